@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.18)
+project(ocrprep VERSION 0.1.0 LANGUAGES C)
+
+option(OCRPREP_WERROR "Treat warnings as errors" OFF)
+option(OCRPREP_TESTS "Build the tests" ON)
+set(OCRPREP_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(NOT CMAKE_BUILD_TYPE)
+    add_compile_options(-O2 -g1)
+endif()
+add_compile_definitions(_GNU_SOURCE)
+# Without contraction, a*b+c gives the same bits on every processor; kernels that want FMA ask for it.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -Wno-missing-field-initializers)
+add_link_options(-Wl,--as-needed)
+if(OCRPREP_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(OCRPREP_SANITIZE)
+    add_compile_options(-fsanitize=${OCRPREP_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${OCRPREP_SANITIZE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(lib)
+add_subdirectory(cli)
+if(OCRPREP_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

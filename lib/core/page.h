@@ -1,0 +1,70 @@
+/* The one model of a page, for detections, labels, journals and layouts. Every pointer in it is owned. */
+#ifndef CORE_PAGE_H
+#define CORE_PAGE_H
+
+#include "core/polygon.h"
+#include "core/text.h"
+#include "ocrprep/image.h"
+#include "ocrprep/page.h"
+
+/* Records hold coordinates to this many decimals. Crops are cut from the rounded values: see region_round(). */
+#define POINT_DECIMALS 1
+
+typedef enum region_flag {
+    REGION_CURVED = 1 << 0,    /* `outline` is a band: n points along the top, then n back along the bottom */
+    REGION_VERTICAL = 1 << 1,  /* upright characters, from top to bottom */
+    REGION_UNDECIDED = 1 << 2, /* which way is up is a guess */
+    REGION_TURNED = 1 << 3,    /* the crop was turned after it was cut from `points` */
+} region_flag;
+
+/* The flags' names in records, by bit number, ending in NULL. */
+extern const char *const region_flag_names[];
+
+typedef struct region_copy {
+    ocrprep_point points[4];
+    char *crop;
+    ocrprep_image *pixels;
+} region_copy;
+
+struct ocrprep_region {
+    ocrprep_point points[4];
+    polygon outline;                /* the key "polygon"; empty where the quad is the whole shape */
+    polygon baseline;               /* from labels, in reading direction */
+    float score, angle, text_score; /* NAN if absent */
+    int language;                   /* -1 if absent */
+    unsigned flags;
+    bool ignore;
+    char *text, *text_origin;
+    char *type; /* a label's class, such as "heading" */
+    char *crop;
+    char *skipped; /* the reason, in a few fixed words, so that reasons can be counted */
+    struct {
+        region_copy *items;
+        size_t count, capacity;
+    } copies;
+    ocrprep_image *pixels; /* the crop, while the page is being worked on; never stored */
+};
+
+struct ocrprep_page {
+    char *source;
+    int number;
+    int width, height; /* as displayed; 0 if unknown */
+    float scale;       /* the largest at which the detector looked; NAN if absent */
+    char *split;
+    char *error;
+    text_list warnings;
+    struct {
+        ocrprep_region *items;
+        size_t count, capacity;
+    } regions;
+};
+
+/* Appends a region in which every fact is absent; NULL if memory ran out. Earlier regions may move. */
+ocrprep_region *page_add_region(ocrprep_page *page);
+/* Frees what the region owns. */
+void region_clear(ocrprep_region *region);
+/* Rounds all of the region's coordinates to what a record holds. */
+void region_round(ocrprep_region *region);
+ocrprep_status page_warn(ocrprep_page *page, ocrprep_error *error, const char *format, ...) PRINTF_LIKE(3);
+
+#endif

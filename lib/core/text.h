@@ -1,0 +1,34 @@
+/* Strings, and numbers in them. Nothing here depends on the locale. */
+#ifndef CORE_TEXT_H
+#define CORE_TEXT_H
+
+#include "core/error.h"
+
+/* A new string, or NULL if memory ran out. */
+char *text_format(const char *format, ...) PRINTF_LIKE(1);
+/* Frees *field and stores a copy of `text`, which may be NULL. */
+ocrprep_status text_replace(char **field, const char *text, ocrprep_error *error);
+
+/* strtod() with a decimal point. */
+double text_scan_real(const char *text, char **end);
+/* True if the whole text is one finite number. */
+bool text_to_real(const char *text, double *value);
+bool text_to_integer(const char *text, int64_t *value);
+
+/* To suggest a name for a misspelt one: start with {.typed = ...} and offer each right name. */
+typedef struct suggestion {
+    const char *typed;
+    const char *best; /* NULL while none is near */
+    size_t distance;
+} suggestion;
+void suggestion_offer(suggestion *nearest, const char *name);
+
+/* Owned strings. Start with {0}. */
+typedef struct text_list {
+    char **items;
+    size_t count, capacity;
+} text_list;
+ocrprep_status text_list_add(text_list *list, const char *text, ocrprep_error *error);
+void text_list_free(text_list *list);
+
+#endif

@@ -1,0 +1,15 @@
+/* Which instructions the kernels may use. */
+#ifndef KERNELS_CPU_H
+#define KERNELS_CPU_H
+
+#include <stdbool.h>
+
+/* On one architecture, each level includes those before it. AVX2 includes FMA; AVX-512 is F, BW, DQ and VL. */
+typedef enum cpu_level { CPU_SCALAR, CPU_AVX2, CPU_AVX512, CPU_NEON, CPU_LEVEL_COUNT } cpu_level;
+
+bool cpu_supports(cpu_level level);
+const char *cpu_level_name(cpu_level level);
+/* The best level that this processor has, capped by the environment's OCRPREP_CPU. */
+cpu_level cpu_level_in_use(void);
+
+#endif

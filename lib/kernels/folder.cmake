@@ -1,0 +1,14 @@
+# A kernel file's name gives its instruction set. Only that file is compiled with it, and only on its architecture.
+file(GLOB avx2 CONFIGURE_DEPENDS kernels/*_avx2.c)
+file(GLOB avx512 CONFIGURE_DEPENDS kernels/*_avx512.c)
+file(GLOB neon CONFIGURE_DEPENDS kernels/*_neon.c)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    set_source_files_properties(${avx2} PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-mf16c")
+    set_source_files_properties(${avx512} PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512bw;-mavx512dq;-mavx512vl;-mfma")
+else()
+    set_source_files_properties(${avx2} ${avx512} PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+    set_source_files_properties(${neon} PROPERTIES HEADER_FILE_ONLY ON)
+endif()

@@ -1,0 +1,16 @@
+#ifndef OCR_ENGINE_H
+#define OCR_ENGINE_H
+
+#include "core/threads.h"
+#include "ocrprep/stages.h"
+#include "settings/settings.h"
+
+struct ocrprep_engine {
+    ocrprep_settings *settings; /* the caller's, over the pipeline's */
+    thread_pool *pool;
+    struct ocrprep_pipeline *pipeline; /* NULL by default */
+    struct builtin *builtin;
+    uint64_t fingerprint; /* of the weights and the arithmetic */
+};
+
+#endif
