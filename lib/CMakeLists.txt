@@ -8,7 +8,7 @@ target_compile_options(objects PRIVATE -fno-semantic-interposition)
 set_source_files_properties(core/version.c PROPERTIES COMPILE_DEFINITIONS VERSION="${PROJECT_VERSION}")
 
 pkg_check_modules(linked REQUIRED IMPORTED_TARGET
-    expat jansson libdeflate libmd libprotobuf-c libturbojpeg libutf8proc libwebp libwebpdemux libxxhash lmdb stb yaml-0.1)
+    expat jansson libdeflate libmd libprotobuf-c libutf8proc libwebp libwebpdemux libxxhash lmdb stb yaml-0.1)
 # stb is compiled in from its headers; --as-needed drops the shared copy that pkg-config names.
 target_link_libraries(objects PUBLIC PkgConfig::linked Threads::Threads m ${CMAKE_DL_LIBS})
 

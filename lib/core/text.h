@@ -11,6 +11,9 @@ ocrprep_status text_replace(char **field, const char *text, ocrprep_error *error
 
 /* strtod() with a decimal point. */
 double text_scan_real(const char *text, char **end);
+/* snprintf() with a decimal point, for a `format` of "%.*f" or "%.*g". */
+#define REAL_TEXT_SIZE 352 /* holds the largest double in full */
+void text_from_real(char text[REAL_TEXT_SIZE], const char *format, int precision, double value);
 /* True if the whole text is one finite number. */
 bool text_to_real(const char *text, double *value);
 bool text_to_integer(const char *text, int64_t *value);

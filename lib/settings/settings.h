@@ -35,6 +35,7 @@ struct ocrprep_settings {
 ocrprep_status settings_set(ocrprep_settings *settings, const char *section, const char *name, const char *value,
                             setting_rank rank, ocrprep_error *error);
 setting_rank settings_rank(const ocrprep_settings *settings, const char *name);
+/* Of NULL, the defaults. */
 ocrprep_status settings_copy(const ocrprep_settings *settings, ocrprep_settings **copy, ocrprep_error *error);
 
 /* The rows of all groups, from index 0 until it returns NULL. */

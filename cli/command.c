@@ -1,0 +1,156 @@
+#include "command.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "help.h"
+#include "report.h"
+
+#define MAX_OPTIONS 256
+#define LONG_ONLY 1000 /* getopt's value for an option is this plus its index */
+
+typedef struct parser {
+    command_option options[MAX_OPTIONS];
+    struct option long_options[MAX_OPTIONS + 2];
+    char letters[2 * MAX_OPTIONS + 3];
+    int count;
+} parser;
+
+static size_t own_option_count(const command *self)
+{
+    size_t count = 0;
+    while (self->options && self->options[count].name)
+        count++;
+    return count;
+}
+
+static bool takes_setting(const command *self, const char *group, const char *name)
+{
+    for (size_t i = 0; i < own_option_count(self); i++)
+        if (strcmp(self->options[i].name, name) == 0)
+            return false;
+    bool taken = false;
+    for (const char *const *entry = self->settings; entry && *entry; entry++) {
+        if (**entry == '!' && strcmp(*entry + 1, name) == 0)
+            return false;
+        taken |= **entry == '-' ? strcmp(*entry + 2, name) == 0 : strcmp(*entry, group) == 0;
+    }
+    return taken;
+}
+
+bool command_next_option(const command *self, size_t *cursor, command_option *option)
+{
+    size_t own_count = own_option_count(self);
+    if (*cursor < own_count) {
+        *option = (command_option){&self->options[*cursor], NULL, (int)*cursor};
+        (*cursor)++;
+        return true;
+    }
+    while ((option->info = ocrprep_setting_at((*cursor)++ - own_count, &option->group)))
+        if (takes_setting(self, option->group, option->info->name))
+            return true;
+    return false;
+}
+
+static void parser_init(parser *table, const command *self)
+{
+    *table = (parser){.letters = ":h"};
+    char *letter = table->letters + strlen(table->letters);
+    size_t cursor = 0;
+    while (table->count < MAX_OPTIONS && command_next_option(self, &cursor, &table->options[table->count])) {
+        const ocrprep_setting_info *info = table->options[table->count].info;
+        /* A switch takes "=false", to undo what a pipeline sets. */
+        int argument = info->value_name ? required_argument : optional_argument;
+        table->long_options[table->count] = (struct option){info->name, argument, NULL, LONG_ONLY + table->count};
+        if (info->letter)
+            *letter++ = info->letter;
+        if (info->letter && info->value_name)
+            *letter++ = ':';
+        table->count++;
+    }
+    table->long_options[table->count] = (struct option){"help", no_argument, NULL, 'h'};
+}
+
+static const command_option *parser_find(const parser *table, int found)
+{
+    for (int i = 0; i < table->count; i++)
+        if (found == LONG_ONLY + i || found == table->options[i].info->letter)
+            return &table->options[i];
+    return NULL;
+}
+
+static bool is_choice(const ocrprep_setting_info *info, const char *value)
+{
+    for (const char *const *choice = info->choices; *choice; choice++)
+        if (strcmp(*choice, value) == 0)
+            return true;
+    return false;
+}
+
+static int apply(const command *self, const command_option *option, const char *argument, invocation *call)
+{
+    const ocrprep_setting_info *info = option->info;
+    const char *value = argument ? argument : "true";
+    if (option->group) {
+        ocrprep_error error;
+        if (ocrprep_settings_set(call->settings, info->name, value, &error) != OCRPREP_OK)
+            return report_usage(self->name, "%s%s", error.status == OCRPREP_BAD_ARGUMENT ? "--" : "", error.message);
+        return EXIT_DONE;
+    }
+    if (argument && !info->value_name)
+        return report_usage(self->name, "--%s takes no value", info->name);
+    if (info->choices && !is_choice(info, value))
+        return report_usage(self->name, "--%s cannot be '%s'", info->name, value);
+    call->values[option->own_index] = value;
+    return EXIT_DONE;
+}
+
+/* Whether getopt took a shortened name. Those are refused, since a later option could make them ambiguous. */
+static bool is_shortened(const char *typed, const char *name)
+{
+    return strcspn(typed + 2, "=") != strlen(name);
+}
+
+static int parse_and_run(const command *self, int argc, char **argv, invocation *call)
+{
+    parser table;
+    parser_init(&table, self);
+    for (int found; (found = getopt_long(argc, argv, table.letters, table.long_options, NULL)) != -1;) {
+        const char *typed = argv[optind - 1 - (optarg == argv[optind - 1])];
+        const command_option *option = parser_find(&table, found);
+        if (found == 'h') {
+            help_print_command(self);
+            return EXIT_DONE;
+        }
+        if (found == ':')
+            return report_usage(self->name, "%s needs a value", typed);
+        if (!option && optopt > 0 && optopt < LONG_ONLY)
+            return report_usage(self->name, "unknown option -%c (put -- before a name that starts with a dash)",
+                                optopt);
+        if (!option)
+            return report_usage(self->name, "unknown option %s", typed);
+        if (found >= LONG_ONLY && is_shortened(typed, option->info->name))
+            return report_usage(self->name, "unknown option %s (did you mean --%s?)", typed, option->info->name);
+        if (apply(self, option, optarg, call) != EXIT_DONE)
+            return EXIT_NOT_DONE;
+    }
+    call->operands = argv + optind;
+    call->operand_count = argc - optind;
+    return self->run(call);
+}
+
+int command_main(const command *self, int argc, char **argv)
+{
+    invocation call = {0};
+    ocrprep_error error;
+    if (ocrprep_settings_new(&call.settings, &error) != OCRPREP_OK) {
+        report("%s", error.message);
+        return EXIT_NOT_DONE;
+    }
+    for (size_t i = 0; i < own_option_count(self); i++)
+        call.values[i] = self->options[i].initial;
+    int status = parse_and_run(self, argc, argv, &call);
+    ocrprep_settings_free(call.settings);
+    return status;
+}

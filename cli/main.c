@@ -1,0 +1,61 @@
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "command.h"
+#include "help.h"
+#include "report.h"
+
+#define COMMAND(name) extern const command name##_command;
+#include "commands.inc"
+#undef COMMAND
+
+const command *const commands[] = {
+#define COMMAND(name) &name##_command,
+#include "commands.inc"
+    NULL,
+};
+
+static const command *find_command(const char *name)
+{
+    const command *const *each = commands;
+    while (*each && strcmp((*each)->name, name) != 0)
+        each++;
+    return *each;
+}
+
+static int run(int argc, char **argv)
+{
+    if (argc < 2)
+        return report_usage(NULL, "name a command, as in 'ocrprep detect page.jpg'");
+    const char *first = argv[1];
+    if (find_command(first))
+        return command_main(find_command(first), argc - 1, argv + 1);
+
+    if (strcmp(first, "--version") == 0 || strcmp(first, "-V") == 0) {
+        printf("ocrprep %s\n", ocrprep_version());
+    } else if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0) {
+        if (argc > 2 && find_command(argv[2]))
+            help_print_command(find_command(argv[2]));
+        else
+            help_print_overview();
+    } else if (access(first, F_OK) == 0) {
+        return report_usage(NULL, "'%s' is no command (did you mean 'ocrprep detect %s'?)", first, first);
+    } else {
+        return report_usage(NULL, "'%s' is no command", first);
+    }
+    return EXIT_DONE;
+}
+
+int main(int argc, char **argv)
+{
+    int status = run(argc, argv);
+    /* A command that ended on a failed write has said so already. */
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status != EXIT_NOT_DONE) {
+        if (errno != EPIPE)
+            report("cannot write the results: %s", strerror(errno));
+        return EXIT_NOT_DONE;
+    }
+    return status;
+}

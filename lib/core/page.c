@@ -1,0 +1,158 @@
+#include "core/page.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/memory.h"
+
+const char *const region_flag_names[] = {"curved", "vertical", "undecided", "turned", NULL};
+
+ocrprep_status ocrprep_page_new(const char *source, int number, ocrprep_page **page, ocrprep_error *error)
+{
+    *page = NULL;
+    ocrprep_page made = {.number = number, .scale = NAN};
+    TRY(text_replace(&made.source, source, error));
+    *page = malloc(sizeof made);
+    if (!*page) {
+        free(made.source);
+        return FAIL_MEMORY(error);
+    }
+    **page = made;
+    return OCRPREP_OK;
+}
+
+void region_clear(ocrprep_region *region)
+{
+    polygon_free(&region->outline);
+    polygon_free(&region->baseline);
+    free(region->text);
+    free(region->text_origin);
+    free(region->type);
+    free(region->crop);
+    free(region->skipped);
+    for (size_t i = 0; i < region->copies.count; i++) {
+        free(region->copies.items[i].crop);
+        ocrprep_image_free(region->copies.items[i].pixels);
+    }
+    free(region->copies.items);
+    ocrprep_image_free(region->pixels);
+    *region = (ocrprep_region){.score = NAN, .angle = NAN, .text_score = NAN, .language = -1};
+}
+
+void ocrprep_page_free(ocrprep_page *page)
+{
+    if (!page)
+        return;
+    for (size_t i = 0; i < page->regions.count; i++)
+        region_clear(&page->regions.items[i]);
+    free(page->regions.items);
+    text_list_free(&page->warnings);
+    free(page->source);
+    free(page->split);
+    free(page->error);
+    free(page);
+}
+
+ocrprep_region *page_add_region(ocrprep_page *page)
+{
+    ocrprep_region *region = LIST_ADD(&page->regions);
+    if (region)
+        region_clear(region);
+    return region;
+}
+
+ocrprep_status ocrprep_page_add(ocrprep_page *page, const ocrprep_point corners[4], ocrprep_error *error)
+{
+    ocrprep_region *region = page_add_region(page);
+    if (!region)
+        return FAIL_MEMORY(error);
+    memcpy(region->points, corners, sizeof region->points);
+    region_round(region);
+    return OCRPREP_OK;
+}
+
+static void round_points(ocrprep_point *points, size_t count)
+{
+    double steps = pow(10, POINT_DECIMALS);
+    for (size_t i = 0; i < count; i++) {
+        points[i].x = (float)(rint(points[i].x * steps) / steps);
+        points[i].y = (float)(rint(points[i].y * steps) / steps);
+    }
+}
+
+void region_round(ocrprep_region *region)
+{
+    round_points(region->points, 4);
+    round_points(region->outline.items, region->outline.count);
+    round_points(region->baseline.items, region->baseline.count);
+    for (size_t i = 0; i < region->copies.count; i++)
+        round_points(region->copies.items[i].points, 4);
+}
+
+ocrprep_status page_warn(ocrprep_page *page, ocrprep_error *error, const char *format, ...)
+{
+    char message[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    return text_list_add(&page->warnings, message, error);
+}
+
+const char *ocrprep_page_source(const ocrprep_page *page)
+{
+    return page->source;
+}
+
+int ocrprep_page_number(const ocrprep_page *page)
+{
+    return page->number;
+}
+
+const char *ocrprep_page_error(const ocrprep_page *page)
+{
+    return page->error;
+}
+
+const char *ocrprep_page_warning(const ocrprep_page *page, size_t index)
+{
+    return index < page->warnings.count ? page->warnings.items[index] : NULL;
+}
+
+const ocrprep_region *ocrprep_page_region(const ocrprep_page *page, size_t index)
+{
+    return index < page->regions.count ? &page->regions.items[index] : NULL;
+}
+
+size_t ocrprep_page_region_count(const ocrprep_page *page)
+{
+    return page->regions.count;
+}
+
+const ocrprep_point *ocrprep_region_points(const ocrprep_region *region)
+{
+    return region->points;
+}
+
+float ocrprep_region_score(const ocrprep_region *region)
+{
+    return region->score;
+}
+
+const char *ocrprep_region_text(const ocrprep_region *region)
+{
+    return region->text;
+}
+
+const char *ocrprep_region_crop(const ocrprep_region *region)
+{
+    return region->crop;
+}
+
+const char *ocrprep_region_skipped(const ocrprep_region *region)
+{
+    return region->skipped;
+}

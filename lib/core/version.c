@@ -1,0 +1,6 @@
+#include "ocrprep/core.h"
+
+const char *ocrprep_version(void)
+{
+    return VERSION;
+}
