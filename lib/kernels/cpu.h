@@ -11,5 +11,7 @@ bool cpu_supports(cpu_level level);
 const char *cpu_level_name(cpu_level level);
 /* The best level that this processor has, capped by the environment's OCRPREP_CPU. */
 cpu_level cpu_level_in_use(void);
+/* False if OCRPREP_CPU is set to something other than a level's name; it then caps nothing. */
+bool cpu_cap_is_valid(void);
 
 #endif

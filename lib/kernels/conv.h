@@ -1,0 +1,95 @@
+/* The arithmetic of the built-in networks: convolutions on a band of rows of a float map.
+ *
+ * A row of a map is a run of pixels, each `pitch` floats long with its channels first. A row may
+ * hold the same row of several images, a fixed step apart. The caller supplies the padding: one
+ * zero pixel lies left of each image, and zeros follow it up to conv_padded_width(). */
+#ifndef KERNELS_CONV_H
+#define KERNELS_CONV_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "kernels/cpu.h"
+
+enum {
+    CONV_BAND = 4,                        /* output rows that one call computes */
+    CONV_MOST_INPUTS = 2 * CONV_BAND + 1, /* input rows that it may read */
+    CONV_ALIGNMENT = 64,                  /* bytes; buffers aligned to this are fastest */
+};
+
+typedef struct conv_layer {
+    int size;      /* 1 or 3 taps each way, centred */
+    int stride;    /* 1 or 2 */
+    int inputs;    /* channels */
+    int in_pitch;  /* conv_pitch(inputs), or `inputs` for a picture */
+    int out_pitch; /* conv_pitch(output channels); the spare channels have zero weights */
+    bool relu;
+    const float *weights; /* from conv_kernels.pack */
+    const float *bias;    /* out_pitch values */
+} conv_layer;
+
+/* Every pointer is to pixel 0 of the first image. Rows outside the map are rows of zeros. */
+typedef struct conv_band {
+    const float *in[CONV_MOST_INPUTS]; /* from the first row that output row 0 reads */
+    const float *residual[CONV_BAND];  /* added after the ReLU, laid out as `out`; or all NULL */
+    float *out[CONV_BAND];             /* may be written up to a multiple of 4 pixels */
+    int width;                         /* of one output image, in pixels */
+    int images;
+    size_t in_step, out_step; /* floats from one image to the next */
+} conv_band;
+
+typedef struct conv_kernels {
+    const char *name;
+    int lanes; /* floats in a vector */
+
+    /* Floats that `pack` writes, and floats of scratch memory that `convolve` needs. */
+    size_t (*packed_size)(const conv_layer *layer);
+    size_t (*scratch_size)(const conv_layer *layer);
+    /* Lays out `plain`, which is [row][column][input][out_pitch], for `convolve`. */
+    void (*pack)(const conv_layer *layer, const float *plain, float *packed);
+    void (*convolve)(const conv_layer *layer, const conv_band *band, float *scratch);
+
+    /* out[x] = fine[x] + coarse[x / 2] for an even `width` of pixels. */
+    void (*upsample_add)(const float *coarse, const float *fine, float *out, int width, int pitch);
+    /* Maps 0..255 to -1..1. */
+    void (*normalize)(const uint8_t *in, float *out, size_t count);
+    /* Rounds to the nearest, ties to even, and saturates; NaN gives -128. */
+    void (*quantize)(const float *in, int8_t *out, size_t count);
+} conv_kernels;
+
+/* The best kernels that need no more than `level`. */
+const conv_kernels *conv_kernels_for(cpu_level level);
+
+extern const conv_kernels conv_scalar, conv_avx2, conv_avx512, conv_neon;
+
+static inline int conv_pitch(const conv_kernels *kernels, int channels)
+{
+    return (channels + kernels->lanes - 1) / kernels->lanes * kernels->lanes;
+}
+
+/* A count of floats, rounded up so that what follows them is aligned. */
+static inline size_t conv_aligned(size_t count)
+{
+    const size_t line = CONV_ALIGNMENT / sizeof(float);
+    return (count + line - 1) / line * line;
+}
+
+/* Pixels that an image takes in a row, with its padding on both sides. */
+static inline size_t conv_padded_width(int width)
+{
+    return ((size_t)width + 7) / 8 * 8 + 2;
+}
+
+static inline int conv_input_rows(int size, int stride)
+{
+    return (CONV_BAND - 1) * stride + size;
+}
+
+/* Floats in the plain weights that `pack` reads. */
+static inline size_t conv_plain_size(const conv_layer *layer)
+{
+    return (size_t)layer->size * (size_t)layer->size * (size_t)layer->inputs * (size_t)layer->out_pitch;
+}
+
+#endif

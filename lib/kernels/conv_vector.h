@@ -1,0 +1,109 @@
+/* The network kernels, written once for every instruction set.
+ *
+ * The including file defines `vec` (LANES floats, with C's arithmetic operators), vec_load,
+ * vec_store, vec_splat, vec_fma, vec_max, vec_load_u8 and vec_store_i8. */
+#ifndef KERNELS_CONV_VECTOR_H
+#define KERNELS_CONV_VECTOR_H
+
+#include <string.h>
+
+#include "kernels/conv.h"
+#include "kernels/conv_product.h"
+#include "kernels/conv_winograd.h"
+
+/* What remains, 1 x 1 layers and pictures, has no gaps among the inputs of a row of taps. */
+static bool uses_winograd(const conv_layer *layer)
+{
+    return layer->size == 3 && layer->in_pitch % LANES == 0;
+}
+
+static size_t packed_size(const conv_layer *layer)
+{
+    return uses_winograd(layer) ? matrix_size(layer) * MATRICES * MATRICES : conv_plain_size(layer);
+}
+
+static size_t scratch_size(const conv_layer *layer)
+{
+    ptrdiff_t points = points_at(layer->stride);
+    return uses_winograd(layer) ? (size_t)((points * points + 1) * slot_size(layer)) : 0;
+}
+
+static void pack(const conv_layer *layer, const float *plain, float *packed)
+{
+    if (uses_winograd(layer))
+        winograd_pack(layer, plain, packed);
+    else
+        conv_scalar.pack(layer, plain, packed);
+}
+
+static void direct_row(const conv_layer *layer, const conv_band *band, int y, size_t image)
+{
+    product p = {
+        .in_step = (ptrdiff_t)layer->stride * layer->in_pitch,
+        .depth = (ptrdiff_t)layer->size * layer->inputs,
+        .weights = layer->weights,
+        .pitch = layer->out_pitch,
+        .out = band->out[y] + image * band->out_step,
+        .rows = band->width,
+        .runs = layer->size,
+        .bias = layer->bias,
+        .floor = layer_floor(layer),
+    };
+    ptrdiff_t left = (ptrdiff_t)(layer->size / 2) * layer->in_pitch;
+    for (int run = 0; run < p.runs; run++)
+        p.in[run] = band->in[y * layer->stride + run] + image * band->in_step - left;
+    multiply(&p, true);
+    if (!band->residual[y])
+        return;
+    const float *residual = band->residual[y] + image * band->out_step;
+    for (ptrdiff_t i = 0; i < p.rows * p.pitch; i += LANES)
+        vec_store(p.out + i, vec_load(p.out + i) + vec_load(residual + i));
+}
+
+static void convolve(const conv_layer *layer, const conv_band *band, float *scratch)
+{
+    if (uses_winograd(layer)) {
+        winograd_convolve(layer, band, scratch);
+        return;
+    }
+    for (int image = 0; image < band->images; image++) {
+        for (int y = 0; y < CONV_BAND; y++)
+            direct_row(layer, band, y, (size_t)image);
+    }
+}
+
+static void upsample_add(const float *coarse, const float *fine, float *out, int width, int pitch)
+{
+    for (ptrdiff_t x = 0; x < width; x += 2, coarse += pitch) {
+        for (ptrdiff_t channel = 0; channel < pitch; channel += LANES) {
+            ptrdiff_t at = x * pitch + channel;
+            vec shared = vec_load(coarse + channel);
+            vec_store(out + at, vec_load(fine + at) + shared);
+            vec_store(out + at + pitch, vec_load(fine + at + pitch) + shared);
+        }
+    }
+}
+
+static void normalize(const uint8_t *in, float *out, size_t count)
+{
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        vec_store(out + i, (vec_load_u8(in + i) - 127.5F) * (1 / 127.5F));
+    conv_scalar.normalize(in + i, out + i, count - i);
+}
+
+static void quantize(const float *in, int8_t *out, size_t count)
+{
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        vec_store_i8(out + i, vec_load(in + i));
+    conv_scalar.quantize(in + i, out + i, count - i);
+}
+
+#define CONV_VECTOR_KERNELS(level)                                                                               \
+    {                                                                                                            \
+        .name = (level), .lanes = LANES, .packed_size = packed_size, .scratch_size = scratch_size, .pack = pack, \
+        .convolve = convolve, .upsample_add = upsample_add, .normalize = normalize, .quantize = quantize,        \
+    }
+
+#endif
