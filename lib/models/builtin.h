@@ -1,0 +1,48 @@
+/* The built-in networks: the text detector, and the classifier that tells which way up a box is.
+ *
+ * Once open, they serve any number of threads at once, and the results do not depend on the pool. */
+#ifndef MODELS_BUILTIN_H
+#define MODELS_BUILTIN_H
+
+#include "core/image.h"
+#include "core/threads.h"
+#include "kernels/cpu.h"
+#include "models/weights.h"
+
+enum {
+    BUILTIN_LOGIT_STEPS = 16,     /* of a stored logit, in one unit */
+    BUILTIN_DIRECTION_STEPS = 64, /* likewise */
+    BUILTIN_MOST_SIDE = 1 << 16,
+};
+
+typedef struct builtin builtin;
+
+/* A NULL path opens the weights that are compiled in. */
+ocrprep_status builtin_open(const char *weights_path, builtin **net, ocrprep_error *error);
+/* The bytes are not kept. The processor must support `level`. */
+ocrprep_status builtin_open_bytes(const uint8_t *bytes, size_t size, cpu_level level, builtin **net,
+                                  ocrprep_error *error);
+void builtin_free(builtin *net);
+
+/* Equal fingerprints give equal results, bit for bit. */
+uint64_t builtin_fingerprint(const builtin *net);
+/* Whether the direction is (cos 2a, sin 2a) of the text's angle, rather than (cos a, sin a). */
+bool builtin_doubles_angle(const builtin *net);
+
+/* The caller's memory. Values saturate, a NULL plane is skipped, and strides are in bytes. */
+typedef struct builtin_maps {
+    int8_t *lines, *words; /* logits, at the image's size */
+    size_t stride;
+    int8_t *direction; /* a pair for each square of DETECTOR_SQUARE pixels, whole or partial */
+    size_t direction_stride;
+} builtin_maps;
+
+/* `image` has 1 or 3 channels. Work memory grows with its width only, by about 7 kB a pixel. */
+ocrprep_status builtin_detect(builtin *net, thread_pool *pool, ocrprep_view image, const builtin_maps *maps,
+                              ocrprep_error *error);
+
+/* Each window is WINDOW_HEIGHT x WINDOW_WIDTH standardised grey values. Its logit is above 0 if it is upright. */
+ocrprep_status builtin_upright(builtin *net, thread_pool *pool, const float *windows, size_t count, float *logits,
+                               ocrprep_error *error);
+
+#endif

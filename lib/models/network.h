@@ -1,0 +1,43 @@
+/* A network from the weights file, laid out for one level of kernels. */
+#ifndef MODELS_NETWORK_H
+#define MODELS_NETWORK_H
+
+#include "core/threads.h"
+#include "kernels/conv.h"
+#include "models/network_memory.h"
+#include "models/weights.h"
+
+/* A picture's sides are multiples of this. */
+enum { NETWORK_SIDE_STEP = 1 << WEIGHTS_MOST_HALVINGS };
+
+typedef struct network {
+    const conv_kernels *kernels;
+    network_recipe recipe;                /* its pointers into the file are not used again */
+    conv_layer layers[WEIGHTS_MOST_MAPS]; /* by the map that each makes */
+    conv_layer grey_layer;                /* makes map 1 from one channel that stands for all */
+    size_t scratch_size;                  /* floats, for each thread */
+    work_block *weights;
+} network;
+
+/* `gains`, if not NULL, multiplies each channel of the result. Call network_release() after a failure too. */
+ocrprep_status network_prepare(network *net, const network_recipe *recipe, const conv_kernels *kernels,
+                               const float *gains, ocrprep_error *error);
+void network_release(network *net);
+
+/* Pictures of one size, which are read and answered a row at a time, in any order and on any thread. */
+typedef struct network_job {
+    int width, height;
+    int channels; /* the network's own, or 1 */
+    int images;
+    void *context;
+    /* Fills in width x channels floats. */
+    void (*read_row)(void *context, int image, int y, float *row);
+    /* Takes a row of the result, whose pixels are `pitch` floats apart. */
+    void (*write_row)(void *context, int image, int y, const float *row, int pitch);
+} network_job;
+
+/* The result is the same for any pool, and for any grouping of pictures into jobs. */
+ocrprep_status network_run(const network *net, const network_job *job, thread_pool *pool, work_store *store,
+                           ocrprep_error *error);
+
+#endif

@@ -1,0 +1,131 @@
+/* Times the built-in networks for network.py. Prints the best of several runs, in seconds.
+ *
+ *   network_driver detect THREADS WIDTH HEIGHT CHANNELS < pixels
+ *   network_driver upright THREADS COUNT < floats
+ *   network_driver open
+ *   network_driver peak      seconds for 10^9 multiply-adds that wait for nothing */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "core/file.h"
+#include "core/memory.h"
+#include "models/builtin.h"
+
+enum { REPEATS = 6 };
+
+typedef struct bench {
+    builtin *net;
+    thread_pool *pool;
+    buffer input;
+    int sizes[3];
+    void *output;
+} bench;
+
+static ocrprep_status detect(bench *b, ocrprep_error *error)
+{
+    int width = b->sizes[0], height = b->sizes[1], channels = b->sizes[2];
+    size_t area = (size_t)width * height;
+    if (b->input.size != area * channels)
+        return FAIL(error, OCRPREP_BAD_DATA, "the input is not of that size");
+    int8_t *planes = b->output;
+    ocrprep_view image = {(const uint8_t *)b->input.data, width, height, channels, (size_t)width * channels};
+    builtin_maps maps = {planes, planes + area, width, planes + 2 * area, (size_t)(width + 3) / 4 * 2};
+    return builtin_detect(b->net, b->pool, image, &maps, error);
+}
+
+static ocrprep_status upright(bench *b, ocrprep_error *error)
+{
+    if (b->input.size != sizeof(float) * WINDOW_WIDTH * WINDOW_HEIGHT * b->sizes[0])
+        return FAIL(error, OCRPREP_BAD_DATA, "the input is not of that size");
+    return builtin_upright(b->net, b->pool, (const float *)b->input.data, b->sizes[0], b->output, error);
+}
+
+/* Twelve independent sums hide the latency of two multiply-add units. */
+#define TWELVE(step) step(0) step(1) step(2) step(3) step(4) step(5) step(6) step(7) step(8) step(9) step(10) step(11)
+#define FMA_256(i) "vfmadd231ps %%ymm14, %%ymm15, %%ymm" #i "\n"
+#define FMA_512(i) "vfmadd231ps %%zmm14, %%zmm15, %%zmm" #i "\n"
+enum { PEAK_SHARE = 4 }; /* each run does this fraction of the 10^9 */
+
+static ocrprep_status peak(bench *b, ocrprep_error *error)
+{
+    (void)b;
+    cpu_level level = cpu_level_in_use();
+#if defined(__x86_64__)
+    if (level != CPU_SCALAR) {
+        __asm__ volatile("vzeroall");
+        for (int i = 0; level == CPU_AVX2 && i < 1000000000 / PEAK_SHARE / (12 * 8); i++)
+            __asm__ volatile(TWELVE(FMA_256)::: "memory");
+        for (int i = 0; level == CPU_AVX512 && i < 1000000000 / PEAK_SHARE / (12 * 16); i++)
+            __asm__ volatile(TWELVE(FMA_512)::: "memory");
+        __asm__ volatile("vzeroupper");
+        return OCRPREP_OK;
+    }
+#endif
+    return FAIL(error, OCRPREP_UNSUPPORTED, "no peak measurement for %s", cpu_level_name(level));
+}
+
+/* One thread is timed in CPU time, which other programs disturb less. */
+static double now(const bench *b)
+{
+    struct timespec time;
+    clock_gettime(b->pool ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static ocrprep_status best_time(bench *b, ocrprep_status (*task)(bench *, ocrprep_error *), double *seconds,
+                                ocrprep_error *error)
+{
+    *seconds = INFINITY;
+    for (int i = 0; i < REPEATS; i++) {
+        double start = now(b);
+        TRY(task(b, error));
+        *seconds = fmin(*seconds, now(b) - start);
+    }
+    return OCRPREP_OK;
+}
+
+static ocrprep_status measure(bench *b, int argc, char **argv, double *seconds, ocrprep_error *error)
+{
+    double start = now(b);
+    TRY(builtin_open(NULL, &b->net, error));
+    *seconds = now(b) - start;
+    if (argc == 2 && strcmp(argv[1], "open") == 0)
+        return OCRPREP_OK;
+    if (argc == 2 && strcmp(argv[1], "peak") == 0) {
+        TRY(best_time(b, peak, seconds, error));
+        *seconds *= PEAK_SHARE;
+        return OCRPREP_OK;
+    }
+    bool detects = argc == 6 && strcmp(argv[1], "detect") == 0;
+    if (!detects && !(argc == 4 && strcmp(argv[1], "upright") == 0))
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "see the top of network_driver.c for its usage");
+    for (int i = 3; i < argc; i++)
+        b->sizes[i - 3] = atoi(argv[i]);
+    if (atoi(argv[2]) > 1)
+        TRY(thread_pool_new(atoi(argv[2]), &b->pool, error));
+    TRY(file_read_descriptor(0, SIZE_MAX / 8, &b->input, error));
+    b->output = alloc_array(b->input.size, 4);
+    if (!b->output)
+        return FAIL_MEMORY(error);
+    return best_time(b, detects ? detect : upright, seconds, error);
+}
+
+int main(int argc, char **argv)
+{
+    bench b = {0};
+    double seconds = 0;
+    ocrprep_error error;
+    ocrprep_status status = measure(&b, argc, argv, &seconds, &error);
+    if (status == OCRPREP_OK)
+        printf("%.6f\n", seconds);
+    else
+        fprintf(stderr, "network_driver: %s\n", error.message);
+    free(b.output);
+    buffer_free(&b.input);
+    thread_pool_free(b.pool);
+    builtin_free(b.net);
+    return status != OCRPREP_OK;
+}
