@@ -19,6 +19,12 @@ bool homography_from_points(const ocrprep_point from[4], const ocrprep_point to[
 /* Applies `second` to what `first` gives. */
 homography homography_then(const homography *first, const homography *second);
 
+/* Along each axis, when sampling at a position. */
+static inline int filter_taps(image_filter filter)
+{
+    return filter == FILTER_NEAREST ? 1 : filter == FILTER_CUBIC ? 4 : 2;
+}
+
 typedef struct warp_options {
     image_filter filter; /* area is taken as linear, as in OpenCV */
     border_mode border;

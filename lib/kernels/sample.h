@@ -1,6 +1,10 @@
-/* Interpolating an image at arbitrary positions. */
+/* Interpolating an image at arbitrary positions, in float. Every level gives the same bytes. */
 #ifndef KERNELS_SAMPLE_H
 #define KERNELS_SAMPLE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 /* What lies beyond the edge of "abc". The numbers are OpenCV's. */
 typedef enum border_mode {
@@ -10,5 +14,54 @@ typedef enum border_mode {
     BORDER_WRAP,        /* abc|abc */
     BORDER_REFLECT_101, /* cb|abc */
 } border_mode;
+
+/* Positions are held within this of 0, so that taps have int indexes. NaN counts as the low end. */
+#define POSITION_LIMIT 5e8F
+#define OPENCV_CUBIC (-0.75F)
+
+typedef struct sampler {
+    const uint8_t *pixels;
+    int width, height, channels;
+    size_t stride;
+    bool is_float;
+    int taps; /* along each axis: 1 nearest, 2 linear, 4 cubic */
+    float cubic_a;
+    bool ties_up; /* how a half is rounded, in a result or a nearest position; otherwise to even */
+    border_mode border;
+    uint8_t fill[4 * sizeof(float)]; /* one pixel */
+} sampler;
+
+/* Writes the `count` pixels at (x[i], y[i]). Whole coordinates are pixel centres. */
+typedef void sample_kernel(const sampler *source, const float *x, const float *y, int count, void *out);
+sample_kernel sample_scalar, sample_avx2, sample_neon;
+
+/* A row of a warp: pixel i lies at (start[0] + i step[0], start[1] + i step[1]) / (start[2] + i step[2]). */
+typedef struct projected_row {
+    float start[3], step[3];
+} projected_row;
+
+enum { POSITIONS_SLACK = 8 };
+
+/* The positions of `count` pixels from pixel `first` on. The arrays' lengths are a multiple of POSITIONS_SLACK. */
+typedef void project_kernel(const projected_row *row, int first, int count, float *x, float *y);
+project_kernel project_scalar, project_avx2, project_neon;
+
+/* Row y of a 3 x 3 matrix's output. */
+projected_row project_row(const double matrix[9], int y);
+
+/* The index inside 0 to length - 1 that stands for this one, or -1 for the fill. */
+int border_index(int index, int length, border_mode border);
+/* Copies the square of taps whose top left is (left, top), with the border applied. */
+void sample_fetch(const sampler *source, int left, int top, uint8_t *patch, size_t patch_stride);
+
+/* The weights of the taps at -1, 0, 1 and 2 for a position t between 0 and 1. */
+static inline void cubic_weights(float t, float a, float weights[4])
+{
+    const float u = 1 - t;
+    weights[0] = a * t * (u * u);
+    weights[1] = ((a + 2) * t - (a + 3)) * (t * t) + 1;
+    weights[3] = a * u * (t * t);
+    weights[2] = 1 - weights[0] - weights[1] - weights[3];
+}
 
 #endif
