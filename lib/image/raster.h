@@ -47,7 +47,13 @@ static inline raster raster_part(raster image, int x, int y, int width, int heig
     return (raster){first, width, height, image.channels, image.stride, image.type};
 }
 
-/* The numbers are OpenCV's. */
-typedef enum image_filter { FILTER_NEAREST, FILTER_LINEAR, FILTER_CUBIC, FILTER_AREA } image_filter;
+/* The first four, and their numbers, are OpenCV's. */
+typedef enum image_filter {
+    FILTER_NEAREST,
+    FILTER_LINEAR,
+    FILTER_CUBIC,
+    FILTER_AREA,
+    FILTER_ANTIALIAS, /* Pillow's bilinear: a triangle that widens as the image shrinks */
+} image_filter;
 
 #endif

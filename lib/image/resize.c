@@ -37,6 +37,8 @@ static axis_rule rule_of(const resize_spec *spec)
         return AXIS_NEAREST;
     if (spec->filter == FILTER_AREA)
         return spec->factor_x > 1 || spec->factor_y > 1 ? AXIS_AREA_GROWING : AXIS_AREA;
+    if (spec->filter == FILTER_ANTIALIAS)
+        return AXIS_TRIANGLE;
     return spec->filter == FILTER_CUBIC ? AXIS_CUBIC : AXIS_LINEAR;
 }
 

@@ -38,13 +38,23 @@ static interval area_interval(const resize_axis *axis, int index, double step)
     return part;
 }
 
+/* `from` and `to` are the triangle's feet, which may lie beyond the ends. */
+static interval triangle_interval(const resize_axis *axis, int index, double step)
+{
+    const double centre = MIN((index + 0.5) * step, axis->source_length), reach = MAX(step, 1);
+    interval part = {centre - reach, centre + reach};
+    part.first = floor_int(MAX(part.from + 0.5, 0));
+    part.count = floor_int(MIN(part.to + 0.5, axis->source_length)) - part.first;
+    return part;
+}
+
 static int count_taps(const resize_axis *axis, double step)
 {
-    if (axis->rule != AXIS_AREA)
+    if (axis->rule != AXIS_AREA && axis->rule != AXIS_TRIANGLE)
         return axis->rule == AXIS_NEAREST ? 1 : axis->rule == AXIS_CUBIC ? 4 : 2;
     int taps = 1;
     for (int i = 0; i < axis->length; i++) {
-        const int count = area_interval(axis, i, step).count;
+        const int count = (axis->rule == AXIS_AREA ? area_interval : triangle_interval)(axis, i, step).count;
         taps = MAX(taps, count);
     }
     return taps + taps % 2;
@@ -59,11 +69,27 @@ static int area_taps(const resize_axis *axis, int index, double step, float *wei
     return part.first;
 }
 
+static int triangle_taps(const resize_axis *axis, int index, double step, float *weights)
+{
+    const interval part = triangle_interval(axis, index, step);
+    double total = 0;
+    for (int t = 0; t < part.count; t++) {
+        const double centre = part.first + t + 0.5;
+        weights[t] = (float)MIN(centre - part.from, part.to - centre);
+        total += weights[t];
+    }
+    for (int t = 0; t < part.count; t++)
+        weights[t] = (float)(weights[t] / total);
+    return part.first;
+}
+
 /* Sets an output's weights and returns its first tap. */
 static int place_taps(const resize_axis *axis, int index, double factor, double step, float *weights)
 {
     if (axis->rule == AXIS_AREA)
         return area_taps(axis, index, step, weights);
+    if (axis->rule == AXIS_TRIANGLE)
+        return triangle_taps(axis, index, step, weights);
     int first = floor_int(MIN(index * step, axis->source_length - 1));
     if (axis->rule == AXIS_NEAREST)
         return first;

@@ -26,7 +26,7 @@ static inline int filter_taps(image_filter filter)
 }
 
 typedef struct warp_options {
-    image_filter filter; /* area is taken as linear, as in OpenCV */
+    image_filter filter; /* any but nearest and cubic is taken as linear */
     border_mode border;
     double fill[4]; /* for BORDER_CONSTANT; rounded and saturated for an 8-bit image */
 } warp_options;
