@@ -94,7 +94,7 @@ ocrprep_status polygon_offset_path(const ocrprep_point *points, size_t count, do
     polygon shape = {0};
     ocrprep_status status = whole_clockwise(points, count, distance, &shape, error);
     path->count = 0;
-    if (status == OCRPREP_OK && shape.count >= 3)
+    if (status == OCRPREP_OK && count >= 3 && shape.count >= 3)
         status = add_joins(&shape, distance, path, error);
     polygon_free(&shape);
     return status;

@@ -21,6 +21,13 @@ struct ocrprep_polygons {
     text_list warnings; /* for the page */
 };
 
+/* Adds a shape with a copy of these points and no score yet. */
+ocrprep_status polygons_add(ocrprep_polygons *polygons, const ocrprep_point *points, size_t count,
+                            ocrprep_error *error);
+/* The quad from which a grown contour is cropped: itself if it is a convex quad, else its minimum-area rectangle in
+ * whole coordinates; the two leftmost corners make its left side. */
+ocrprep_status contour_corners(const polygon *contour, ocrprep_point corners[4], ocrprep_error *error);
+
 void text_shape_free(text_shape *shape);
 /* Frees the shapes whose outline has no points, and closes the gaps. */
 void polygons_drop_empty(ocrprep_polygons *polygons);

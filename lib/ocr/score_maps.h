@@ -2,6 +2,7 @@
 #ifndef OCR_SCORE_MAPS_H
 #define OCR_SCORE_MAPS_H
 
+#include "geometry/spans.h"
 #include "ocrprep/stages.h"
 
 #define LOGIT_STEPS 16     /* of a stored logit, in one unit */
@@ -34,5 +35,7 @@ struct ocrprep_maps {
 void score_plane_mask_row(const score_plane *plane, int y, double threshold, uint8_t *mask);
 /* The probabilities of `count` pixels from (x, y) on, which must lie in the plane. */
 void score_plane_read(const score_plane *plane, int x, int y, int count, float *probabilities);
+/* The mean probability of these pixels, which must lie in the plane; 0 if there are none. */
+double score_plane_mean(const score_plane *plane, const span_list *pixels);
 
 #endif
