@@ -1,0 +1,186 @@
+#include "codecs/display.h"
+
+#include "codecs/transparency.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Pixels closer to square than this are left alone. A fine fax, at 204 x 196, is among them. */
+#define SQUARE_ENOUGH 1.1
+/* Past this, the resolution tags are more likely wrong than right. A standard fax is at 2.08. */
+#define MOST_OBLONG 4.5
+
+/* What each EXIF orientation does to the stored pixels: the mirrorings first, then the swap of x and y. */
+static const struct turn {
+    bool mirror_x, mirror_y, swap;
+} turns[9] = {
+    [2] = {true, false, false}, [3] = {true, true, false}, [4] = {false, true, false}, [5] = {false, false, true},
+    [6] = {false, true, true},  [7] = {true, true, true},  [8] = {true, false, true},
+};
+
+void page_add_warning(stored_page *page, const char *format, ...)
+{
+    char *warning = page->facts.warning;
+    size_t used = strlen(warning), room = sizeof page->facts.warning;
+    if (used > 0)
+        used += snprintf(warning + used, room - used, "; ");
+    if (used >= room)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(warning + used, room - used, format, arguments);
+    va_end(arguments);
+}
+
+ocrprep_status page_admit(const ocrprep_document *document, stored_page *page, int64_t width, int64_t height,
+                          ocrprep_error *error)
+{
+    if (width < 1 || height < 1)
+        return FAIL_DAMAGED(error, document->format->name, "the image has no pixels");
+
+    double square_width = (double)width, square_height = (double)height, aspect = page->pixel_aspect;
+    if (aspect > SQUARE_ENOUGH && aspect < MOST_OBLONG)
+        square_height = round(square_height * aspect);
+    else if (1 / aspect > SQUARE_ENOUGH && 1 / aspect < MOST_OBLONG)
+        square_width = round(square_width / aspect);
+
+    if (square_width * square_height > (double)document->settings.max_pixels)
+        return FAIL(error, OCRPREP_TOO_LARGE,
+                    "the image is %.0f x %.0f; the limit is %lld pixels (raise it with --max-pixels%s)", square_width,
+                    square_height, (long long)document->settings.max_pixels,
+                    document_is_pdf(document) ? ", or lower --dpi" : "");
+    const int longest = INT_MAX / 8; /* so that a row of 16-bit RGBA has an int's worth of bytes */
+    if (MAX(square_width, square_height) > longest)
+        return FAIL(error, OCRPREP_UNSUPPORTED, "the image is %.0f x %.0f; no side can be over %d pixels", square_width,
+                    square_height, longest);
+
+    page_facts *facts = &page->facts;
+    bool swap = turns[facts->orientation].swap;
+    facts->stored_width = (int)width;
+    facts->stored_height = (int)height;
+    facts->width = (int)(swap ? square_height : square_width);
+    facts->height = (int)(swap ? square_width : square_height);
+    return OCRPREP_OK;
+}
+
+ocrprep_status page_allocate(stored_page *page, int channels, ocrprep_error *error)
+{
+    return ocrprep_image_new(page->facts.stored_width, page->facts.stored_height, channels, &page->image, error);
+}
+
+ocrprep_point stored_to_displayed(const page_facts *facts, ocrprep_point stored)
+{
+    struct turn turn = turns[facts->orientation];
+    double x = turn.mirror_x ? facts->stored_width - (double)stored.x : stored.x;
+    double y = turn.mirror_y ? facts->stored_height - (double)stored.y : stored.y;
+    x = x * (turn.swap ? facts->height : facts->width) / facts->stored_width;
+    y = y * (turn.swap ? facts->width : facts->height) / facts->stored_height;
+    return turn.swap ? (ocrprep_point){(float)y, (float)x} : (ocrprep_point){(float)x, (float)y};
+}
+
+static void keep_first_channel_if_grey(ocrprep_image *image)
+{
+    size_t count = (size_t)image->width * image->height;
+    uint8_t *pixels = image->pixels;
+    for (const uint8_t *pixel = pixels; pixel < pixels + 3 * count; pixel += 3)
+        if (pixel[0] != pixel[1] || pixel[0] != pixel[2])
+            return;
+    for (size_t i = 0; i < count; i++)
+        pixels[i] = pixels[3 * i];
+    image->channels = 1;
+    image->stride = image->width;
+}
+
+/* Gives back the memory of channels that were dropped in place. */
+static void shrink_to_fit(ocrprep_image *image)
+{
+    uint8_t *smaller = realloc(image->pixels, image->stride * image->height);
+    if (smaller)
+        image->pixels = smaller;
+}
+
+static void replace_image(stored_page *page, ocrprep_image *image)
+{
+    ocrprep_image_free(page->image);
+    page->image = image;
+}
+
+/* For each displayed position along one axis, the offset of the stored sample that it shows. */
+static void map_axis(size_t *offsets, int displayed, int stored, bool mirror, size_t step)
+{
+    for (int i = 0; i < displayed; i++) {
+        size_t nearest = (2 * (size_t)i + 1) * stored / (2 * (size_t)displayed);
+        offsets[i] = (mirror ? stored - 1 - nearest : nearest) * step;
+    }
+}
+
+static void gather(const uint8_t *source, const size_t *columns, const size_t *rows, ocrprep_image *target)
+{
+    /* In strips, so that a quarter turn, which reads down the source's columns, stays in the cache. */
+    enum { STRIP = 128 };
+    for (int left = 0; left < target->width; left += STRIP) {
+        int right = MIN(left + STRIP, target->width);
+        for (int y = 0; y < target->height; y++) {
+            const uint8_t *from = source + rows[y];
+            uint8_t *to = image_row(target, y);
+            if (target->channels == 1)
+                for (int x = left; x < right; x++)
+                    to[x] = from[columns[x]];
+            else
+                for (int x = left; x < right; x++)
+                    memcpy(to + 3 * (size_t)x, from + columns[x], 3);
+        }
+    }
+}
+
+/* Turns and stretches in one pass. Stretching repeats rows or columns, as a fax machine prints them. */
+static ocrprep_status arrange(stored_page *page, ocrprep_error *error)
+{
+    const ocrprep_image *source = page->image;
+    int width = page->facts.width, height = page->facts.height;
+    size_t *columns = alloc_array((size_t)width + height, sizeof *columns);
+    if (!columns)
+        return FAIL_MEMORY(error);
+    size_t *rows = columns + width;
+    struct turn turn = turns[page->facts.orientation];
+    map_axis(turn.swap ? rows : columns, turn.swap ? height : width, source->width, turn.mirror_x, source->channels);
+    map_axis(turn.swap ? columns : rows, turn.swap ? width : height, source->height, turn.mirror_y, source->stride);
+
+    ocrprep_image *target;
+    ocrprep_status status = ocrprep_image_new(width, height, source->channels, &target, error);
+    if (status == OCRPREP_OK) {
+        gather(source->pixels, columns, rows, target);
+        replace_image(page, target);
+    }
+    free(columns);
+    return status;
+}
+
+ocrprep_status page_display(stored_page *page, page_background background, ocrprep_error *error)
+{
+    ocrprep_image *image = page->image;
+    const page_facts *facts = &page->facts;
+    if (image->width != facts->stored_width || image->height != facts->stored_height)
+        return FAIL(error, OCRPREP_BAD_DATA, "the image is not of the size that its header gives");
+
+    int stored_channels = image->channels;
+    if (image->channels % 2 == 0) {
+        page_background shade = background == BACKGROUND_AUTO ? choose_background(image) : background;
+        if (background == BACKGROUND_AUTO && shade != BACKGROUND_WHITE)
+            page_add_warning(page, "transparency was filled with %s, so that light content shows",
+                             shade == BACKGROUND_BLACK ? "black" : "grey");
+        flatten(image, shade);
+    }
+    if (image->channels == 3)
+        keep_first_channel_if_grey(image);
+    if (image->channels != stored_channels)
+        shrink_to_fit(image);
+
+    bool stretched = (int64_t)facts->width * facts->height != (int64_t)image->width * image->height;
+    if (stretched)
+        page_add_warning(page, "stretched from %d x %d to make its pixels square", image->width, image->height);
+    return stretched || facts->orientation != 1 ? arrange(page, error) : OCRPREP_OK;
+}
