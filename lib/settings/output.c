@@ -4,11 +4,39 @@
 
 #define AT(field) .offset = offsetof(output_settings, field)
 
+/* An unset shell variable must not send the files to the current folder. */
+static ocrprep_status check_folder(const char *value, ocrprep_error *error)
+{
+    return *value ? OCRPREP_OK : FAIL(error, OCRPREP_BAD_ARGUMENT, "the folder's name is empty");
+}
+
 static const setting rows[] = {
     {{"output", "DIR", NULL, "write the manifest and the crops to DIR", .letter = 'o'},
      SETTING_TEXT,
      AT(folder),
+     .incidental = true,
+     .check = check_folder},
+    {{"format", "NAME", "tsv", "what is printed: tsv, jsonl, or a label format (see 'ocrprep convert --help')",
+      .letter = 'f'},
+     SETTING_TEXT,
+     AT(format),
      .incidental = true},
+    {{"overwrite", NULL, NULL, "first remove the results that the output folder holds"},
+     SETTING_SWITCH,
+     AT(overwrite),
+     .incidental = true},
+    {{"crop-format", "NAME", "png", "the crops' file format", (const char *const[]){"png", "jpeg", NULL}},
+     SETTING_CHOICE,
+     AT(crop_format)},
+    {{"quality", "N", "95", "the quality of JPEG crops"}, SETTING_INTEGER, AT(quality), 1, 100},
+    {{"tensors", NULL, NULL, "also write batches for a recogniser, and their index, to tensors/ in the output folder"},
+     SETTING_SWITCH,
+     AT(tensors)},
+    {{"draw", "DIR", NULL, "write each page to DIR with its numbered boxes drawn on it"},
+     SETTING_TEXT,
+     AT(draw),
+     .incidental = true,
+     .check = check_folder},
 };
 
 const setting_group output_group = {"output", NULL, rows, COUNT_OF(rows)};

@@ -1,0 +1,60 @@
+/* Many pages in one run: what the commands `detect`, `crop` and `merge` do. */
+#ifndef OCRPREP_BATCH_H
+#define OCRPREP_BATCH_H
+
+#include "page.h"
+#include "settings.h"
+
+typedef struct ocrprep_batch ocrprep_batch;
+
+/* How a batch reports. Any of the functions may be NULL. They are called from any thread, but one at a time. */
+typedef struct ocrprep_batch_callbacks {
+    size_t size; /* sizeof(ocrprep_batch_callbacks): new fields go last */
+    void *context;
+    /* Each page's record, failed pages too, in input order. Any status but OCRPREP_OK ends the batch with it. */
+    ocrprep_status (*page)(void *context, const ocrprep_page *page, ocrprep_error *error);
+    /* The same results as bytes, in the format that the setting "format" names. */
+    ocrprep_status (*print)(void *context, const void *bytes, size_t size, ocrprep_error *error);
+    /* A failure or a warning, as one line for people. */
+    void (*message)(void *context, const char *message);
+    /* The share of the inputs that is done, 0 to 1; NaN where they cannot be counted beforehand. */
+    void (*progress)(void *context, double share);
+} ocrprep_batch_callbacks;
+
+/* Copies `settings` and `callbacks`; either may be NULL. */
+OCRPREP_API ocrprep_status ocrprep_batch_new(const ocrprep_settings *settings, const ocrprep_batch_callbacks *callbacks,
+                                             ocrprep_batch **batch, ocrprep_error *error);
+OCRPREP_API void ocrprep_batch_free(ocrprep_batch *batch);
+
+/* Adds a file, a folder, or "-" for standard input. Nothing is read until the batch runs. */
+OCRPREP_API ocrprep_status ocrprep_batch_add(ocrprep_batch *batch, const char *input, ocrprep_error *error);
+
+/* Finds the text on each page or, with the setting "labels", takes it from there, and writes what the settings ask for.
+ * A page that fails is reported and counted, and is no failure of this call. A batch runs once. */
+OCRPREP_API ocrprep_status ocrprep_batch_run(ocrprep_batch *batch, ocrprep_error *error);
+
+/* In place of running: finishes the folder that shards wrote, with the settings that they had. Fails if one has not
+ * ended, unless `incomplete` allows that. Of the callbacks, only `message` is called. */
+OCRPREP_API ocrprep_status ocrprep_batch_merge(ocrprep_batch *batch, const char *folder, bool incomplete,
+                                               ocrprep_error *error);
+
+/* Makes the run end with OCRPREP_CANCELLED after the pages in hand. Safe in any thread and in a signal handler. */
+OCRPREP_API void ocrprep_batch_stop(ocrprep_batch *batch);
+
+/* The numbers are fixed. */
+typedef enum ocrprep_count {
+    OCRPREP_PAGES_DONE = 0,
+    OCRPREP_PAGES_FAILED = 1,
+    OCRPREP_PAGES_REUSED = 2, /* those of the done that an earlier run did */
+    OCRPREP_BOXES_KEPT = 3,   /* with an output folder, each has a crop */
+    OCRPREP_BOXES_SKIPPED = 4,
+    OCRPREP_BOXES_FAULTY = 5, /* those of the skipped whose labels are damaged */
+    OCRPREP_FILES_PASSED_OVER = 6,
+} ocrprep_count;
+
+/* The counts so far. Call these from a callback, or once the run has ended. */
+OCRPREP_API uint64_t ocrprep_batch_count(const ocrprep_batch *batch, ocrprep_count what);
+/* The reasons for which boxes were skipped, from index 0 until it returns NULL. */
+OCRPREP_API const char *ocrprep_batch_skip_reason(const ocrprep_batch *batch, size_t index, uint64_t *count);
+
+#endif
