@@ -24,6 +24,11 @@ bounds polygon_bounds(const ocrprep_point *points, size_t count)
     return box;
 }
 
+bounds bounds_join(bounds a, bounds b)
+{
+    return (bounds){MIN(a.left, b.left), MIN(a.top, b.top), MAX(a.right, b.right), MAX(a.bottom, b.bottom)};
+}
+
 double polygon_signed_area(const ocrprep_point *points, size_t count)
 {
     double sum = 0;

@@ -23,6 +23,7 @@ double point_distance(ocrprep_point a, ocrprep_point b);
 
 /* All zero for no points. */
 bounds polygon_bounds(const ocrprep_point *points, size_t count);
+bounds bounds_join(bounds a, bounds b);
 /* Positive if the points run clockwise on screen. */
 double polygon_signed_area(const ocrprep_point *points, size_t count);
 double polygon_area(const ocrprep_point *points, size_t count);

@@ -150,10 +150,8 @@ static void build_boxes(const polygon *path, bounds *boxes)
     for (size_t i = 0; i < path->count; i++)
         boxes[path->count + i] =
             polygon_bounds((ocrprep_point[]){path->items[i], path->items[(i + 1) % path->count]}, 2);
-    for (size_t node = path->count - 1; node > 0; node--) {
-        bounds a = boxes[2 * node], b = boxes[2 * node + 1];
-        boxes[node] = (bounds){MIN(a.left, b.left), MIN(a.top, b.top), MAX(a.right, b.right), MAX(a.bottom, b.bottom)};
-    }
+    for (size_t node = path->count - 1; node > 0; node--)
+        boxes[node] = bounds_join(boxes[2 * node], boxes[2 * node + 1]);
 }
 
 static bool same_course(course a, course b)

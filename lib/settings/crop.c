@@ -4,7 +4,30 @@
 
 #define AT(field) .offset = offsetof(crop_settings, field)
 
+static const char *const cut_rules[] = {"exact", "paddleocr", NULL};
+static const char *const turns[] = {"none", "vertical", "tall", NULL};
+static const char *const curve_rules[] = {"straighten", "box", NULL};
+
 static const setting rows[] = {
+    {{"cut", "RULE", "exact", "cut along a box's edges, or with PaddleOCR's pixel centres and truncated sides",
+      cut_rules},
+     SETTING_CHOICE,
+     AT(cut)},
+    {{"turn", "WHICH", "none",
+      "give a quarter turn left to crops of vertical text, or to all that are 1.5 times as tall as wide", turns},
+     SETTING_CHOICE,
+     AT(turn)},
+    {{"curves", "RULE", "straighten", "straighten curved text, or cut the box around it", curve_rules},
+     SETTING_CHOICE,
+     AT(curves)},
+    {{"mask", NULL, NULL, "paint what lies outside a region's polygon with the colour behind its text"},
+     SETTING_SWITCH,
+     AT(mask)},
+    {{"crop-height", "PIXELS", "0", "scale every crop to this height; 0 keeps the page's scale"},
+     SETTING_INTEGER,
+     AT(height),
+     0,
+     4096},
     {{"grey", NULL, NULL, "make grey crops"}, SETTING_SWITCH, AT(grey)},
 };
 

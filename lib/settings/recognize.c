@@ -4,8 +4,24 @@
 
 #define AT(field) .offset = offsetof(recognize_settings, field)
 
+static const char *const channel_orders[] = {"bgr", "rgb", "grey", NULL};
+
 static const setting rows[] = {
     {{"height", "PIXELS", "48", "the height of the recogniser's input"}, SETTING_INTEGER, AT(height), 1, 1024},
+    {{"batch-size", "N", "6", "lines in one batch for the recogniser"}, SETTING_INTEGER, AT(batch_size), 1, 4096},
+    {{"batch-min-width", "PIXELS", "320", "pad a batch to at least this width"},
+     SETTING_INTEGER,
+     AT(min_width),
+     1,
+     MOST_LINE_WIDTH},
+    {{"batch-max-width", "PIXELS", "0", "squeeze longer lines to this width; 0 never squeezes"},
+     SETTING_INTEGER,
+     AT(max_width),
+     0,
+     MOST_LINE_WIDTH},
+    {{"batch-channels", "ORDER", "bgr", "the channels of the recogniser's input", channel_orders},
+     SETTING_CHOICE,
+     AT(channels)},
 };
 
 const setting_group recognize_group = {"recognize", "recognize", rows, COUNT_OF(rows)};
