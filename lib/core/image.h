@@ -18,6 +18,10 @@ struct ocrprep_tensor {
     size_t count;
 };
 
+/* As ocrprep_tensor_new(), for a caller that writes every element. */
+ocrprep_status tensor_new_unset(ocrprep_type type, int rank, const int64_t *shape, ocrprep_tensor **tensor,
+                                ocrprep_error *error);
+
 /* Takes over malloc()ed pixels, also when it fails. */
 ocrprep_status image_adopt(uint8_t *pixels, int width, int height, int channels, ocrprep_image **image,
                            ocrprep_error *error);

@@ -8,6 +8,8 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define CLAMP(value, low, high) MIN(MAX(value, low), high)
+/* -1, 0 or 1, for sorting. */
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* False if the product overflows. */
 static inline bool size_multiply(size_t a, size_t b, size_t *product)

@@ -25,8 +25,8 @@ const char *ocrprep_type_name(ocrprep_type type)
     return (size_t)type < COUNT_OF(types) ? types[type].name : NULL;
 }
 
-ocrprep_status ocrprep_tensor_new(ocrprep_type type, int rank, const int64_t *shape, ocrprep_tensor **tensor,
-                                  ocrprep_error *error)
+static ocrprep_status tensor_new(ocrprep_type type, int rank, const int64_t *shape, bool zeroed,
+                                 ocrprep_tensor **tensor, ocrprep_error *error)
 {
     *tensor = NULL;
     if (ocrprep_type_size(type) == 0)
@@ -42,7 +42,7 @@ ocrprep_status ocrprep_tensor_new(ocrprep_type type, int rank, const int64_t *sh
             return FAIL(error, OCRPREP_TOO_LARGE, "the tensor has more elements than memory can hold");
         made.shape[axis] = shape[axis];
     }
-    made.data = alloc_zeroed(made.count, ocrprep_type_size(type));
+    made.data = (zeroed ? alloc_zeroed : alloc_array)(made.count, ocrprep_type_size(type));
     *tensor = made.data ? malloc(sizeof made) : NULL;
     if (!*tensor) {
         free(made.data);
@@ -50,6 +50,18 @@ ocrprep_status ocrprep_tensor_new(ocrprep_type type, int rank, const int64_t *sh
     }
     **tensor = made;
     return OCRPREP_OK;
+}
+
+ocrprep_status ocrprep_tensor_new(ocrprep_type type, int rank, const int64_t *shape, ocrprep_tensor **tensor,
+                                  ocrprep_error *error)
+{
+    return tensor_new(type, rank, shape, true, tensor, error);
+}
+
+ocrprep_status tensor_new_unset(ocrprep_type type, int rank, const int64_t *shape, ocrprep_tensor **tensor,
+                                ocrprep_error *error)
+{
+    return tensor_new(type, rank, shape, false, tensor, error);
 }
 
 ocrprep_type ocrprep_tensor_type(const ocrprep_tensor *tensor)

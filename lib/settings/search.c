@@ -4,13 +4,35 @@
 
 #define AT(field) .offset = offsetof(search_settings, field)
 
+static const char *const levels[] = {"line", "word", NULL};
+static const char *const orders[] = {"columns", "rows", "paddleocr", "rapidocr", "none", NULL};
+
 static const setting rows[] = {
-    {{"level", "LEVEL", "line", "find lines or words", (const char *const[]){"line", "word", NULL}},
+    {{"level", "LEVEL", "line", "find lines or words", levels}, SETTING_CHOICE, AT(level)},
+    {{"order", "ORDER", "columns", "the reading order: each column to its end, rows across the page, or a peer's",
+      orders},
      SETTING_CHOICE,
-     AT(level)},
+     AT(order)},
+    {{"upright", NULL, "true", "turn text that reads upside down; --upright=false switches that off"},
+     SETTING_SWITCH,
+     AT(upright)},
+    {{"size", "PIXELS", "960", "the page's long side at the first look; further looks suit the text that it finds"},
+     SETTING_INTEGER,
+     AT(size),
+     32,
+     16384},
+    {{"scale", "FACTOR", NULL, "look once only, at this scale"}, SETTING_REAL, AT(scale), 0.001, 8},
+    {{"keep-rejected", NULL, NULL, "list the boxes that just miss --min-score, as skipped"},
+     SETTING_SWITCH,
+     AT(keep_rejected)},
     {{"pipeline", "NAME|FILE", NULL, "take the pre-handle and settings from a ready pipeline or a file"},
      SETTING_TEXT,
      AT(pipeline)},
+    {{"weights", "FILE", NULL, "run the built-in networks with other weights"}, SETTING_TEXT, AT(weights)},
+    {{"score-map", "PATH", NULL,
+      "use text probabilities made elsewhere (.npy or a grey image), or a folder of them named as the pages"},
+     SETTING_TEXT,
+     AT(score_map)},
 };
 
 const setting_group search_group = {"search", "detect", rows, COUNT_OF(rows)};

@@ -5,10 +5,16 @@
 #include "settings/table.h"
 
 typedef enum text_level { LEVEL_LINE, LEVEL_WORD } text_level;
+typedef enum region_order { ORDER_COLUMNS, ORDER_ROWS, ORDER_PADDLEOCR, ORDER_RAPIDOCR, ORDER_NONE } region_order;
 
 typedef struct search_settings {
     text_level level;
-    const char *pipeline;
+    region_order order;
+    bool upright;
+    int size;
+    double scale; /* 0 to suit the text */
+    bool keep_rejected;
+    const char *pipeline, *weights, *score_map;
 } search_settings;
 
 extern const setting_group search_group;

@@ -1,0 +1,14 @@
+/* The detectors: an input in, score maps out. Each fills `maps`, which starts zeroed but for `to_page`. */
+#ifndef OCR_DETECTOR_H
+#define OCR_DETECTOR_H
+
+#include "ocr/engine.h"
+#include "ocr/look.h"
+
+ocrprep_status detector_builtin(const ocrprep_engine *engine, const ocrprep_input *input, ocrprep_maps *maps,
+                                ocrprep_error *error);
+/* Reads the map that was made elsewhere for the input's page. */
+ocrprep_status detector_score_map(const ocrprep_engine *engine, const ocrprep_input *input, ocrprep_maps *maps,
+                                  ocrprep_error *error);
+
+#endif

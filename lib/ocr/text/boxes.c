@@ -1,0 +1,46 @@
+#include "ocr/text/boxes.h"
+
+#include <stdlib.h>
+
+#include "core/error.h"
+#include "core/memory.h"
+
+ocrprep_status text_boxes_add(text_boxes *boxes, text_box *added, ocrprep_error *error)
+{
+    text_box *place = LIST_ADD(boxes);
+    if (!place)
+        return FAIL_MEMORY(error);
+    *place = *added;
+    added->band = (polygon){0};
+    return OCRPREP_OK;
+}
+
+void text_boxes_sweep(text_boxes *boxes)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < boxes->count; i++) {
+        if (boxes->items[i].dropped)
+            polygon_free(&boxes->items[i].band);
+        else
+            boxes->items[kept++] = boxes->items[i];
+    }
+    boxes->count = kept;
+}
+
+ocrprep_status text_boxes_index(const text_boxes *boxes, bounds_index *index, ocrprep_error *error)
+{
+    index->count = 0;
+    for (size_t i = 0; i < boxes->count; i++)
+        if (!boxes->items[i].rejected && !boxes->items[i].dropped)
+            TRY(bounds_index_add(index, box_bounds(&boxes->items[i].box), i, error));
+    bounds_index_build(index);
+    return OCRPREP_OK;
+}
+
+void text_boxes_free(text_boxes *boxes)
+{
+    for (size_t i = 0; i < boxes->count; i++)
+        polygon_free(&boxes->items[i].band);
+    free(boxes->items);
+    *boxes = (text_boxes){0};
+}

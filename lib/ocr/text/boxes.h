@@ -1,0 +1,32 @@
+/* The text found on a page so far, in the page's pixels and with no margin. */
+#ifndef OCR_TEXT_BOXES_H
+#define OCR_TEXT_BOXES_H
+
+#include "core/polygon.h"
+#include "geometry/bounds_index.h"
+#include "geometry/oriented_box.h"
+
+typedef struct text_box {
+    oriented_box box;
+    polygon band; /* of curved text */
+    float height; /* of the text; the box of a wavy line is higher */
+    float score;
+    float seen_at;  /* the scale of the look that found it */
+    unsigned flags; /* a region's */
+    bool rejected;  /* a near miss */
+    bool dropped;   /* until text_boxes_sweep() removes it */
+} text_box;
+
+typedef struct text_boxes {
+    text_box *items;
+    size_t count, capacity;
+} text_boxes;
+
+/* Appends a copy, which takes over the band. */
+ocrprep_status text_boxes_add(text_boxes *boxes, text_box *added, ocrprep_error *error);
+void text_boxes_sweep(text_boxes *boxes);
+/* Indexes those that are neither rejected nor dropped, by their position in the list. */
+ocrprep_status text_boxes_index(const text_boxes *boxes, bounds_index *index, ocrprep_error *error);
+void text_boxes_free(text_boxes *boxes);
+
+#endif

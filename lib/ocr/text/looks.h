@@ -1,0 +1,47 @@
+/* The scale suits the text, not the page. A first look at a modest size shows how large the text is; then come a closer
+ * look if much of it is small, wider ones for very large text, and close-ups of the detail that is still unexplained.
+ */
+#ifndef OCR_TEXT_LOOKS_H
+#define OCR_TEXT_LOOKS_H
+
+#include "core/threads.h"
+#include "ocr/look.h"
+#include "ocr/text/boxes.h"
+
+/* Heights of text in the detector's input, in pixels. */
+#define SMALL_TEXT 11.2f /* below this, the network loses characters and lines */
+#define GOOD_TEXT 14.0f
+#define LARGE_TEXT 48.0f /* above this, it breaks words into pieces */
+
+typedef enum look_kind { LOOK_FIRST, LOOK_CLOSER, LOOK_WIDER, LOOK_DETAIL } look_kind;
+
+typedef struct planned_look {
+    look_kind kind;
+    window part;
+    double scale;
+} planned_look;
+
+typedef struct look_plan {
+    planned_look *items;
+    size_t count, capacity;
+    double first_scale, finest_scale;
+    look_kind stage; /* of the latest looks that were considered */
+} look_plan;
+
+ocrprep_status plan_first_look(ocrprep_view page, int size, look_plan *plan, ocrprep_error *error);
+/* Once every look so far has been taken, adds the next ones, if the page needs any. */
+ocrprep_status plan_more_looks(ocrprep_view page, const text_boxes *found, thread_pool *pool, look_plan *plan,
+                               ocrprep_error *error);
+
+/* Adds a look at this scale for each part of the page that has text-like detail outside the boxes that were seen well.
+ */
+ocrprep_status plan_detail_looks(ocrprep_view page, const text_boxes *found, double scale, thread_pool *pool,
+                                 look_plan *plan, ocrprep_error *error);
+
+/* Moves what a look found into `found`. Where both have a box for the same text, the one seen at the better scale
+ * stays.
+ */
+ocrprep_status merge_look(ocrprep_view page, const planned_look *look, text_boxes *fresh, text_boxes *found,
+                          ocrprep_error *error);
+
+#endif

@@ -1,0 +1,134 @@
+#include "ocr/text/looks.h"
+
+#include <math.h>
+
+#include "core/error.h"
+#include "core/memory.h"
+
+#define SAME_TEXT 0.4f   /* the share of the smaller box that two must have in common */
+#define EDGE 3           /* detector pixels from a look's edge within which a box may have been cut off */
+#define SURE_SCORE 0.85f /* asked of a box that only a wider look or a close-up has found */
+
+/* One list of boxes, and its index. */
+typedef struct side {
+    text_boxes *boxes;
+    bounds_index index;
+} side;
+
+static bool is_same_text(const text_box *a, const text_box *b)
+{
+    return box_overlap(&a->box, &b->box) > SAME_TEXT * fminf(box_area(&a->box), box_area(&b->box));
+}
+
+/* The next live box of the side that shows the same text as `box`, or NULL. */
+static text_box *next_rival(const side *others, const text_box *box, bounds_query *near)
+{
+    for (size_t id; bounds_query_next(near, &id);) {
+        text_box *other = &others->boxes->items[id];
+        if (!other->dropped && is_same_text(box, other))
+            return other;
+    }
+    return NULL;
+}
+
+static bounds_query around(const side *others, const text_box *box)
+{
+    return (bounds_query){&others->index, box_bounds(&box->box)};
+}
+
+static bool has_rival(const side *others, const text_box *box)
+{
+    bounds_query near = around(others, box);
+    return next_rival(others, box, &near);
+}
+
+/* Whether a box from a wider look is better than what a closer look, at `scale`, made of the same place. The closer
+ * look wins if the text was not too large for it, if it found the whole of it, or if it found smaller lines there. */
+static bool wider_is_better(const text_box *large, double scale, const side *closer)
+{
+    if (large->rejected || large->height * scale < LARGE_TEXT)
+        return false;
+    float area = box_area(&large->box), small_lines = 0;
+    bounds_query near = around(closer, large);
+    for (const text_box *other; (other = next_rival(closer, large, &near));) {
+        float common = box_overlap(&large->box, &other->box);
+        if (common > 0.75f * area)
+            return false;
+        if (other->height < 0.6f * large->height && other->box.length > 2 * other->height)
+            small_lines += common;
+    }
+    return small_lines < 0.3f * area;
+}
+
+static void drop_rivals(const side *others, const text_box *box)
+{
+    bounds_query near = around(others, box);
+    for (text_box *other; (other = next_rival(others, box, &near));)
+        other->dropped = true;
+}
+
+/* Whether the box lies in the look's part of the page, clear of those edges of it that are not the page's own. */
+static bool is_inside(ocrprep_view page, const planned_look *look, const text_box *box)
+{
+    bounds area = box_bounds(&box->box);
+    window part = look->part;
+    float edge = EDGE / look->scale;
+    return (part.x == 0 || area.left > part.x + edge) && (part.y == 0 || area.top > part.y + edge) &&
+           (part.x + part.width == page.width || area.right < part.x + part.width - edge) &&
+           (part.y + part.height == page.height || area.bottom < part.y + part.height - edge);
+}
+
+static void merge_wider(const planned_look *look, const side *fresh, const side *found)
+{
+    for (text_box *box = fresh->boxes->items; box < fresh->boxes->items + fresh->boxes->count; box++) {
+        box->dropped = box->score < SURE_SCORE || !wider_is_better(box, look->scale * 3, found);
+        if (!box->dropped)
+            drop_rivals(found, box);
+    }
+}
+
+static void merge_closer(const planned_look *look, const side *fresh, const side *found)
+{
+    for (text_box *box = found->boxes->items; box < found->boxes->items + found->boxes->count; box++) {
+        box->dropped = !wider_is_better(box, look->scale, fresh);
+        if (!box->dropped)
+            drop_rivals(fresh, box);
+    }
+}
+
+/* A close-up replaces what was too small to see well, and fills in; it leaves the rest alone. */
+static void merge_detail(ocrprep_view page, const planned_look *look, const side *fresh, const side *found)
+{
+    for (text_box *box = fresh->boxes->items; box < fresh->boxes->items + fresh->boxes->count; box++) {
+        box->dropped = !is_inside(page, look, box);
+        box->rejected |= box->score < SURE_SCORE;
+        bounds_query near = around(found, box);
+        for (const text_box *other; !box->dropped && (other = next_rival(found, box, &near));)
+            box->dropped =
+                box->rejected || other->height * other->seen_at >= SMALL_TEXT || !is_inside(page, look, other);
+    }
+    for (text_box *box = found->boxes->items; box < found->boxes->items + found->boxes->count; box++)
+        box->dropped = is_inside(page, look, box) && (box->rejected || has_rival(fresh, box));
+}
+
+ocrprep_status merge_look(ocrprep_view page, const planned_look *look, text_boxes *fresh, text_boxes *found,
+                          ocrprep_error *error)
+{
+    side new_side = {fresh}, old_side = {found};
+    ocrprep_status status = text_boxes_index(fresh, &new_side.index, error);
+    if (status == OCRPREP_OK)
+        status = text_boxes_index(found, &old_side.index, error);
+    if (status == OCRPREP_OK && look->kind == LOOK_CLOSER)
+        merge_closer(look, &new_side, &old_side);
+    if (status == OCRPREP_OK && look->kind == LOOK_WIDER)
+        merge_wider(look, &new_side, &old_side);
+    if (status == OCRPREP_OK && look->kind == LOOK_DETAIL)
+        merge_detail(page, look, &new_side, &old_side);
+    bounds_index_free(&new_side.index);
+    bounds_index_free(&old_side.index);
+
+    for (size_t i = 0; i < fresh->count && status == OCRPREP_OK; i++)
+        status = text_boxes_add(found, &fresh->items[i], error);
+    text_boxes_sweep(found);
+    return status;
+}

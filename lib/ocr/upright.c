@@ -1,0 +1,167 @@
+/* The stage that decides which way up each region is: by its own pixels, and by the vote of those that run its way. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/memory.h"
+#include "core/page.h"
+#include "geometry/quad.h"
+#include "models/builtin.h"
+#include "ocr/engine.h"
+#include "ocr/text/patch.h"
+
+#define WINDOW_SIZE (WINDOW_HEIGHT * WINDOW_WIDTH)
+#define BATCH 8     /* windows given to the network at once */
+#define SECTORS 360 /* into which directions are sorted for the vote */
+#define ALIKE 18    /* degrees within which two regions run the same way */
+
+/* In logits. */
+#define PLAINLY_UPRIGHT 2 /* needs no second opinion from the window turned round */
+#define MOST_SAY 4        /* of one region in the vote, and of the whole vote in one region */
+#define UPRIGHT_PRIOR 3
+#define UNDECIDED_BELOW 1
+
+typedef struct judging {
+    const ocrprep_engine *engine;
+    ocrprep_view image;
+    const ocrprep_page *page;
+    float *own; /* by region: above 0 if its own pixels read upright */
+} judging;
+
+/* The middle of a region; of a curved one, the middle of its band. */
+static oriented_box judged_box(const ocrprep_region *region)
+{
+    if (!(region->flags & REGION_CURVED) || region->outline.count < 6)
+        return box_of_corners(region->points);
+    const ocrprep_point *band = region->outline.items;
+    size_t last = region->outline.count - 1, middle = region->outline.count / 4;
+    ocrprep_point piece[4] = {band[middle - 1], band[middle + 1], band[last - middle - 1], band[last - middle + 1]};
+    return box_of_corners(piece);
+}
+
+/* A short box is repeated from the centre: from one side, the place of the margin would give the answer away. */
+static ocrprep_status cut_window(ocrprep_view image, const ocrprep_region *region, float *values, ocrprep_error *error)
+{
+    oriented_box box = judged_box(region);
+    float step = fmaxf(box.height, 1) / WINDOW_HEIGHT;
+    int width = (int)CLAMP(rintf(box.length / step), 2, WINDOW_WIDTH);
+    box.length = width * step;
+    ocrprep_image *patch;
+    TRY(patch_cut(image, &box, width, WINDOW_HEIGHT, &patch, error));
+
+    int sum = 0, squares = 0, start = (width - (WINDOW_WIDTH - width) / 2 % width) % width;
+    for (int y = 0; y < WINDOW_HEIGHT; y++) {
+        for (int x = 0, from = start; x < WINDOW_WIDTH; x++, from = from + 1 == width ? 0 : from + 1) {
+            int value = image_row(patch, y)[from];
+            values[y * WINDOW_WIDTH + x] = value;
+            sum += value;
+            squares += value * value;
+        }
+    }
+    ocrprep_image_free(patch);
+    double mean = (double)sum / WINDOW_SIZE, deviation = sqrt(fmax((double)squares / WINDOW_SIZE - mean * mean, 0));
+    float shift = mean, gain = 1 / (deviation + 4);
+    for (int i = 0; i < WINDOW_SIZE; i++)
+        values[i] = (values[i] - shift) * gain;
+    return OCRPREP_OK;
+}
+
+static ocrprep_status judge_windows(const judging *job, size_t first, size_t count, float *windows,
+                                    ocrprep_error *error)
+{
+    float *own = job->own + first, *turned = windows + BATCH * WINDOW_SIZE, against[BATCH];
+    for (size_t i = 0; i < count; i++)
+        TRY(cut_window(job->image, &job->page->regions.items[first + i], windows + i * WINDOW_SIZE, error));
+    TRY(builtin_upright(job->engine->builtin, NULL, windows, count, own, error));
+
+    size_t doubtful[BATCH], doubts = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (own[i] >= PLAINLY_UPRIGHT)
+            continue;
+        for (size_t at = 0; at < WINDOW_SIZE; at++)
+            turned[doubts * WINDOW_SIZE + at] = windows[(i + 1) * WINDOW_SIZE - 1 - at];
+        doubtful[doubts++] = i;
+    }
+    if (doubts > 0)
+        TRY(builtin_upright(job->engine->builtin, NULL, turned, doubts, against, error));
+    for (size_t i = 0; i < doubts; i++)
+        own[doubtful[i]] = (own[doubtful[i]] - against[i]) / 2;
+    return OCRPREP_OK;
+}
+
+static ocrprep_status judge_batch(void *context, size_t index, ocrprep_error *error)
+{
+    const judging *job = context;
+    float *windows = alloc_array(2 * BATCH * WINDOW_SIZE, sizeof *windows);
+    if (!windows)
+        return FAIL_MEMORY(error);
+    size_t first = index * BATCH;
+    ocrprep_status status = judge_windows(job, first, MIN(BATCH, job->page->regions.count - first), windows, error);
+    free(windows);
+    return status;
+}
+
+static float degrees_of(const ocrprep_region *region)
+{
+    ocrprep_point axis = box_of_corners(region->points).axis;
+    return atan2f(axis.y, axis.x) * 180 / (float)M_PI;
+}
+
+static int sector_of(const ocrprep_region *region)
+{
+    return ((int)lrintf(degrees_of(region)) + SECTORS) % SECTORS;
+}
+
+static void turn_round(ocrprep_region *region)
+{
+    quad_start_at(region->points, 2);
+    ocrprep_point *band = region->outline.items;
+    size_t half = region->flags & REGION_CURVED ? region->outline.count / 2 : 0;
+    for (size_t i = 0; i < half; i++) {
+        ocrprep_point top = band[i];
+        band[i] = band[half + i];
+        band[half + i] = top;
+    }
+}
+
+static void vote(ocrprep_page *page, const float *own)
+{
+    float votes[SECTORS] = {0};
+    for (size_t i = 0; i < page->regions.count; i++)
+        votes[sector_of(&page->regions.items[i])] += CLAMP(own[i], -MOST_SAY, MOST_SAY);
+
+    for (size_t i = 0; i < page->regions.count; i++) {
+        ocrprep_region *region = &page->regions.items[i];
+        if (region->flags & REGION_VERTICAL)
+            continue;
+        int sector = sector_of(region) + SECTORS;
+        float others = -CLAMP(own[i], -MOST_SAY, MOST_SAY);
+        for (int near = sector - ALIKE; near <= sector + ALIKE; near++)
+            others += votes[near % SECTORS] - votes[(near + SECTORS / 2) % SECTORS];
+        float prior = UPRIGHT_PRIOR * box_of_corners(region->points).axis.x;
+        float belief = own[i] + CLAMP(others / 2 + prior, -MOST_SAY, MOST_SAY);
+        if (belief < 0)
+            turn_round(region);
+        if (fabsf(belief) < UNDECIDED_BELOW)
+            region->flags |= REGION_UNDECIDED;
+    }
+}
+
+ocrprep_status ocrprep_turn_upright(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page,
+                                    ocrprep_error *error)
+{
+    TRY(view_check(image, error));
+    if (engine->settings->search.upright) {
+        judging job = {engine, image, page, alloc_array(page->regions.count, sizeof(float))};
+        if (!job.own)
+            return FAIL_MEMORY(error);
+        size_t batches = (page->regions.count + BATCH - 1) / BATCH;
+        ocrprep_status status = parallel_for(engine->pool, batches, judge_batch, &job, error);
+        if (status == OCRPREP_OK)
+            vote(page, job.own);
+        free(job.own);
+        TRY(status);
+    }
+    for (size_t i = 0; i < page->regions.count; i++)
+        page->regions.items[i].angle = degrees_of(&page->regions.items[i]);
+    return OCRPREP_OK;
+}
