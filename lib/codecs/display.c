@@ -1,6 +1,8 @@
 #include "codecs/display.h"
 
 #include "codecs/transparency.h"
+#include "image/orient.h"
+#include "image/resize.h"
 
 #include <limits.h>
 #include <math.h>
@@ -108,55 +110,21 @@ static void replace_image(stored_page *page, ocrprep_image *image)
     page->image = image;
 }
 
-/* For each displayed position along one axis, the offset of the stored sample that it shows. */
-static void map_axis(size_t *offsets, int displayed, int stored, bool mirror, size_t step)
-{
-    for (int i = 0; i < displayed; i++) {
-        size_t nearest = (2 * (size_t)i + 1) * stored / (2 * (size_t)displayed);
-        offsets[i] = (mirror ? stored - 1 - nearest : nearest) * step;
-    }
-}
-
-static void gather(const uint8_t *source, const size_t *columns, const size_t *rows, ocrprep_image *target)
-{
-    /* In strips, so that a quarter turn, which reads down the source's columns, stays in the cache. */
-    enum { STRIP = 128 };
-    for (int left = 0; left < target->width; left += STRIP) {
-        int right = MIN(left + STRIP, target->width);
-        for (int y = 0; y < target->height; y++) {
-            const uint8_t *from = source + rows[y];
-            uint8_t *to = image_row(target, y);
-            if (target->channels == 1)
-                for (int x = left; x < right; x++)
-                    to[x] = from[columns[x]];
-            else
-                for (int x = left; x < right; x++)
-                    memcpy(to + 3 * (size_t)x, from + columns[x], 3);
-        }
-    }
-}
-
-/* Turns and stretches in one pass. Stretching repeats rows or columns, as a fax machine prints them. */
 static ocrprep_status arrange(stored_page *page, ocrprep_error *error)
 {
-    const ocrprep_image *source = page->image;
-    int width = page->facts.width, height = page->facts.height;
-    size_t *columns = alloc_array((size_t)width + height, sizeof *columns);
-    if (!columns)
-        return FAIL_MEMORY(error);
-    size_t *rows = columns + width;
-    struct turn turn = turns[page->facts.orientation];
-    map_axis(turn.swap ? rows : columns, turn.swap ? height : width, source->width, turn.mirror_x, source->channels);
-    map_axis(turn.swap ? columns : rows, turn.swap ? width : height, source->height, turn.mirror_y, source->stride);
-
-    ocrprep_image *target;
-    ocrprep_status status = ocrprep_image_new(width, height, source->channels, &target, error);
-    if (status == OCRPREP_OK) {
-        gather(source->pixels, columns, rows, target);
-        replace_image(page, target);
+    const page_facts *facts = &page->facts;
+    ocrprep_image *next;
+    if (facts->orientation != ORIENT_KEEP) {
+        TRY(image_reorient(ocrprep_image_view(page->image), (reorientation)facts->orientation, &next, error));
+        replace_image(page, next);
     }
-    free(columns);
-    return status;
+    ocrprep_view upright = ocrprep_image_view(page->image);
+    if (upright.width != facts->width || upright.height != facts->height) {
+        page_add_warning(page, "stretched from %d x %d to make its pixels square", upright.width, upright.height);
+        TRY(image_resize(upright, facts->width, facts->height, FILTER_LINEAR, &next, error));
+        replace_image(page, next);
+    }
+    return OCRPREP_OK;
 }
 
 ocrprep_status page_display(stored_page *page, page_background background, ocrprep_error *error)
@@ -178,9 +146,5 @@ ocrprep_status page_display(stored_page *page, page_background background, ocrpr
         keep_first_channel_if_grey(image);
     if (image->channels != stored_channels)
         shrink_to_fit(image);
-
-    bool stretched = (int64_t)facts->width * facts->height != (int64_t)image->width * image->height;
-    if (stretched)
-        page_add_warning(page, "stretched from %d x %d to make its pixels square", image->width, image->height);
-    return stretched || facts->orientation != 1 ? arrange(page, error) : OCRPREP_OK;
+    return arrange(page, error);
 }

@@ -184,7 +184,7 @@ const char *ocrprep_document_warning(const ocrprep_document *document)
 
 bool document_is_pdf(const ocrprep_document *document)
 {
-    return strcmp(document->format->name, "PDF") == 0;
+    return document->format == &pdf_format;
 }
 
 static ocrprep_status read_stored(const ocrprep_document *document, int number, stored_page *page, ocrprep_error *error)

@@ -103,4 +103,10 @@ static inline uint8_t scale_sample(uint32_t value, uint32_t most)
     return value >= most ? 255 : (uint8_t)(((uint64_t)value * 255 + most / 2) / most);
 }
 
+/* CMYK to RGB without a colour profile: what one ink lets through, times what the black ink does. Each is 0 to 255. */
+static inline uint8_t light_through(unsigned ink_passes, unsigned black_passes)
+{
+    return (ink_passes * black_passes + 127) / 255;
+}
+
 #endif

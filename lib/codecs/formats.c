@@ -5,9 +5,7 @@
 #include <stdio.h>
 
 static const image_format *const formats[] = {
-    &jpeg_format,
-    &png_format,
-    &pnm_format,
+    &jpeg_format, &png_format, &tiff_format, &webp_format, &bmp_format, &gif_format, &pnm_format, &pdf_format,
 };
 
 #define SIGNATURE(name, offset, literal)           \

@@ -98,7 +98,7 @@ static void inks_to_rgb(const uint8_t *inks, uint8_t *rgb, int width)
 {
     for (int x = 0; x < width; x++, inks += 4)
         for (int c = 0; c < 3; c++)
-            *rgb++ = (inks[c] * inks[3] + 127) / 255;
+            *rgb++ = light_through(inks[c], inks[3]);
 }
 
 static void read_rows(j_decompress_ptr decoder, ocrprep_image *image)

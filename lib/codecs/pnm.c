@@ -132,13 +132,17 @@ static uint8_t level_of(const pnm_header *header, uint32_t sample)
     return header->bitmap ? (sample ? 0 : 255) : scale_sample(sample, header->most);
 }
 
-static ocrprep_status read_plain(const pnm_header *header, cursor text, ocrprep_image *image, ocrprep_error *error)
+static ocrprep_status read_plain(const pnm_header *header, cursor text, stored_page *page, ocrprep_error *error)
 {
+    ocrprep_image *image = page->image;
+    uint32_t sample = 0;
     for (size_t i = 0; i < image->stride * image->height; i++) {
-        uint32_t sample;
         TRY(take_number(&text, header->bitmap, &sample, error));
         image->pixels[i] = level_of(header, sample);
     }
+    /* A cut inside the last number looks the same as a file saved without its last line end. */
+    if (text.at == text.end && sample > 0 && sample <= header->most / 10)
+        page_add_warning(page, "the file has no last line end, so its last pixel may be cut off");
     return OCRPREP_OK;
 }
 
@@ -169,7 +173,7 @@ static ocrprep_status read_pnm(const ocrprep_document *document, int index, stor
         return FAIL_CUT_OFF(error, "PNM");
     TRY(page_allocate(page, header->channels, error));
     if (header->plain)
-        return read_plain(header, text, page->image, error);
+        return read_plain(header, text, page, error);
     read_raw(header, page->image);
     return OCRPREP_OK;
 }
