@@ -4,11 +4,14 @@
 
 #include "image/raster.h"
 #include "kernels/sample.h"
+#include "ocrprep/image_process.h"
 
 /* Row-major: (x, y) goes to ((m0 x + m1 y + m2) / q, (m3 x + m4 y + m5) / q), where q = m6 x + m7 y + m8. */
 typedef struct homography {
     double m[9];
 } homography;
+
+homography homography_of(ocrprep_matrix matrix);
 
 /* Each is false if there is no such matrix. */
 bool homography_invert(const homography *matrix, homography *inverse);

@@ -13,9 +13,11 @@ typedef struct image_kernels {
     filter_rows_kernel *filter_rows;
     blend_kernel *blend_taps, *blend_linear;
     project_kernel *project;
+    confine_kernel *confine;
     sample_kernel *sample;
     to_grey_kernel *to_grey;
     reorder_kernel *reorder;
+    yuv_row_kernel *yuv_row;
     normalize_kernel *normalize;
 } image_kernels;
 

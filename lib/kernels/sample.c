@@ -25,6 +25,22 @@ void project_scalar(const projected_row *row, int first, int count, float *x, fl
     }
 }
 
+/* NaN becomes `low`. */
+static float held(float value, float low, float high)
+{
+    return value > low ? MIN(value, high) : low;
+}
+
+void confine_scalar(float *x, float *y, int count, float right, float bottom, uint8_t *moved)
+{
+    for (int i = 0; i < count; i++) {
+        const float inside_x = held(x[i], 0, right), inside_y = held(y[i], 0, bottom);
+        moved[i] = inside_x != x[i] || inside_y != y[i];
+        x[i] = inside_x;
+        y[i] = inside_y;
+    }
+}
+
 static int64_t modulo(int64_t value, int64_t period)
 {
     const int64_t rest = value % period;
@@ -55,9 +71,13 @@ SPECIALISED void fetch(const sampler *source, int left, int top, uint8_t *patch,
     for (int j = 0; j < taps; j++) {
         const int y = border_index(top + j, source->height, source->border);
         for (int i = 0; i < taps; i++) {
-            const bool outside = y < 0 || columns[i] < 0;
-            memcpy(patch + j * patch_stride + i * pixel_size,
-                   outside ? source->fill : source->pixels + y * source->stride + columns[i] * pixel_size, pixel_size);
+            uint8_t *tap = patch + j * patch_stride + i * pixel_size;
+            if (y < 0 || columns[i] < 0)
+                memcpy(tap, source->fill, pixel_size);
+            else if (source->yuv)
+                yuv_row_scalar(&YUV_MNN, source->yuv, columns[i], y, 1, tap);
+            else
+                memcpy(tap, source->pixels + y * source->stride + columns[i] * pixel_size, pixel_size);
         }
     }
 }
@@ -79,12 +99,13 @@ static float round_tie(float value, bool ties_up)
 }
 
 /* Returns the first tap's index. With two taps, only the second's weight is set. */
-static int locate(const sampler *source, float position, float weights[4])
+static int locate(const sampler *source, float position, int length, float weights[4])
 {
-    position = position > -POSITION_LIMIT ? MIN(position, POSITION_LIMIT) : -POSITION_LIMIT;
+    const float high = sampler_clamps(source) ? (float)(length - 1) : POSITION_LIMIT;
+    position = held(position, sampler_clamps(source) ? 0 : -POSITION_LIMIT, high);
     if (source->taps == 1)
         return (int)round_tie(position, source->ties_up);
-    const float whole = floorf(position);
+    const float whole = MIN(floorf(position), high - 1);
     if (source->taps == 2) {
         weights[1] = position - whole;
         return (int)whole;
@@ -107,7 +128,7 @@ void sample_scalar(const sampler *source, const float *x, const float *y, int co
     const int taps = source->taps, channels = source->channels;
     for (size_t i = 0; i < (size_t)count; i++) {
         float across[4] = {0}, down[4] = {0}, patch[4][4 * 4];
-        const int left = locate(source, x[i], across), top = locate(source, y[i], down);
+        const int left = locate(source, x[i], source->width, across), top = locate(source, y[i], source->height, down);
         sample_fetch(source, left, top, (uint8_t *)patch, sizeof patch[0]);
         for (int c = 0; c < channels; c++) {
             float row[4] = {0}, column[4] = {0};

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "kernels/color.h"
+
 /* What lies beyond the edge of "abc". The numbers are OpenCV's. */
 typedef enum border_mode {
     BORDER_CONSTANT,
@@ -24,6 +26,7 @@ typedef struct sampler {
     int width, height, channels;
     size_t stride;
     bool is_float;
+    const yuv_planes *yuv; /* if set, the pixels are this frame's, as the 3 channels that YUV_MNN gives */
     int taps; /* along each axis: 1 nearest, 2 linear, 4 cubic */
     float cubic_a;
     bool ties_up; /* how a half is rounded, in a result or a nearest position; otherwise to even */
@@ -45,6 +48,25 @@ enum { POSITIONS_SLACK = 8 };
 /* The positions of `count` pixels from pixel `first` on. The arrays' lengths are a multiple of POSITIONS_SLACK. */
 typedef void project_kernel(const projected_row *row, int first, int count, float *x, float *y);
 project_kernel project_scalar, project_avx2, project_neon;
+
+/* Moves each position to the nearest within 0 to right and 0 to bottom, and notes (0 or 1) whether it moved. The arrays
+ * have the same slack. */
+typedef void confine_kernel(float *x, float *y, int count, float right, float bottom, uint8_t *moved);
+confine_kernel confine_scalar, confine_avx2, confine_neon;
+
+/* Whether positions are held inside the image, with the last pixel reached as the far end of the last step. That gives
+ * what the border would, without leaving the fast path. */
+static inline bool sampler_clamps(const sampler *source)
+{
+    return source->border == BORDER_REPLICATE && source->taps <= 2 && !source->is_float;
+}
+
+/* The vector kernels take bytes, hold offsets in 32 bits, and read a little past a tap, so rows must not be tiny. */
+static inline bool sampler_suits_vectors(const sampler *source)
+{
+    const size_t stride = source->yuv ? source->yuv->y_stride + source->yuv->chroma_stride : source->stride;
+    return !source->is_float && source->channels != 2 && source->width >= 8 && stride <= (size_t)INT32_MAX / source->height;
+}
 
 /* Row y of a 3 x 3 matrix's output. */
 projected_row project_row(const double matrix[9], int y);

@@ -64,6 +64,13 @@ def test_antialiased_resize_is_pillows():
         assert difference(resize(image, size, ANTIALIAS), theirs).max() <= 1, (image.shape, size)
 
 
+def near_the_image(matrix, size, image):
+    """Which output pixels come from the image or one of its eight neighbouring copies."""
+    grid = np.dstack(np.meshgrid(np.arange(size[0]), np.arange(size[1]))).astype(float)
+    place = cv2.perspectiveTransform(grid, matrix) / image.shape[1::-1]
+    return (np.abs(place - 0.5) < 1.5).all(axis=2, keepdims=True)
+
+
 @pytest.mark.parametrize("dtype", [np.uint8, np.float32])
 @pytest.mark.parametrize("border", range(5))
 @pytest.mark.parametrize("interpolation", [cv2.INTER_NEAREST, cv2.INTER_LINEAR, cv2.INTER_CUBIC])
@@ -83,6 +90,8 @@ def test_warps(interpolation, border, dtype):
         else:
             theirs = cv2.warpAffine(image, matrix[:2], size, **options)
         off = difference(warp(image, matrix, size, interpolation, border, fill), theirs)
+        if interpolation == cv2.INTER_CUBIC and border >= cv2.BORDER_REFLECT:  # OpenCV stops repeating far out
+            off *= near_the_image(matrix, size, image)
         if interpolation == cv2.INTER_NEAREST:  # a position within float rounding of a half may go either way
             assert (off > 0).mean() < 0.002, case
         elif dtype == np.uint8:
