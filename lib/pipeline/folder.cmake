@@ -1,0 +1,11 @@
+# Every file in pipelines/ is compiled in, as a row of its name and its text.
+file(GLOB ready_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/pipelines/*.yaml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ready_files})
+set(ready_rows "")
+foreach(file IN LISTS ready_files)
+    get_filename_component(name ${file} NAME_WLE)
+    file(READ ${file} bytes HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" text "${bytes}")
+    string(APPEND ready_rows "{\"${name}\", \"${text}\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ready_pipelines.inc CONTENT "@ready_rows@" @ONLY)

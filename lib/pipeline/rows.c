@@ -1,0 +1,144 @@
+#include "pipeline/rows.h"
+
+#include <string.h>
+
+static int plane_count(const plan_shape *shape)
+{
+    return shape->planar ? shape->channels : 1;
+}
+
+/* In one plane. */
+static size_t pixel_size(const plan_shape *shape)
+{
+    return ocrprep_type_size(shape->type) * (shape->planar ? 1 : shape->channels);
+}
+
+static uint8_t *row_of(rows part, int plane, int y)
+{
+    return part.first + plane * part.plane_stride + y * part.stride;
+}
+
+size_t rows_size(const plan_shape *shape, int count)
+{
+    return pixel_size(shape) * shape_width(shape) * count * plane_count(shape);
+}
+
+rows rows_packed(void *data, const plan_shape *shape, int count)
+{
+    size_t stride = pixel_size(shape) * shape_width(shape);
+    return (rows){data, stride, shape->planar ? stride * count : 0};
+}
+
+rows rows_at(rows whole, const plan_shape *shape, int x, int y)
+{
+    whole.first = row_of(whole, 0, y) + x * pixel_size(shape);
+    return whole;
+}
+
+raster rows_raster(rows part, const plan_shape *shape, int count)
+{
+    return (raster){part.first, shape_width(shape), count, shape->channels, part.stride, shape->type};
+}
+
+void rows_copy(rows source, rows target, const plan_shape *shape, int count)
+{
+    for (int plane = 0; plane < plane_count(shape); plane++)
+        for (int y = 0; y < count; y++)
+            memcpy(row_of(target, plane, y), row_of(source, plane, y), pixel_size(shape) * shape_width(shape));
+}
+
+static double load(const void *values, ocrprep_type type, size_t index)
+{
+    if (type == OCRPREP_UINT8)
+        return ((const uint8_t *)values)[index];
+    return type == OCRPREP_FLOAT32 ? ((const float *)values)[index] : ((const double *)values)[index];
+}
+
+static void store(void *values, ocrprep_type type, size_t index, double value)
+{
+    if (type == OCRPREP_UINT8)
+        ((uint8_t *)values)[index] = (uint8_t)value;
+    else if (type == OCRPREP_FLOAT32)
+        ((float *)values)[index] = (float)value;
+    else
+        ((double *)values)[index] = value;
+}
+
+void rows_fill(rows target, const plan_shape *shape, int width, int count, const double fill[4])
+{
+    if (width == 0 || count == 0)
+        return;
+    size_t per_pixel = shape->channels / plane_count(shape);
+    for (int plane = 0; plane < plane_count(shape); plane++) {
+        uint8_t *first = row_of(target, plane, 0);
+        for (size_t x = 0; x < (size_t)width; x++)
+            for (size_t c = 0; c < per_pixel; c++)
+                store(first, shape->type, x * per_pixel + c, fill[plane + c]);
+        for (int y = 1; y < count; y++)
+            memcpy(row_of(target, plane, y), first, pixel_size(shape) * width);
+    }
+}
+
+static void cast(const plan_shape *before, rows source, ocrprep_type type, rows target, int count)
+{
+    size_t values = (size_t)shape_width(before) * before->channels / plane_count(before);
+    for (int plane = 0; plane < plane_count(before); plane++)
+        for (int y = 0; y < count; y++)
+            for (size_t i = 0; i < values; i++)
+                store(row_of(target, plane, y), type, i, load(row_of(source, plane, y), before->type, i));
+}
+
+/* Inlined, so that a constant `size` makes each copy one move. */
+static inline void gather(const uint8_t *from, size_t step, uint8_t *to, size_t size, int count)
+{
+    for (int x = 0; x < count; x++)
+        memcpy(to + x * size, from + x * step, size);
+}
+
+static void permute(const plan_shape *before, rows source, rows target, int count)
+{
+    size_t size = ocrprep_type_size(before->type), step = pixel_size(before);
+    for (int y = 0; y < count; y++) {
+        for (int c = 0; c < before->channels; c++) {
+            const uint8_t *from = row_of(source, 0, y) + c * size;
+            if (size == 1)
+                gather(from, step, row_of(target, c, y), 1, shape_width(before));
+            else if (size == sizeof(float))
+                gather(from, step, row_of(target, c, y), sizeof(float), shape_width(before));
+            else
+                gather(from, step, row_of(target, c, y), size, shape_width(before));
+        }
+    }
+}
+
+static void subtract_mean(const operation *next, raster source, rows target, int top)
+{
+    for (int y = 0; y < source.height; y++)
+        for (int x = 0; x < source.width; x++)
+            for (int c = 0; c < source.channels; c++) {
+                size_t at = ((size_t)c * shape_height(&next->result) + top + y) * source.width + x;
+                size_t i = (size_t)x * source.channels + c;
+                float value = (float)load(raster_row(source, y), source.type, i);
+                ((float *)row_of(target, 0, y))[i] = (value - next->mean.planes[at]) / next->mean.std[c];
+            }
+}
+
+void rows_convert(const operation *next, const plan_shape *before, rows source, rows target, row_range range)
+{
+    raster from = rows_raster(source, before, range.count), to = rows_raster(target, &next->result, range.count);
+    size_t float_stride = target.stride / sizeof(float);
+    if (next->kind == OP_REORDER)
+        color_reorder(from, next->from, to);
+    else if (next->kind == OP_GREY)
+        color_to_grey(from, next->order, to);
+    else if (next->kind == OP_NORMALIZE && next->result.planar)
+        normalize_planar(from, &next->rule, to.data, float_stride, target.plane_stride / sizeof(float));
+    else if (next->kind == OP_NORMALIZE)
+        normalize_interleaved(from, &next->rule, to.data, float_stride);
+    else if (next->kind == OP_MEAN_IMAGE)
+        subtract_mean(next, from, target, range.top);
+    else if (next->kind == OP_CAST)
+        cast(before, source, next->result.type, target, range.count);
+    else
+        permute(before, source, target, range.count);
+}
