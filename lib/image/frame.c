@@ -38,6 +38,19 @@ static uint64_t lay_out_chroma(const ocrprep_frame *frame, ocrprep_pixel_format 
     return (rows - 1) * planes->chroma_stride + 2 * columns;
 }
 
+size_t ocrprep_frame_size(ocrprep_pixel_format format, int width, int height, size_t stride)
+{
+    ocrprep_frame frame = {.width = width, .height = height, .stride = stride};
+    const uint64_t row_size = (uint64_t)width * ocrprep_pixel_format_channels(format);
+    if (row_size == 0 || check_rows("", "", width, height, row_size, &frame.stride, NULL) != OCRPREP_OK)
+        return 0;
+    yuv_planes planes = {0};
+    if (format_is_420(format))
+        lay_out_chroma(&frame, format, &planes);
+    const size_t chroma_rows = (size_t)(height + 1) / 2 * (format == OCRPREP_PIXEL_I420 ? 2 : 1);
+    return frame.stride * height + planes.chroma_stride * chroma_rows;
+}
+
 ocrprep_status frame_check(ocrprep_frame *frame, ocrprep_pixel_format format, yuv_planes *planes, ocrprep_error *error)
 {
     const uint64_t row_size = (uint64_t)frame->width * ocrprep_pixel_format_channels(format);

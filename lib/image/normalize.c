@@ -27,3 +27,20 @@ void normalize_interleaved(raster source, const normalize_rule *rule, float *tar
 {
     normalize_planar(source, rule, target, row_stride, 0);
 }
+
+void normalize_mean_image(raster source, const float *const means[4], const float scales[4], float *target,
+                          size_t row_stride, size_t plane_stride)
+{
+    const size_t channels = source.channels, width = source.width, step = plane_stride ? 1 : channels;
+    for (int y = 0; y < source.height; y++) {
+        const void *row = raster_row(source, y);
+        for (size_t c = 0; c < channels; c++) {
+            const float *mean = means[c] ? means[c] + y * width : NULL, scale = scales[c];
+            float *out = target + y * row_stride + c * (plane_stride ? plane_stride : 1);
+            for (size_t x = 0, i = c; x < width; x++, i += channels) {
+                const float sample = source.type == OCRPREP_FLOAT32 ? ((const float *)row)[i] : ((const uint8_t *)row)[i];
+                out[x * step] = (sample - (mean ? mean[x] : 0)) / scale;
+            }
+        }
+    }
+}

@@ -56,18 +56,16 @@ static raster source_group(const job *work, int image, int channel)
     return raster_packed(first, source->width, source->height, work->group, source->type);
 }
 
-static void store_row(const image_batch *target, const float *row, float scale, size_t first)
+static void store_row(const image_batch *target, const float *row, size_t first)
 {
     const size_t step = sample_step(target), width = target->width;
     if (target->type == OCRPREP_FLOAT32) {
         for (size_t x = 0; x < width; x++)
-            ((float *)target->data)[first + x * step] = row[x] / scale;
+            ((float *)target->data)[first + x * step] = row[x];
         return;
     }
-    for (size_t x = 0; x < width; x++) {
-        const float value = row[x] / scale;
-        ((uint8_t *)target->data)[first + x * step] = value > 0 ? (uint8_t)lrintf(MIN(value, 255)) : 0;
-    }
+    for (size_t x = 0; x < width; x++)
+        ((uint8_t *)target->data)[first + x * step] = row[x] > 0 ? (uint8_t)lrintf(MIN(row[x], 255)) : 0;
 }
 
 /* Makes one output channel from channel `from` of pixels that have the output's size. */
@@ -80,9 +78,10 @@ static void write_channel(const job *work, raster pixels, int from, int image, i
     for (int y = 0; y < pixels.height; y++) {
         const size_t before = (size_t)y * pixels.width;
         normalize_interleaved(raster_part(pixels, 0, y, pixels.width, 1), &rule, work->row, 0);
-        for (int x = 0; mean && x < pixels.width; x++)
-            work->row[x] -= mean[before + x];
-        store_row(&work->target, work->row, record.std_scale,
+        if (mean || record.std_scale != 1)
+            normalize_mean_image(raster_packed(work->row, pixels.width, 1, 1, OCRPREP_FLOAT32),
+                                 (const float *[4]){mean ? mean + before : NULL}, (float[4]){record.std_scale}, work->row, 0, 0);
+        store_row(&work->target, work->row,
                   first_sample(&work->target, image, channel) + before * sample_step(&work->target));
     }
 }

@@ -77,6 +77,9 @@ typedef struct ocrprep_frame {
     size_t stride; /* bytes from one row to the next; 0 for packed rows */
 } ocrprep_frame;
 
+/* The bytes of a whole frame of this width, height and stride, with a gap after every row; 0 if there can be none. */
+OCRPREP_API size_t ocrprep_frame_size(ocrprep_pixel_format format, int width, int height, size_t stride);
+
 /* Memory to be written. */
 typedef struct ocrprep_surface {
     void *data;
