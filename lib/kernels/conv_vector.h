@@ -5,8 +5,6 @@
 #ifndef KERNELS_CONV_VECTOR_H
 #define KERNELS_CONV_VECTOR_H
 
-#include <string.h>
-
 #include "kernels/conv.h"
 #include "kernels/conv_product.h"
 #include "kernels/conv_winograd.h"
@@ -19,13 +17,24 @@ static bool uses_winograd(const conv_layer *layer)
 
 static size_t packed_size(const conv_layer *layer)
 {
-    return uses_winograd(layer) ? matrix_size(layer) * MATRICES * MATRICES : conv_plain_size(layer);
+    return uses_winograd(layer) ? (size_t)matrix_size(layer) * MATRICES * MATRICES : conv_plain_size(layer);
 }
 
 static size_t scratch_size(const conv_layer *layer)
 {
-    ptrdiff_t points = points_at(layer->stride);
-    return uses_winograd(layer) ? (size_t)((points * points + 1) * slot_size(layer)) : 0;
+    ptrdiff_t values = values_at(layer->stride);
+    return uses_winograd(layer) ? (size_t)((values * values + 1) * slot_size(layer)) : 0;
+}
+
+/* Each row of taps becomes a matrix. */
+static void direct_pack(const conv_layer *layer, const float *plain, float *packed)
+{
+    const ptrdiff_t depth = (ptrdiff_t)layer->size * layer->inputs;
+    const ptrdiff_t pitch = layer->out_pitch;
+    for (int y = 0; y < layer->size; y++, packed += depth * pitch) {
+        for (ptrdiff_t i = 0; i < depth * pitch; i += LANES, plain += LANES)
+            vec_store(packed + panel_index(i / pitch, i % pitch, depth, pitch), vec_load(plain));
+    }
 }
 
 static void pack(const conv_layer *layer, const float *plain, float *packed)
@@ -33,26 +42,25 @@ static void pack(const conv_layer *layer, const float *plain, float *packed)
     if (uses_winograd(layer))
         winograd_pack(layer, plain, packed);
     else
-        conv_scalar.pack(layer, plain, packed);
+        direct_pack(layer, plain, packed);
 }
 
 static void direct_row(const conv_layer *layer, const conv_band *band, int y, size_t image)
 {
-    product p = {
-        .in_step = (ptrdiff_t)layer->stride * layer->in_pitch,
-        .depth = (ptrdiff_t)layer->size * layer->inputs,
-        .weights = layer->weights,
-        .pitch = layer->out_pitch,
+    matrix_sum p = {
+        .terms = layer->size,
         .out = band->out[y] + image * band->out_step,
         .rows = band->width,
-        .runs = layer->size,
-        .bias = layer->bias,
-        .floor = layer_floor(layer),
+        .depth = (ptrdiff_t)layer->size * layer->inputs,
+        .in_step = (ptrdiff_t)layer->stride * layer->in_pitch,
+        .pitch = layer->out_pitch,
     };
     ptrdiff_t left = (ptrdiff_t)(layer->size / 2) * layer->in_pitch;
-    for (int run = 0; run < p.runs; run++)
-        p.in[run] = band->in[y * layer->stride + run] + image * band->in_step - left;
-    multiply(&p, true);
+    for (int term = 0; term < p.terms; term++) {
+        p.in[term] = band->in[y * layer->stride + term] + image * band->in_step - left;
+        p.weights[term] = layer->weights + term * p.depth * p.pitch;
+    }
+    multiply(&p, &(ending){layer->bias, layer_floor(layer)});
     if (!band->residual[y])
         return;
     const float *residual = band->residual[y] + image * band->out_step;

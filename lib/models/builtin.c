@@ -9,8 +9,8 @@
 #include "models/network.h"
 
 enum {
-    ARITHMETIC_VERSION = 1, /* raise it when a change to the kernels alters any bit of a result */
-    WINDOWS_AT_ONCE = 6,    /* enough tiles for the smallest maps; few enough for the cache */
+    WINDOWS_AT_ONCE = 6,   /* enough tiles for the smallest maps; few enough for the cache */
+    PAGE_FLOATS = 8 << 20, /* holds a page 2048 wide, so that a larger page seldom needs a new block */
     WINDOW_SIZE = WINDOW_HEIGHT * WINDOW_WIDTH,
 };
 
@@ -18,37 +18,75 @@ struct builtin {
     network detector, upright;
     bool doubled_angle;
     uint64_t fingerprint;
-    work_store store;
+    work_store page_store, window_store; /* apart, or every thread's block would grow to a page's size */
+    pthread_mutex_t loader_lock;
+    bool loading; /* `loader` has not been joined */
+    pthread_t loader;
 };
 
-static ocrprep_status prepare(builtin *net, const weights_file *file, const conv_kernels *kernels, ocrprep_error *error)
+static void *load(void *context)
 {
+    builtin *net = context;
     float steps[DETECTOR_CHANNELS];
     for (int i = 0; i < DETECTOR_CHANNELS; i++)
         steps[i] = i < DETECTOR_LOGITS ? BUILTIN_LOGIT_STEPS : BUILTIN_DIRECTION_STEPS;
-    TRY(network_prepare(&net->detector, &file->detector, kernels, steps, error));
-    return network_prepare(&net->upright, &file->upright, kernels, NULL, error);
+    network_load(&net->detector, steps);
+    network_load(&net->upright, NULL);
+    return NULL;
+}
+
+static void await_weights(builtin *net)
+{
+    pthread_mutex_lock(&net->loader_lock);
+    if (net->loading)
+        pthread_join(net->loader, NULL);
+    net->loading = false;
+    pthread_mutex_unlock(&net->loader_lock);
+}
+
+/* Does all of opening that can fail. */
+static ocrprep_status allocate(const uint8_t *bytes, size_t size, cpu_level level, builtin **net, ocrprep_error *error)
+{
+    *net = NULL;
+    weights_file file;
+    TRY(weights_parse(bytes, size, &file, error));
+    builtin *made = alloc_array(1, sizeof *made);
+    if (!made)
+        return FAIL_MEMORY(error);
+    *made = (builtin){
+        .doubled_angle = file.doubled_angle,
+        /* Every vector level does the same operations in the same order; the scalar definition rounds differently. */
+        .fingerprint = hash_bytes(bytes, size, 2 * CONV_ARITHMETIC_VERSION + (level == CPU_SCALAR)),
+        .page_store = {.lock = PTHREAD_MUTEX_INITIALIZER, .least_count = PAGE_FLOATS},
+        .window_store = {.lock = PTHREAD_MUTEX_INITIALIZER},
+        .loader_lock = PTHREAD_MUTEX_INITIALIZER,
+    };
+    ocrprep_status status = network_allocate(&made->detector, &file.detector, conv_kernels_for(level), error);
+    if (status == OCRPREP_OK)
+        status = network_allocate(&made->upright, &file.upright, conv_kernels_for(level), error);
+    if (status == OCRPREP_OK)
+        *net = made;
+    else
+        builtin_free(made);
+    return status;
 }
 
 ocrprep_status builtin_open_bytes(const uint8_t *bytes, size_t size, cpu_level level, builtin **net,
                                   ocrprep_error *error)
 {
-    *net = NULL;
-    weights_file file;
-    TRY(weights_parse(bytes, size, &file, error));
-    builtin *opened = alloc_zeroed(1, sizeof *opened);
-    if (!opened)
-        return FAIL_MEMORY(error);
-    opened->store = (work_store){.lock = PTHREAD_MUTEX_INITIALIZER};
-    opened->doubled_angle = file.doubled_angle;
-    /* Every vector level does the same operations in the same order; the scalar definition rounds differently. */
-    opened->fingerprint = hash_bytes(bytes, size, 2 * ARITHMETIC_VERSION + (level == CPU_SCALAR));
-    ocrprep_status status = prepare(opened, &file, conv_kernels_for(level), error);
-    if (status == OCRPREP_OK)
-        *net = opened;
-    else
-        builtin_free(opened);
-    return status;
+    TRY(allocate(bytes, size, level, net, error));
+    load(*net);
+    return OCRPREP_OK;
+}
+
+/* Laying out the weights takes about as long as decoding the first page, so the two overlap. */
+static ocrprep_status open_compiled_in(builtin **net, ocrprep_error *error)
+{
+    TRY(allocate(builtin_weights, builtin_weights_size, cpu_level_in_use(), net, error));
+    (*net)->loading = pthread_create(&(*net)->loader, NULL, load, *net) == 0;
+    if (!(*net)->loading)
+        load(*net);
+    return OCRPREP_OK;
 }
 
 ocrprep_status builtin_open(const char *weights_path, builtin **net, ocrprep_error *error)
@@ -57,7 +95,7 @@ ocrprep_status builtin_open(const char *weights_path, builtin **net, ocrprep_err
     if (!cpu_cap_is_valid())
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "OCRPREP_CPU must be scalar, avx2, avx512 or neon");
     if (!weights_path)
-        return builtin_open_bytes(builtin_weights, builtin_weights_size, cpu_level_in_use(), net, error);
+        return open_compiled_in(net, error);
     buffer file = {0};
     ocrprep_status status = file_read(weights_path, WEIGHTS_MOST_BYTES, &file, error);
     if (status == OCRPREP_OK)
@@ -72,9 +110,11 @@ void builtin_free(builtin *net)
 {
     if (!net)
         return;
+    await_weights(net);
     network_release(&net->detector);
     network_release(&net->upright);
-    work_store_empty(&net->store);
+    work_store_empty(&net->page_store);
+    work_store_empty(&net->window_store);
     free(net);
 }
 
@@ -164,9 +204,10 @@ ocrprep_status builtin_detect(builtin *net, thread_pool *pool, ocrprep_view imag
     if (MAX(image.width, image.height) > BUILTIN_MOST_SIDE)
         return FAIL(error, OCRPREP_TOO_LARGE, "image is %d x %d; the detector's limit is %d pixels a side", image.width,
                     image.height, BUILTIN_MOST_SIDE);
+    await_weights(net);
     detection d = {net->detector.kernels, image, padded(image.width), maps};
     network_job job = {d.padded_width, padded(image.height), image.channels, 1, &d, read_image_row, write_maps_row};
-    return network_run(&net->detector, &job, pool, &net->store, error);
+    return network_run(&net->detector, &job, pool, &net->page_store, error);
 }
 
 /* The classifier */
@@ -209,7 +250,7 @@ static ocrprep_status classify_group(void *context, size_t index, ocrprep_error 
         .result_width = WINDOW_WIDTH >> upright->recipe.maps[upright->recipe.count - 1].halvings,
     };
     network_job job = {WINDOW_WIDTH, WINDOW_HEIGHT, 1, count, &group, read_window_row, add_votes};
-    TRY(network_run(upright, &job, NULL, &list->net->store, error));
+    TRY(network_run(upright, &job, NULL, &list->net->window_store, error));
     for (int i = 0; i < count; i++)
         list->logits[first + i] = group.sums[i] / group.result_width;
     return OCRPREP_OK;
@@ -218,6 +259,7 @@ static ocrprep_status classify_group(void *context, size_t index, ocrprep_error 
 ocrprep_status builtin_upright(builtin *net, thread_pool *pool, const float *windows, size_t count, float *logits,
                                ocrprep_error *error)
 {
+    await_weights(net);
     window_list list = {net, windows, count, logits};
     return parallel_for(pool, (count + WINDOWS_AT_ONCE - 1) / WINDOWS_AT_ONCE, classify_group, &list, error);
 }

@@ -37,7 +37,7 @@ typedef struct builtin_maps {
     size_t direction_stride;
 } builtin_maps;
 
-/* `image` has 1 or 3 channels. Work memory grows with its width only, by about 7 kB a pixel. */
+/* `image` has 1 or 3 channels. Work memory is about 14 kB for each pixel of its width, at any height. */
 ocrprep_status builtin_detect(builtin *net, thread_pool *pool, ocrprep_view image, const builtin_maps *maps,
                               ocrprep_error *error);
 

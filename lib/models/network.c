@@ -51,8 +51,9 @@ static void sum_inputs(const conv_layer *layer, float *plain)
     }
 }
 
-static void store_layers(network *net, const float *gains, float *plain)
+void network_load(network *net, const float *gains)
 {
+    float *plain = net->weights->floats + net->stored_size;
     float bias[WEIGHTS_MOST_CHANNELS];
     float *next = net->weights->floats;
     for (int i = 1; i < net->recipe.count; i++) {
@@ -69,28 +70,25 @@ static void store_layers(network *net, const float *gains, float *plain)
     }
 }
 
-ocrprep_status network_prepare(network *net, const network_recipe *recipe, const conv_kernels *kernels,
-                               const float *gains, ocrprep_error *error)
+ocrprep_status network_allocate(network *net, const network_recipe *recipe, const conv_kernels *kernels,
+                                ocrprep_error *error)
 {
     *net = (network){.kernels = kernels, .recipe = *recipe};
     net->grey_layer = layer_shape(net, 1);
     net->grey_layer.inputs = net->grey_layer.in_pitch = 1;
-    size_t stored = stored_size(net, &net->grey_layer);
+    net->stored_size = stored_size(net, &net->grey_layer);
     size_t largest = 0;
     for (int i = 1; i < recipe->count; i++) {
         if (recipe->maps[i].kind != MAP_CONVOLUTION)
             continue;
         const conv_layer *layer = &net->layers[i];
         net->layers[i] = layer_shape(net, i);
-        stored += stored_size(net, layer);
+        net->stored_size += stored_size(net, layer);
         largest = MAX(largest, conv_plain_size(layer));
         net->scratch_size = MAX(net->scratch_size, conv_aligned(kernels->scratch_size(layer)));
     }
-    net->weights = work_block_new(stored + largest);
-    if (!net->weights)
-        return FAIL_MEMORY(error);
-    store_layers(net, gains, net->weights->floats + stored);
-    return OCRPREP_OK;
+    net->weights = work_block_new(net->stored_size + largest);
+    return net->weights ? OCRPREP_OK : FAIL_MEMORY(error);
 }
 
 void network_release(network *net)

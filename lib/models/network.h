@@ -12,16 +12,19 @@ enum { NETWORK_SIDE_STEP = 1 << WEIGHTS_MOST_HALVINGS };
 
 typedef struct network {
     const conv_kernels *kernels;
-    network_recipe recipe;                /* its pointers into the file are not used again */
+    network_recipe recipe;
     conv_layer layers[WEIGHTS_MOST_MAPS]; /* by the map that each makes */
     conv_layer grey_layer;                /* makes map 1 from one channel that stands for all */
     size_t scratch_size;                  /* floats, for each thread */
+    size_t stored_size;                   /* floats in `weights`; room to decode one layer follows them */
     work_block *weights;
 } network;
 
-/* `gains`, if not NULL, multiplies each channel of the result. Call network_release() after a failure too. */
-ocrprep_status network_prepare(network *net, const network_recipe *recipe, const conv_kernels *kernels,
-                               const float *gains, ocrprep_error *error);
+/* Call network_release() after a failure too. */
+ocrprep_status network_allocate(network *net, const network_recipe *recipe, const conv_kernels *kernels,
+                                ocrprep_error *error);
+/* Lays out the weights, after which the file is not needed. `gains`, if not NULL, multiplies the result's channels. */
+void network_load(network *net, const float *gains);
 void network_release(network *net);
 
 /* Pictures of one size, which are read and answered a row at a time, in any order and on any thread. */

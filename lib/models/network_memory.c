@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "core/memory.h"
+
 enum { HUGE_PAGE = 2 << 20 };
 
 work_block *work_block_new(size_t count)
@@ -27,7 +29,7 @@ work_block *work_store_take(work_store *store, size_t count)
     if (block && block->count >= count)
         return block;
     free(block);
-    return work_block_new(count);
+    return work_block_new(MAX(count, store->least_count));
 }
 
 void work_store_return(work_store *store, work_block *block)

@@ -14,6 +14,7 @@ typedef struct work_block {
 /* For any number of threads. Start with {.lock = PTHREAD_MUTEX_INITIALIZER}. */
 typedef struct work_store {
     pthread_mutex_t lock;
+    size_t least_count; /* of a new block; the part that no run uses takes only addresses */
     work_block *idle;
 } work_store;
 

@@ -8,11 +8,14 @@
 enum {
     MOST_AHEAD = 32, /* the bits in schedule_step.ahead */
     MOST_SPARE_BANDS = 6,
+    SMALL_HALVINGS = 4,
+    BURST = 4, /* bands; more would lengthen the rings that bypass the small maps */
 };
 
 static schedule_step step_for(const map_recipe *map, int picture_height)
 {
-    schedule_step step = {.height = picture_height >> map->halvings};
+    schedule_step step = {.height = picture_height >> map->halvings, .small = map->halvings >= SMALL_HALVINGS};
+    step.gathers = map->halvings == SMALL_HALVINGS && map->stride == 2;
     if (map->kind == MAP_CONVOLUTION) {
         int rows = conv_input_rows(map->size, map->stride);
         step.inputs[step.input_count++] = (band_input){map->source, CONV_BAND * map->stride, -(map->size / 2), rows};
@@ -26,10 +29,11 @@ static schedule_step step_for(const map_recipe *map, int picture_height)
 
 static bool inputs_are_ready(const schedule *plan, const schedule_step *step)
 {
+    int last = step->gathers ? step->started / BURST * BURST + BURST - 1 : step->started;
     for (int i = 0; i < step->input_count; i++) {
         const band_input *input = &step->inputs[i];
         const schedule_step *maker = &plan->steps[input->map];
-        int end = step->started * input->advance + input->first + input->count;
+        int end = last * input->advance + input->first + input->count;
         if (maker->finished * CONV_BAND < MIN(end, maker->height))
             return false;
     }
@@ -50,17 +54,28 @@ static int rows_in_use(const schedule *plan, int map, int bands)
     return bands * CONV_BAND - oldest;
 }
 
-/* Later steps go first: they use rows that are still in the cache, and free them. */
+static bool try_start(schedule *plan, int index, band_id *band)
+{
+    schedule_step *step = &plan->steps[index];
+    if (step->started >= MIN(step->bands, step->finished + MOST_AHEAD) || !inputs_are_ready(plan, step) ||
+        rows_in_use(plan, index, step->started + 1) > step->ring_rows)
+        return false;
+    *band = (band_id){index, step->started++};
+    plan->waiting--;
+    return true;
+}
+
+/* A step on a small map has more weights than pixels, so it runs as far as it can while its weights are in the cache.
+ * Among the others the latest goes first: it reads rows that are still in the cache, and frees them. */
 bool schedule_start(schedule *plan, band_id *band)
 {
-    for (int index = plan->count - 1; index >= 0; index--) {
-        schedule_step *step = &plan->steps[index];
-        if (step->started < MIN(step->bands, step->finished + MOST_AHEAD) && inputs_are_ready(plan, step) &&
-            rows_in_use(plan, index, step->started + 1) <= step->ring_rows) {
-            *band = (band_id){index, step->started++};
-            plan->waiting--;
+    for (int index = 0; index < plan->count; index++) {
+        if (plan->steps[index].small && try_start(plan, index, band))
             return true;
-        }
+    }
+    for (int index = plan->count - 1; index >= 0; index--) {
+        if (!plan->steps[index].small && try_start(plan, index, band))
+            return true;
     }
     return false;
 }

@@ -1,6 +1,6 @@
 /* The order in which a network's bands of rows are computed.
  *
- * No map is ever whole in memory. Each is a ring of just enough rows, and a band may start once the rows that it reads
+ * Each map is a ring of just enough rows, and a band may start once the rows that it reads
  * are there and the rows that it overwrites have been read. Nothing here locks. */
 #ifndef MODELS_NETWORK_SCHEDULE_H
 #define MODELS_NETWORK_SCHEDULE_H
@@ -16,6 +16,8 @@ typedef struct band_input {
 typedef struct schedule_step {
     int height, bands;
     int ring_rows;
+    bool small;   /* its map is 1/16 of the picture's size, or less */
+    bool gathers; /* it is the way into the small maps, and waits until it can run several bands on end */
     int input_count;
     band_input inputs[2]; /* the source, then any map that is added */
 

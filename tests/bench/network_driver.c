@@ -90,7 +90,7 @@ static ocrprep_status best_time(bench *b, ocrprep_status (*task)(bench *, ocrpre
 static ocrprep_status measure(bench *b, int argc, char **argv, double *seconds, ocrprep_error *error)
 {
     double start = now(b);
-    TRY(builtin_open(NULL, &b->net, error));
+    TRY(builtin_open_bytes(builtin_weights, builtin_weights_size, cpu_level_in_use(), &b->net, error));
     *seconds = now(b) - start;
     if (argc == 2 && strcmp(argv[1], "open") == 0)
         return OCRPREP_OK;

@@ -12,6 +12,7 @@
 typedef struct conv_case {
     int size, stride, inputs, outputs;
     bool picture, relu, residual;
+    bool blank; /* the inputs are the same all along, but for one speck */
     int width, images;
 } conv_case;
 
@@ -47,6 +48,17 @@ static test_map random_map(uint64_t *seed, int rows, int width, int channels, in
     return map;
 }
 
+static void blank_out(uint64_t *seed, test_map *map, int rows)
+{
+    for (int y = 0; y < rows; y++) {
+        float *pixels = map->rows[y] + map->pitch;
+        for (int i = map->pitch; i < map->width * map->pitch; i++)
+            pixels[i] = pixels[i - map->pitch];
+    }
+    int x = random_int(seed, 1, map->width);
+    map->rows[random_int(seed, 0, rows - 1)][x * map->pitch + random_int(seed, 0, map->channels - 1)] += 1;
+}
+
 static void free_map(test_map *map)
 {
     for (int y = 0; y < CONV_MOST_INPUTS; y++)
@@ -70,6 +82,10 @@ static test_map run_case(const conv_kernels *kernels, conv_case c)
     test_map in = random_map(&seed, in_rows, c.width * c.stride, c.inputs, in_pitch, c.images);
     test_map added = random_map(&seed, CONV_BAND, c.width, c.outputs, layer.out_pitch, c.images);
     test_map out = random_map(&seed, CONV_BAND, c.width, c.outputs, layer.out_pitch, c.images);
+    if (c.blank) {
+        blank_out(&seed, &in, in_rows);
+        blank_out(&seed, &added, CONV_BAND);
+    }
     conv_band band = {.width = c.width, .images = c.images, .in_step = in.step, .out_step = out.step};
     for (int y = 0; y < in_rows; y++)
         band.in[y] = in.rows[y] + in.pitch;
@@ -112,6 +128,31 @@ static void check_case(const conv_kernels *kernels, conv_case c)
     free_map(&got);
 }
 
+static uint32_t checksum(const conv_kernels *kernels, conv_case c)
+{
+    test_map got = run_case(kernels, c);
+    uint32_t sum = 0;
+    for (int i = 0; i < CONV_BAND * c.width * c.outputs; i++) {
+        union {
+            float real;
+            uint32_t bits;
+        } value = {map_value(&got, i % CONV_BAND, i / CONV_BAND / c.outputs, i / CONV_BAND % c.outputs)};
+        sum = sum * 31 + value.bits;
+    }
+    free_map(&got);
+    return sum;
+}
+
+/* The fingerprint promises the same bits from every vector level. If all of them fail, raise the version. */
+static void check_bits(const conv_kernels *kernels)
+{
+    uint32_t sum = checksum(kernels, (conv_case){3, 1, 21, 40, .residual = true, .width = 30, .images = 1}) +
+                   checksum(kernels, (conv_case){3, 2, 21, 40, .width = 30, .images = 1}) +
+                   checksum(kernels, (conv_case){3, 2, 3, 40, .picture = true, .width = 30, .images = 1});
+    assert_int_equal(CONV_ARITHMETIC_VERSION, 1);
+    assert_int_equal(sum, 0xf9fc904d);
+}
+
 static void check_convolutions(const conv_kernels *kernels)
 {
     static const conv_case kinds[] = {
@@ -133,6 +174,9 @@ static void check_convolutions(const conv_kernels *kernels)
         for (c.width = 9, c.images = 3, c.outputs = 1; c.outputs <= 7 * kernels->lanes; c.outputs += kernels->lanes)
             check_case(kernels, c);
     }
+    for (int width = 20; width < 100; width++)
+        check_case(kernels, (conv_case){3, 1 + width % 2, 3, 4, .residual = width % 3, .blank = true, width, 2});
+    check_bits(kernels);
     check_case(kernels, (conv_case){3, 1, 48, 48, .width = 36, .images = 3});
     check_case(kernels, (conv_case){3, 2, 64, 24, .width = 36, .images = 3});
 }
