@@ -105,7 +105,9 @@ static ocrprep_status read_lines(piece_job *job, const ocrprep_tensor *langs, co
                                  ocrprep_error *error)
 {
     const int64_t shape[] = {(int64_t)job->count};
-    bool half = scores && scores->type == OCRPREP_FLOAT16;
+    if (!scores)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "langs_score is missing");
+    bool half = scores->type == OCRPREP_FLOAT16;
     TRY(tensor_expect(langs, "langs", OCRPREP_INT32, 1, shape, error));
     TRY(tensor_expect(scores, "langs_score", half ? OCRPREP_FLOAT16 : OCRPREP_FLOAT32, 1, shape, error));
     for (size_t i = 0; i < job->count; i++) {
