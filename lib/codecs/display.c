@@ -99,7 +99,7 @@ static void keep_first_channel_if_grey(ocrprep_image *image)
 /* Gives back the memory of channels that were dropped in place. */
 static void shrink_to_fit(ocrprep_image *image)
 {
-    uint8_t *smaller = realloc(image->pixels, image->stride * image->height);
+    uint8_t *smaller = realloc(image->pixels, MAX(image->stride * image->height, 1));
     if (smaller)
         image->pixels = smaller;
 }
@@ -134,7 +134,6 @@ ocrprep_status page_display(stored_page *page, page_background background, ocrpr
     if (image->width != facts->stored_width || image->height != facts->stored_height)
         return FAIL(error, OCRPREP_BAD_DATA, "the image is not of the size that its header gives");
 
-    int stored_channels = image->channels;
     if (image->channels % 2 == 0) {
         page_background shade = background == BACKGROUND_AUTO ? choose_background(image) : background;
         if (background == BACKGROUND_AUTO && shade != BACKGROUND_WHITE)
@@ -144,7 +143,6 @@ ocrprep_status page_display(stored_page *page, page_background background, ocrpr
     }
     if (image->channels == 3)
         keep_first_channel_if_grey(image);
-    if (image->channels != stored_channels)
-        shrink_to_fit(image);
+    shrink_to_fit(image);
     return arrange(page, error);
 }

@@ -161,8 +161,7 @@ static ocrprep_status read_through_rgba(tiff_file *file, const tiff_layout *layo
         if (channels == 4)
             to[3] = alpha;
     }
-    uint8_t *smaller = realloc(packed, count * channels);
-    return image_adopt(smaller ? smaller : (uint8_t *)packed, width, height, channels, &page->image, error);
+    return image_adopt((uint8_t *)packed, width, height, channels, &page->image, error);
 }
 
 ocrprep_status tiff_read_pixels(tiff_file *file, stored_page *page, ocrprep_error *error)

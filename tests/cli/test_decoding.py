@@ -1,0 +1,310 @@
+"""However a page is stored, the same pixels come out, so every later stage gives the same result for it."""
+
+import random
+import struct
+import zlib
+
+from image_files import (
+    BAD_DATA,
+    GROUP_4,
+    LZW,
+    MISSING,
+    NO_MEMORY,
+    NOT_IMAGE,
+    TIFF_JPEG,
+    TOO_LARGE,
+    UNSUPPORTED,
+    DecodingTest,
+    bmp,
+    exif,
+    gif,
+    jpeg_with_exif,
+    pack_bits,
+    pgm,
+    png,
+    split_rows,
+    tiff,
+    webp,
+)
+from support import SANITIZED, Page
+
+WIDTH, HEIGHT = 152, 40
+TEXT = Page(WIDTH, HEIGHT).text(6, 26, 20, "Lot 7, jumpy").pixels()
+INK = bytes(255 - grey for grey in TEXT)
+BILEVEL = bytes(255 * (grey > 127) for grey in TEXT)
+SMALL_MEMORY = 150 << 20
+
+
+def interleave(*planes):
+    planes = [bytes([plane]) * len(TEXT) if isinstance(plane, int) else plane for plane in planes]
+    return bytes(sample for pixel in zip(*planes, strict=True) for sample in pixel)
+
+
+def stored_as(orientation):
+    """The width, height and pixels that this orientation shows as TEXT."""
+    rows = split_rows(TEXT, HEIGHT)
+    rows = [row[::-1] for row in rows] if orientation in (2, 3, 6, 7) else rows
+    rows = rows[::-1] if orientation in (3, 4, 7, 8) else rows
+    rows = [bytes(column) for column in zip(*rows, strict=True)] if orientation > 4 else rows
+    return len(rows[0]), len(rows), b"".join(rows)
+
+
+def largest_difference(a, b):
+    return max(abs(x - y) for x, y in zip(a, b, strict=True))
+
+
+class SamePixels(DecodingTest):
+    def test_every_orientation_in_every_format_that_has_one(self):
+        for orientation in range(1, 9):
+            width, height, grey = stored_as(orientation)
+            jpeg = self.jpeg(width, height, grey)
+            for order, mode in ("<", "wl"), (">", "wb"):
+                with self.subTest(orientation=orientation, order=order):
+                    block, tag = exif(orientation, order), {"orientation": orientation}
+                    rgb = (width, height, interleave(grey, grey, grey), tag | {"samples": 3, "photometric": 2})
+                    self.assertEqual(self.pixels(png(width, height, grey, eXIf=block)), TEXT)
+                    self.assertEqual(self.pixels(webp(width, height, interleave(grey, grey, grey, 255), block)), TEXT)
+                    pages = self.decode(tiff((width, height, grey, tag), rgb, mode=mode))
+                    self.assertEqual([page["pixels"] for page in pages], [TEXT, TEXT])
+                    self.assertLess(largest_difference(self.pixels(jpeg_with_exif(jpeg, block)), TEXT), 16)
+
+    def test_text_that_is_only_in_the_alpha(self):
+        rgba, rgb_tags = interleave(0, 0, 0, INK), {"samples": 4, "photometric": 2}
+        files = {
+            "RGBA PNG": png(WIDTH, HEIGHT, rgba, 6),
+            "grey and alpha PNG": png(WIDTH, HEIGHT, interleave(0, INK), 4),
+            "palette PNG": png(WIDTH, HEIGHT, INK, 3, PLTE=bytes(768), tRNS=bytes(range(256))),
+            "WebP": webp(WIDTH, HEIGHT, rgba),
+            "BMP": bmp(WIDTH, -HEIGHT, rgba, 32),
+            "RGBA TIFF": tiff((WIDTH, HEIGHT, rgba, rgb_tags | {"alpha": 2})),
+            "premultiplied TIFF": tiff((WIDTH, HEIGHT, rgba, rgb_tags | {"alpha": 1})),
+            "16-bit TIFF": tiff((WIDTH, HEIGHT, interleave(0, 0, INK, INK), {"samples": 2, "bits": 16, "alpha": 2})),
+        }
+        for kind, data in files.items():
+            with self.subTest(kind):
+                self.assertEqual(self.pixels(data), TEXT)
+
+    def test_white_text_on_transparency_gets_black_behind_it(self):
+        white = png(WIDTH, HEIGHT, interleave(255, INK), 4)
+        premultiplied = tiff((WIDTH, HEIGHT, interleave(INK, INK), {"samples": 2, "alpha": 1}))
+        for data in white, premultiplied:
+            (page,) = self.decode(data)
+            self.assertEqual(page["pixels"], INK)
+            self.assertIn("filled with black", page["warning"])
+        self.assertEqual(set(self.pixels(white, "background=white")), {255})
+
+    def test_white_and_black_text_both_show(self):
+        shades = bytes([0] * (WIDTH // 2) + [255] * (WIDTH // 2)) * HEIGHT
+        (page,) = self.decode(png(WIDTH, HEIGHT, interleave(shades, INK), 4))
+        self.assertEqual((page["pixels"][0], min(page["pixels"]), max(page["pixels"])), (128, 0, 255))
+        self.assertIn("filled with grey", page["warning"])
+
+    def test_deep_samples_are_scaled(self):
+        deep = [max(256, 257 * grey) for grey in TEXT]
+        big, native = struct.pack(f">{len(deep)}H", *deep), struct.pack(f"={len(deep)}H", *deep)
+        twelve = pack_bits([round(grey * 4095 / 255) for grey in TEXT], HEIGHT, 12)
+        expected = bytes(max(1, grey) for grey in TEXT)
+        self.assertEqual(self.pixels(png(WIDTH, HEIGHT, big, depth=16)), expected)
+        self.assertEqual(self.pixels(pgm(WIDTH, HEIGHT, big, 65535)), expected)
+        for mode in "wl", "wb", "w8":
+            self.assertEqual(self.pixels(tiff((WIDTH, HEIGHT, native, {"bits": 16}), mode=mode)), expected)
+        self.assertEqual(self.pixels(tiff((WIDTH, HEIGHT, twelve, {"bits": 12}))), TEXT)
+
+    def test_shallow_samples_are_scaled(self):
+        nibbles = pack_bits([grey // 17 for grey in TEXT], HEIGHT, 4)
+        palette = bytes(17 * (i // 3) for i in range(48))
+        self.assertEqual(
+            self.pixels(png(WIDTH, HEIGHT, nibbles, 3, 4, PLTE=palette)), bytes(g // 17 * 17 for g in TEXT)
+        )
+        paper = pack_bits([grey // 255 for grey in BILEVEL], HEIGHT, 1)
+        ink = bytes(255 - byte for byte in paper)
+        self.assertEqual(self.pixels(png(WIDTH, HEIGHT, paper, depth=1)), BILEVEL)
+        self.assertEqual(self.pixels(f"P4 {WIDTH} {HEIGHT}\n".encode() + ink), BILEVEL)
+        self.assertEqual(self.pixels(tiff((WIDTH, HEIGHT, ink, {"bits": 1, "photometric": 0}))), BILEVEL)
+
+    def test_plain_pnm_as_editors_save_it(self):
+        for text in (
+            "P2\r\n# note\r\n2 1\r\n10\r\n0 10\r\n",
+            "P2 2 1 10 0\t10",
+            "P1\n2 1\n10",
+            "P3 2 1 1 0 0 0 1 1 1\n\n",
+        ):
+            self.assertEqual(self.pixels(text.encode()), b"\0\xff")
+        self.assertIn("may be cut off", self.decode(b"P2 2 1 255 0 25")[0]["warning"])
+
+    def test_run_length_bmp(self):
+        runs = bytes([2, 9, 0, 3, 1, 2, 3, 0, 0, 0, 0, 2, 3, 0, 200, 7, 0, 1])  # run, literal, new row, move, long run
+        self.assertEqual(self.pixels(bmp(5, 2, runs, 8, 1)), bytes([0, 0, 0, 7, 7, 9, 9, 1, 2, 3]))
+
+    def test_a_standard_fax_is_stretched(self):
+        (page,) = self.decode(tiff((WIDTH, HEIGHT, TEXT, {"x_dpi": 204, "y_dpi": 98})))
+        self.assertEqual(page["shape"], [WIDTH, 83, 1])
+        self.assertIn("stretched from 152 x 40", page["warning"])
+        (page,) = self.decode(tiff((WIDTH, HEIGHT, TEXT, {"x_dpi": 204, "y_dpi": 98, "orientation": 6})))
+        self.assertEqual(page["shape"], [83, WIDTH, 1])
+        self.assertEqual(self.pixels(tiff((WIDTH, HEIGHT, TEXT, {"x_dpi": 204, "y_dpi": 196}))), TEXT)
+
+
+def three_page_tiff():
+    fax = pack_bits([1 - grey // 255 for grey in BILEVEL], HEIGHT, 1)
+    return tiff(
+        (WIDTH, HEIGHT, fax, {"bits": 1, "photometric": 0, "compression": GROUP_4}),
+        (*stored_as(6), {"compression": LZW}),
+        (WIDTH, 2 * HEIGHT, TEXT + TEXT, {"compression": TIFF_JPEG}),
+    )
+
+
+class Pages(DecodingTest):
+    def test_each_page_of_a_tiff(self):
+        for piped in False, True:
+            first, second, third = self.decode(three_page_tiff(), piped=piped)
+            self.assertEqual((first["pixels"], second["pixels"]), (BILEVEL, stored_as(6)[2]))
+            self.assertLess(largest_difference(third["pixels"], TEXT + TEXT), 64)
+
+    def test_a_damaged_page_fails_alone(self):
+        data = bytearray(three_page_tiff())
+        directory = struct.unpack_from("=I", data, 4)[0]
+        second_strip = directory + 2 + 12 * struct.unpack_from("=H", data, directory)[0] + 4
+        data[second_strip + 20 : second_strip + 200] = b"\xff" * 180
+        self.assertEqual([page.get("status") for page in self.decode(data)], [None, BAD_DATA, None])
+
+    def test_pages_before_a_cut_are_read(self):
+        pages = self.decode(three_page_tiff()[:-400])
+        self.assertEqual([page.get("error") for page in pages], [None, None, "the TIFF data ends early"])
+
+    def test_a_thumbnail_is_not_a_page(self):
+        (page,) = self.decode(tiff((WIDTH, HEIGHT, TEXT, {}), (2, 2, bytes(4), {"subfile": 1})))
+        self.assertIn("left out 1 reduced copy", page["warning"])
+
+    def test_selection(self):
+        data = b"".join(pgm(1, 1, bytes([number])) for number in range(1, 10))
+        self.assertEqual([page["pixels"][0] for page in self.decode(data, "pages=-2,5,4-5,8-")], [1, 2, 4, 5, 8, 9])
+
+    def test_gif_frames_are_stacked_and_disposed_of(self):
+        keep, clear, restore = 1, 2, 3
+        frames = [(0, 0, 3, 1, [10, 20, 30], keep), (1, 0, 2, 1, [1, 40], restore), (0, 0, 1, 1, [50], clear)]
+        pages = self.decode(gif(3, 1, *frames, (1, 0, 1, 1, [60], keep)))
+        self.assertEqual(
+            [list(page["pixels"]) for page in pages], [[10, 20, 30], [10, 20, 40], [50, 20, 30], [255, 60, 30]]
+        )
+
+    def test_an_animated_png_says_what_is_left_out(self):
+        (page,) = self.decode(png(WIDTH, HEIGHT, TEXT, acTL=struct.pack(">II", 3, 0)))
+        self.assertIn("its 3 frames", page["warning"])
+
+
+class BadFiles(DecodingTest):
+    def one_of_each(self):
+        return {
+            "JPEG": self.jpeg(WIDTH, HEIGHT, TEXT),
+            "PNG": png(WIDTH, HEIGHT, TEXT),
+            "TIFF": tiff((WIDTH, HEIGHT, TEXT, {"compression": LZW})),
+            "WebP": webp(WIDTH, HEIGHT, interleave(TEXT, TEXT, TEXT, 255)),
+            "BMP": bmp(WIDTH, HEIGHT, TEXT),
+            "GIF": gif(8, 8, (0, 0, 8, 8, range(2, 66), 0)),
+            "PNM": pgm(WIDTH, HEIGHT, TEXT),
+        }
+
+    def test_cut_off_files(self):
+        for name, data in self.one_of_each().items():
+            for size in 18, len(data) // 2, len(data) - 1:
+                with self.subTest(name, size=size):
+                    self.assert_refused(data[:size], BAD_DATA, f"the {name} data ends early")
+
+    def test_missing_pixels_behind_a_proper_ending(self):
+        jpeg = self.jpeg(WIDTH, HEIGHT, TEXT)
+        self.assert_refused(jpeg[: len(jpeg) // 2] + b"\xff\xd9", BAD_DATA, "ends early")
+        self.assert_refused(gif(2, 2, (0, 0, 2, 2, [5, 6], 0)), BAD_DATA, "ends early")
+        self.assert_refused(png(9, 9, b"", compressed=zlib.compress(bytes(50))), BAD_DATA, "damaged")
+
+    def test_a_flipped_bit_in_a_png(self):
+        data = bytearray(png(WIDTH, HEIGHT, TEXT))
+        data[100] ^= 4
+        self.assert_refused(data, BAD_DATA, "checksum")
+
+    def test_bytes_after_the_end_are_harmless(self):
+        for name, data in self.one_of_each().items():
+            with self.subTest(name):
+                self.assertEqual(self.decode(data + bytes(99))[0]["pixels"], self.pixels(data))
+
+    def test_files_that_are_no_images(self):
+        for data in (
+            b"BMW service record, 2019",
+            b"P1 results\n",
+            b"GIFT",
+            b"see %PDF-1.4",
+            random.Random(1).randbytes(2000),
+        ):
+            self.assert_refused(data, NOT_IMAGE, "not an image", name="x.png")
+        self.assert_refused(b"", NOT_IMAGE, "the file is empty", name=".gitkeep")
+        self.assert_refused(b"", BAD_DATA, "the file is empty", name="scan.JPG")
+
+    def test_other_image_formats_are_named(self):
+        heads = {
+            "HEIC": b"\0\0\0\x18ftypheic",
+            "AVIF": b"\0\0\0\x1cftypavif",
+            "JPEG 2000": b"\0\0\0\x0cjP  \r\n\x87\n",
+            "JPEG XL": b"\xff\x0a",
+        }
+        for name, head in heads.items():
+            self.assert_refused(head + bytes(50), UNSUPPORTED, f"{name} images are not supported")
+        self.assert_refused(tiff((1, 1, bytes(4), {"bits": 32, "sample_format": 3})), UNSUPPORTED, "real")
+
+    def test_without_libtiff_its_package_is_named(self):
+        (self.dir / "libtiff.so.6").write_bytes(b"")
+        self.assert_refused(three_page_tiff(), MISSING, "package libtiff6", path={"LD_LIBRARY_PATH": str(self.dir)})
+
+
+class Limits(DecodingTest):
+    def test_too_many_pixels_are_refused_before_decoding(self):
+        side, jpeg = 60000, self.jpeg(8, 8, bytes(64))
+        size_at = jpeg.index(b"\xff\xc0") + 5
+        files = [
+            jpeg[:size_at] + struct.pack(">HH", side, side) + jpeg[size_at + 4 :],
+            png(side, side, b"", compressed=zlib.compress(b"0")),
+            tiff((side, side, bytes(8), {"compression": LZW})),
+            bmp(side, side, b"\0\1", 8, 1),
+            gif(side, side, (0, 0, 1, 1, [0], 0)),
+            pgm(side, side, b""),
+        ]
+        for data in files:
+            words = "is 60000 x 60000; the limit is 268435456 pixels (raise it with --max-pixels)"
+            self.assert_refused(data, TOO_LARGE, words, memory=SMALL_MEMORY)
+        data = webp(2, 2, bytes(16))
+        self.assert_refused(data, TOO_LARGE, "--max-pixels", "max-pixels=3")
+        self.assertEqual(len(self.pixels(data, "max-pixels=4")), 4)
+
+    def test_lack_of_memory_is_an_error(self):
+        if SANITIZED:
+            self.skipTest("needs a memory cap")
+        for data in bmp(16000, 16000, b"\0\1", 8, 1), png(16000, 16000, b"", compressed=zlib.compress(b"0")):
+            self.assert_refused(data, NO_MEMORY, "out of memory", memory=SMALL_MEMORY)
+
+    def test_a_small_png_cannot_inflate_without_end(self):
+        packer = zlib.compressobj()
+        start, piece = (packer.compress(bytes(1 << 20)) + packer.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
+        data = png(9, 9, b"", compressed=start + 1000 * piece)
+        self.assert_refused(data, BAD_DATA, "more pixels than its size", memory=SMALL_MEMORY)
+
+    def test_pages(self):
+        for data in three_page_tiff(), gif(1, 1, *3 * [(0, 0, 1, 1, [0], 0)]), 3 * pgm(1, 1, b"0"):
+            self.assert_refused(data, TOO_LARGE, "limit of 2 pages (raise it with --max-pages)", "max-pages=2")
+            self.assertEqual(len(self.decode(data, "max-pages=3")), 3)
+
+    def test_a_tiff_whose_pages_run_in_a_circle(self):
+        data = tiff((1, 1, b"0", {}), (1, 1, b"0", {}))
+        self.assert_refused(data[:-4] + data[4:8], BAD_DATA, "circle")
+
+    def test_progressive_scans(self):
+        head, _, _ = self.jpeg(8, 8, bytes(64)).replace(b"\xff\xc0", b"\xff\xc2").partition(b"\xff\xda")
+        first_values = b"\xff\xda\0\x08\x01\x01\0\0\0\0" + b"\x3f"
+        data = head + 101 * first_values + b"\xff\xd9"
+        self.assert_refused(data, TOO_LARGE, "limit of 100 scans (raise it with --max-scans)")
+        self.assertEqual(len(self.pixels(data, "max-scans=101")), 64)
+
+    def test_file_bytes(self):
+        data = pgm(WIDTH, HEIGHT, TEXT)
+        for piped in False, True:
+            self.assert_refused(data, TOO_LARGE, "--max-file-bytes", f"max-file-bytes={len(data) - 1}", piped=piped)
+            self.assertEqual(self.pixels(data, f"max-file-bytes={len(data)}", piped=piped), TEXT)
+        self.assertEqual(len(self.decode(three_page_tiff(), "max-file-bytes=1")), 3)

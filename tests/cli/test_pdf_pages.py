@@ -1,0 +1,97 @@
+"""PDF pages, through poppler's programs."""
+
+import os
+import random
+import time
+
+from image_files import BAD_DATA, MISSING, TIMEOUT, TOO_LARGE, UNSUPPORTED, DecodingTest, pdf, scanned_page, split_rows
+
+WIDTH, HEIGHT = 248, 351
+NOISE = random.Random(1).randbytes(WIDTH * HEIGHT)  # any resampling shows in it
+SCAN = scanned_page(WIDTH, HEIGHT, NOISE)
+SQUARE = ((144, 72), "", "36 18 36 36 re f", None)
+
+
+class Rendering(DecodingTest):
+    def test_a_scan_keeps_its_own_pixels(self):
+        resolutions = 300, 72, 203
+        pages = self.decode(pdf(*(scanned_page(WIDTH, HEIGHT, NOISE, dpi) for dpi in resolutions)))
+        for page, dpi in zip(pages, resolutions, strict=True):
+            self.assertEqual((page["shape"], page["is_scan"], round(page["dpi"])), ([WIDTH, HEIGHT, 1], True, dpi))
+            self.assertEqual(page["pixels"], NOISE)
+        self.assertEqual(self.pixels(pdf(SCAN), "dpi=300"), NOISE)
+
+    def test_a_turned_scan_too(self):
+        clockwise = b"".join(map(bytes, zip(*split_rows(NOISE, HEIGHT)[::-1], strict=True)))
+        pages = self.decode(pdf(*(scanned_page(WIDTH, HEIGHT, NOISE, keys=f"/Rotate {a}") for a in (90, 180, 270))))
+        self.assertEqual([page["pixels"] for page in pages], [clockwise, NOISE[::-1], clockwise[::-1]])
+
+    def test_a_fax_gets_its_finer_resolution_both_ways(self):
+        (page,) = self.decode(pdf(((72, 72), "", "72 0 0 72 0 0 cm /I Do", (204, 98, NOISE[: 204 * 98]))))
+        self.assertEqual(page["shape"], [204, 204, 1])
+
+    def test_other_pages_get_the_default_or_what_is_asked(self):
+        logo = ((144, 72), "", "9 0 0 9 0 0 cm /I Do", (WIDTH, HEIGHT, NOISE))
+        pages = self.decode(pdf(SQUARE, logo))
+        self.assertEqual([(page["shape"], page["is_scan"]) for page in pages], 2 * [([400, 200, 1], False)])
+        pages = self.decode(pdf(SQUARE, SQUARE, SCAN), "dpi=150 pages=2-")
+        self.assertEqual([(page["page"], page["shape"]) for page in pages], [(2, [300, 150, 1]), (3, [124, 176, 1])])
+
+    def test_text_over_a_coarse_backdrop_stays_sharp(self):
+        (page,) = self.decode(pdf(scanned_page(WIDTH, HEIGHT, NOISE, 72, over="BT /F 9 Tf 9 9 Td (Lot 7) Tj ET")))
+        self.assertEqual(round(page["dpi"]), 200)
+
+    def test_the_page_is_its_crop_box(self):
+        (page,) = self.decode(pdf((SQUARE[0], "/CropBox[36 18 72 54]", *SQUARE[2:])))
+        self.assertEqual((page["shape"], set(page["pixels"])), ([100, 100, 1], {0}))
+
+    def test_any_name_and_a_pipe(self):
+        self.assertEqual(self.pixels(pdf(SCAN), name="-v"), NOISE)
+        self.assertEqual(self.pixels(pdf(SCAN), piped=True), NOISE)
+
+    def test_a_title_cannot_change_the_page_count(self):
+        self.assertEqual(len(self.decode(pdf(SQUARE, SQUARE, trailer="/Info<</Title(a\\nPages: 1)>>"))), 2)
+
+
+class Faults(DecodingTest):
+    def with_pdftoppm(self, script):
+        """An environment in which a shell script stands in for it."""
+        (self.dir / "pdftoppm").write_text(f"#!/bin/sh\n{script}\n")
+        (self.dir / "pdftoppm").chmod(0o755)
+        return {"PATH": f"{self.dir}:{os.environ['PATH']}"}
+
+    def test_cut_off(self):
+        data = pdf(SCAN, SCAN)
+        for part in data[:9], data[: len(data) * 3 // 4], data[:-3], data + b"9 0 obj\n<<":
+            self.assert_refused(part, BAD_DATA, "the PDF data ends early")
+
+    def test_damaged(self):
+        self.assert_refused(b"%PDF-1.4\nnothing\n%%EOF\n", BAD_DATA, "the PDF data is damaged")
+
+    def test_a_damaged_page_fails_alone(self):
+        lost, partly_lost = ((72, 72), "", "/Gone Do", None), ((72, 72), "", "/Gone Do 9 9 9 9 re f", None)
+        pages = self.decode(pdf(SQUARE, lost, partly_lost, ((72, 72), "", "", None)))
+        self.assertEqual([page.get("status") for page in pages], [None, BAD_DATA, None, None])
+        self.assertIn("may be damaged", pages[2]["warning"])
+
+    def test_encrypted(self):
+        key = "<" + 32 * "ab" + ">"
+        lock = f"/ID[<01><01>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O{key}/U{key}>>"
+        self.assert_refused(pdf(SQUARE, trailer=lock), UNSUPPORTED, "encrypted and needs a password")
+
+    def test_without_poppler_its_package_is_named(self):
+        self.assert_refused(pdf(SQUARE), MISSING, "install the package poppler-utils", path={"PATH": str(self.dir)})
+
+    def test_limits(self):
+        poster = pdf(((14400, 14400), "", "", None))
+        self.assert_refused(poster, TOO_LARGE, "--max-pixels, or lower --dpi", memory=300 << 20)
+        self.assert_refused(pdf(SQUARE, SQUARE), TOO_LARGE, "--max-pages", "max-pages=1")
+
+    def test_a_page_that_hangs(self):
+        start = time.monotonic()
+        self.assert_refused(pdf(SQUARE), TIMEOUT, "--pdf-timeout", "pdf-timeout=1", path=self.with_pdftoppm("sleep 60"))
+        self.assertLess(time.monotonic() - start, 30)
+
+    def test_a_renderer_that_dies_or_prints_too_much(self):
+        self.assert_refused(pdf(SQUARE), BAD_DATA, "ended by a signal", path=self.with_pdftoppm("kill -KILL $$"))
+        self.assert_refused(pdf(SQUARE), TOO_LARGE, "printed more than", path=self.with_pdftoppm("yes"))

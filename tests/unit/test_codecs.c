@@ -1,0 +1,188 @@
+#include "support/test.h"
+
+#include "codecs/document.h"
+#include "codecs/encode.h"
+#include "codecs/npy.h"
+#include "core/image.h"
+#include "core/memory.h"
+#include "core/threads.h"
+#include "image/orient.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static ocrprep_image *decode(const buffer *file)
+{
+    ocrprep_document *document;
+    ocrprep_image *image;
+    assert_ok(ocrprep_document_open_memory(file->data, file->size, NULL, &document, &test_error));
+    assert_ok(ocrprep_document_read_page(document, 1, &image, &test_error));
+    ocrprep_document_free(document);
+    return image;
+}
+
+/* Noise, in a view whose rows are padded. */
+static void check_round_trip(ocrprep_encoding encoding, int width, int height, int channels, int tolerance)
+{
+    uint64_t seed = width;
+    size_t stride = (size_t)width * channels + 5;
+    uint8_t *pixels = malloc(stride * height);
+    random_bytes(&seed, pixels, stride * height);
+    buffer file = {0};
+    assert_ok(image_encode((ocrprep_view){pixels, width, height, channels, stride}, encoding, 100, &file, &test_error));
+    ocrprep_image *image = decode(&file);
+    assert_true(image->width == width && image->height == height && image->channels == channels);
+    for (int y = 0; y < height; y++)
+        for (size_t i = 0; i < image->stride; i++)
+            assert_in_range(abs(image_row(image, y)[i] - pixels[y * stride + i]), 0, tolerance);
+    ocrprep_image_free(image);
+    buffer_free(&file);
+    free(pixels);
+}
+
+static void encoded_images_come_back(void **state)
+{
+    (void)state;
+    for (int width = 1; width < 200; width += 33) {
+        for (int channels = 1; channels <= 3; channels += 2) {
+            check_round_trip(OCRPREP_PNG, width, 1 + width / 3, channels, 0);
+            check_round_trip(OCRPREP_JPEG, width, 1 + width / 3, channels, 5);
+        }
+    }
+}
+
+static void what_cannot_be_written_is_an_error(void **state)
+{
+    (void)state;
+    static const uint8_t pixels[70000];
+    ocrprep_view dot = {pixels, 1, 1, 1, 1}, rgba = {pixels, 1, 1, 4, 4}, banner = {pixels, 70000, 1, 1, 70000};
+    buffer file = {0};
+    assert_fails(image_encode(rgba, OCRPREP_JPEG, 0, &file, &test_error), OCRPREP_UNSUPPORTED, "use PNG");
+    assert_fails(image_encode(banner, OCRPREP_JPEG, 0, &file, &test_error), OCRPREP_UNSUPPORTED, "65500");
+    assert_fails(image_encode(dot, OCRPREP_JPEG, 101, &file, &test_error), OCRPREP_BAD_ARGUMENT, "quality");
+    assert_fails(ocrprep_image_save(dot, "dot.gif", &test_error), OCRPREP_BAD_ARGUMENT, ".png");
+    assert_fails(ocrprep_image_save(dot, SOURCE_DIR "/absent/dot.png", &test_error), OCRPREP_IO, "dot.png");
+}
+
+static void points_follow_their_pixels(void **state)
+{
+    (void)state;
+    static const uint8_t pixels[] = {0, 1, 2, 3, 4, 5};
+    for (int orientation = 1; orientation <= 8; orientation++) {
+        ocrprep_image *shown;
+        assert_ok(image_reorient((ocrprep_view){pixels, 3, 2, 1, 3}, orientation, &shown, &test_error));
+        page_facts facts = {shown->width, shown->height, 3, 2, orientation};
+        for (int i = 0; i < 6; i++) {
+            int x = i % 3, y = i / 3;
+            ocrprep_point centre = stored_to_displayed(&facts, (ocrprep_point){x + 0.5F, y + 0.5F});
+            assert_int_equal(image_row(shown, (int)centre.y)[(int)centre.x], i);
+        }
+        ocrprep_image_free(shown);
+    }
+}
+
+enum { FRAME_COUNT = 60 };
+
+static ocrprep_status read_frame(void *document, size_t turn, ocrprep_error *error)
+{
+    int index = (int)(turn * 37 % FRAME_COUNT);
+    ocrprep_image *image;
+    TRY(ocrprep_document_read_page(document, index + 1, &image, error));
+    bool right = true;
+    for (int x = 0; x < FRAME_COUNT; x++)
+        right &= image->pixels[x] == (x <= index ? 0 : 255);
+    ocrprep_image_free(image);
+    return right ? OCRPREP_OK : FAIL(error, OCRPREP_BAD_DATA, "frame %d is wrong", index);
+}
+
+static void threads_read_frames_in_any_order(void **state)
+{
+    (void)state;
+    buffer gif = {0};
+    const uint8_t screen[] = {'G', 'I', 'F', '8', '9', 'a', FRAME_COUNT, 0, 1, 0, 0x80, 0, 0, 0, 0, 0, 9, 9, 9};
+    buffer_add(&gif, screen, sizeof screen);
+    for (int x = 0; x < FRAME_COUNT; x++) {
+        const uint8_t black_dot[] = {',', x, 0, 0, 0, 1, 0, 1, 0, 0, 2, 2, 0x44, 1, 0};
+        buffer_add(&gif, black_dot, sizeof black_dot);
+    }
+    buffer_add_char(&gif, ';');
+    ocrprep_document *document;
+    thread_pool *pool;
+    assert_ok(ocrprep_document_open_memory(gif.data, gif.size, NULL, &document, &test_error));
+    assert_ok(thread_pool_new(4, &pool, &test_error));
+    assert_ok(parallel_for(pool, 3 * FRAME_COUNT, read_frame, document, &test_error));
+    page_facts facts;
+    assert_fails(document_probe(document, FRAME_COUNT + 1, &facts, &test_error), OCRPREP_BAD_ARGUMENT, "no page 61");
+    thread_pool_free(pool);
+    ocrprep_document_free(document);
+    buffer_free(&gif);
+}
+
+static void page_lists_are_checked(void **state)
+{
+    (void)state;
+    ocrprep_settings *settings = test_settings("");
+    const char *const wrong[] = {"0", "-", "3-2", "1,", ",1", "1-2-3", "a", "1.5", "1 2"};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++)
+        assert_fails(ocrprep_settings_set(settings, "pages", wrong[i], &test_error), OCRPREP_BAD_ARGUMENT, "1-3,7");
+    assert_ok(ocrprep_settings_set(settings, "pages", "1 - 3, 7, 10-", &test_error));
+    ocrprep_settings_free(settings);
+}
+
+static ocrprep_status decode_npy(const char *header, size_t data_size, ocrprep_tensor **tensor)
+{
+    buffer file = {0};
+    buffer_add(&file, "\x93NUMPY\1", 8);
+    buffer_add(&file, (uint8_t[]){strlen(header), 0}, 2);
+    buffer_add_text(&file, header);
+    for (size_t i = 0; i < data_size; i++)
+        buffer_add_char(&file, (char)(i % 2 ? i / 2 : 0));
+    ocrprep_status status = npy_decode(file.data, file.size, tensor, &test_error);
+    buffer_free(&file);
+    return status;
+}
+
+static void npy_in_the_other_orders_is_rearranged(void **state)
+{
+    (void)state;
+    ocrprep_tensor *tensor, *again;
+    assert_ok(decode_npy("{'descr': '>u2', 'fortran_order': True, 'shape': (2, 3), }", 12, &tensor));
+    const uint16_t values[] = {0, 2, 4, 1, 3, 5};
+    buffer file = {0};
+    assert_ok(npy_encode(tensor, &file, &test_error));
+    assert_int_equal(file.size, 128 + sizeof values);
+    assert_ok(npy_decode(file.data, file.size, &again, &test_error));
+    assert_memory_equal(again->data, values, sizeof values);
+    ocrprep_tensor_free(again);
+    for (size_t size = 6; size < file.size; size++)
+        assert_fails(npy_decode(file.data, size, &again, &test_error), OCRPREP_BAD_DATA, "ends early");
+    ocrprep_tensor_free(tensor);
+    buffer_free(&file);
+}
+
+#define NPY_HEADER(type, shape) "{'descr': " type ", 'fortran_order': False, 'shape': " shape "}"
+
+static void bad_npy_headers_are_named(void **state)
+{
+    (void)state;
+    ocrprep_tensor *tensor;
+    assert_fails(decode_npy(NPY_HEADER("'|O'", "(1,)"), 8, &tensor), OCRPREP_UNSUPPORTED, "'|O'");
+    assert_fails(decode_npy(NPY_HEADER("[('a', '<f4')]", "(1,)"), 4, &tensor), OCRPREP_UNSUPPORTED, "records");
+    assert_fails(decode_npy(NPY_HEADER("'<f4'", "(-1,)"), 4, &tensor), OCRPREP_BAD_DATA, "shape");
+    assert_fails(decode_npy(NPY_HEADER("'<f4'", "(1,)"), 8, &tensor), OCRPREP_BAD_DATA, "more than one array");
+    assert_fails(decode_npy(NPY_HEADER("'<f4'", "(99999999999,)"), 4, &tensor), OCRPREP_BAD_DATA, "ends early");
+    assert_fails(decode_npy(NPY_HEADER("'<f4'", "(4294967296, 4294967296)"), 0, &tensor), OCRPREP_BAD_DATA, "large");
+    assert_fails(decode_npy(NPY_HEADER("'<f4'", "(1,1,1,1,1,1,1,1,1)"), 4, &tensor), OCRPREP_UNSUPPORTED, "8 axes");
+    assert_fails(npy_decode("PK\3\4", 4, &tensor, &test_error), OCRPREP_NOT_IMAGE, ".npz");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(encoded_images_come_back),   cmocka_unit_test(what_cannot_be_written_is_an_error),
+        cmocka_unit_test(points_follow_their_pixels), cmocka_unit_test(threads_read_frames_in_any_order),
+        cmocka_unit_test(page_lists_are_checked),     cmocka_unit_test(npy_in_the_other_orders_is_rearranged),
+        cmocka_unit_test(bad_npy_headers_are_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
