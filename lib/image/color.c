@@ -29,7 +29,8 @@ void color_to_grey(raster source, channel_order order, raster target)
     }
 }
 
-static void reorder_float_row(const int *from, const float *pixels, int channels, int count, float *out, int out_channels)
+static void reorder_float_row(const int *from, const float *pixels, int channels, int count, float *out,
+                              int out_channels)
 {
     for (int x = 0; x < count; x++, pixels += channels)
         for (int c = 0; c < out_channels; c++)

@@ -13,7 +13,8 @@ static ocrprep_status check_rows(const char *what, const void *data, int width, 
                                  size_t *stride, ocrprep_error *error)
 {
     if (MIN(width, height) < 1 || MAX(width, height) > MAX_SIDE)
-        return FAIL(error, OCRPREP_BAD_ARGUMENT, "the %s cannot be %d x %d: sides are from 1 to %d", what, width, height, MAX_SIDE);
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "the %s cannot be %d x %d: sides are from 1 to %d", what, width,
+                    height, MAX_SIDE);
     if (!data)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "the %s has no data", what);
     if (*stride == 0)
@@ -60,10 +61,12 @@ ocrprep_status frame_check(ocrprep_frame *frame, ocrprep_pixel_format format, yu
                                                   : first_plane - frame->stride + row_size;
     if (frame->size < needed)
         return FAIL(error, OCRPREP_BAD_DATA, "the source has %zu bytes; %s of %d x %d with a stride of %zu takes %zu",
-                    frame->size, ocrprep_pixel_format_name(format), frame->width, frame->height, frame->stride, (size_t)needed);
+                    frame->size, ocrprep_pixel_format_name(format), frame->width, frame->height, frame->stride,
+                    (size_t)needed);
     if (format_is_420(format)) {
         const uint8_t *first = frame->data + first_plane;
-        const uint8_t *second = first + (planes->chroma_step == 2 ? 1 : (frame->height + 1) / 2 * planes->chroma_stride);
+        const uint8_t *second =
+            first + (planes->chroma_step == 2 ? 1 : (frame->height + 1) / 2 * planes->chroma_stride);
         planes->y = frame->data;
         planes->y_stride = frame->stride;
         planes->u = format == OCRPREP_PIXEL_NV21 ? second : first;
@@ -84,6 +87,7 @@ ocrprep_status surface_check(ocrprep_surface *surface, ocrprep_error *error)
     const uint64_t rows = (uint64_t)surface->height * (surface->planar ? surface->channels : 1);
     const uint64_t needed = (rows - 1) * surface->stride + row_size;
     if (surface->size < needed)
-        return FAIL(error, OCRPREP_BAD_ARGUMENT, "the destination has %zu bytes, and needs %zu", surface->size, (size_t)needed);
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "the destination has %zu bytes, and needs %zu", surface->size,
+                    (size_t)needed);
     return OCRPREP_OK;
 }

@@ -55,8 +55,8 @@ bool homography_from_rectangle(double width, double height, const ocrprep_point 
     const double x1 = x[1] - x[2], y1 = y[1] - y[2], x3 = x[3] - x[2], y3 = y[3] - y[2], cross = x1 * y3 - x3 * y1;
     const double g = (skew_x * y3 - x3 * skew_y) / cross, h = (x1 * skew_y - skew_x * y1) / cross;
     *matrix = (homography){{(x[1] - x[0] + g * x[1]) / width, (x[3] - x[0] + h * x[3]) / height, x[0],
-                            (y[1] - y[0] + g * y[1]) / width, (y[3] - y[0] + h * y[3]) / height, y[0],
-                            g / width, h / height, 1}};
+                            (y[1] - y[0] + g * y[1]) / width, (y[3] - y[0] + h * y[3]) / height, y[0], g / width,
+                            h / height, 1}};
     homography inverse;
     return homography_invert(matrix, &inverse);
 }
@@ -64,7 +64,8 @@ bool homography_from_rectangle(double width, double height, const ocrprep_point 
 bool homography_from_points(const ocrprep_point from[4], const ocrprep_point to[4], homography *matrix)
 {
     homography square_to_first, first_to_square, square_to_second;
-    if (!homography_from_rectangle(1, 1, from, &square_to_first) || !homography_from_rectangle(1, 1, to, &square_to_second) ||
+    if (!homography_from_rectangle(1, 1, from, &square_to_first) ||
+        !homography_from_rectangle(1, 1, to, &square_to_second) ||
         !homography_invert(&square_to_first, &first_to_square))
         return false;
     *matrix = homography_then(&first_to_square, &square_to_second);

@@ -57,8 +57,8 @@ static ocrprep_status check_target(ocrprep_surface *target, ocrprep_pixel_format
     if (target->channels == 0)
         target->channels = channels;
     if (target->channels != channels && !(is_float && target->channels == 4))
-        return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s has %d channels, not %d; only float output may be widened, to 4", name,
-                    channels, target->channels);
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s has %d channels, not %d; only float output may be widened, to 4",
+                    name, channels, target->channels);
     return surface_check(target, error);
 }
 
@@ -67,8 +67,8 @@ static bool only_crops(const job *work)
 {
     const double *m = work->to_source.m;
     return m[0] == 1 && m[1] == 0 && m[3] == 0 && m[4] == 1 && m[6] == 0 && m[7] == 0 && m[8] == 1 &&
-           m[2] == floor(m[2]) && m[2] >= 0 && m[2] + work->target.width <= work->source.width &&
-           m[5] == floor(m[5]) && m[5] >= 0 && m[5] + work->target.height <= work->source.height;
+           m[2] == floor(m[2]) && m[2] >= 0 && m[2] + work->target.width <= work->source.width && m[5] == floor(m[5]) &&
+           m[5] >= 0 && m[5] + work->target.height <= work->source.height;
 }
 
 /* A conversion that only reorders is left to the normalising kernel. Constant channels have an alpha of 0. */
@@ -89,7 +89,8 @@ static normalize_rule scaling_of(const job *work)
 }
 
 /* Samples the stretches that lie inside, and pads those between. */
-static void sample_inside(const job *work, const float *xs, const float *ys, const uint8_t *outside, int count, uint8_t *pixels)
+static void sample_inside(const job *work, const float *xs, const float *ys, const uint8_t *outside, int count,
+                          uint8_t *pixels)
 {
     const size_t channels = work->source.channels;
     for (int start = 0, end; start < count; start = end) {

@@ -38,7 +38,8 @@ void normalize_mean_image(raster source, const float *const means[4], const floa
             const float *mean = means[c] ? means[c] + y * width : NULL, scale = scales[c];
             float *out = target + y * row_stride + c * (plane_stride ? plane_stride : 1);
             for (size_t x = 0, i = c; x < width; x++, i += channels) {
-                const float sample = source.type == OCRPREP_FLOAT32 ? ((const float *)row)[i] : ((const uint8_t *)row)[i];
+                const float sample =
+                    source.type == OCRPREP_FLOAT32 ? ((const float *)row)[i] : ((const uint8_t *)row)[i];
                 out[x * step] = (sample - (mean ? mean[x] : 0)) / scale;
             }
         }

@@ -9,8 +9,8 @@
 void normalize_interleaved(raster source, const normalize_rule *rule, float *target, size_t row_stride);
 void normalize_planar(raster source, const normalize_rule *rule, float *target, size_t row_stride, size_t plane_stride);
 
-/* Channel c becomes (sample - means[c][y][x]) / scales[c]. A mean is source.width wide, or NULL for zeros. The target is
- * interleaved if `plane_stride` is 0, and may then be the source itself. */
+/* Channel c becomes (sample - means[c][y][x]) / scales[c]. A mean is source.width wide, or NULL for zeros. The target
+ * is interleaved if `plane_stride` is 0, and may then be the source itself. */
 void normalize_mean_image(raster source, const float *const means[4], const float scales[4], float *target,
                           size_t row_stride, size_t plane_stride);
 

@@ -20,7 +20,8 @@ static walk walk_of(raster source, reorientation how)
     const bool from_right = how == ORIENT_FLIP_LEFT_RIGHT || how == ORIENT_HALF_TURN || how >= ORIENT_TRANSVERSE;
     const bool from_bottom = how == ORIENT_HALF_TURN || how == ORIENT_FLIP_TOP_BOTTOM || how == ORIENT_TURN_CLOCKWISE ||
                              how == ORIENT_TRANSVERSE;
-    const raster corner = raster_part(source, from_right ? source.width - 1 : 0, from_bottom ? source.height - 1 : 0, 1, 1);
+    const raster corner =
+        raster_part(source, from_right ? source.width - 1 : 0, from_bottom ? source.height - 1 : 0, 1, 1);
     const ptrdiff_t column = (from_right ? -1 : 1) * (ptrdiff_t)raster_pixel_size(source);
     const ptrdiff_t row = (from_bottom ? -1 : 1) * (ptrdiff_t)source.stride;
     return how >= ORIENT_TRANSPOSE ? (walk){corner.data, row, column} : (walk){corner.data, column, row};
@@ -62,6 +63,7 @@ ocrprep_status image_reorient(ocrprep_view source, reorientation how, ocrprep_im
 
 ocrprep_status image_turn(ocrprep_view source, int quarters, ocrprep_image **image, ocrprep_error *error)
 {
-    static const reorientation turns[4] = {ORIENT_KEEP, ORIENT_TURN_CLOCKWISE, ORIENT_HALF_TURN, ORIENT_TURN_ANTICLOCKWISE};
+    static const reorientation turns[4] = {ORIENT_KEEP, ORIENT_TURN_CLOCKWISE, ORIENT_HALF_TURN,
+                                           ORIENT_TURN_ANTICLOCKWISE};
     return image_reorient(source, turns[(quarters % 4 + 4) % 4], image, error);
 }

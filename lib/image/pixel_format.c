@@ -137,13 +137,16 @@ static int channel_named(char letter, const char *letters)
     return found ? (int)(found - letters) : letter == 'A' ? CHANNEL_OPAQUE : 0;
 }
 
-ocrprep_status conversion_init(conversion *rule, ocrprep_pixel_format from, ocrprep_pixel_format to, ocrprep_error *error)
+ocrprep_status conversion_init(conversion *rule, ocrprep_pixel_format from, ocrprep_pixel_format to,
+                               ocrprep_error *error)
 {
     if (!ocrprep_pixel_format_name(from) || !ocrprep_pixel_format_name(to))
-        return FAIL(error, OCRPREP_BAD_ARGUMENT, "%d is not a pixel format", ocrprep_pixel_format_name(from) ? to : from);
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "%d is not a pixel format",
+                    ocrprep_pixel_format_name(from) ? to : from);
     const bool is_rgb = from == OCRPREP_PIXEL_RGB || from == OCRPREP_PIXEL_BGR;
     if (formats[from].encode || format_is_420(to) || (formats[to].encode && !is_rgb))
-        return FAIL(error, OCRPREP_UNSUPPORTED, "there is no conversion from %s to %s", formats[from].name, formats[to].name);
+        return FAIL(error, OCRPREP_UNSUPPORTED, "there is no conversion from %s to %s", formats[from].name,
+                    formats[to].name);
 
     if (format_is_420(from))
         from = to == OCRPREP_PIXEL_GRAY ? OCRPREP_PIXEL_GRAY : OCRPREP_PIXEL_RGB;
@@ -156,7 +159,8 @@ ocrprep_status conversion_init(conversion *rule, ocrprep_pixel_format from, ocrp
     return OCRPREP_OK;
 }
 
-void conversion_run(const conversion *rule, const image_kernels *kernels, const uint8_t *pixels, int count, uint8_t *out)
+void conversion_run(const conversion *rule, const image_kernels *kernels, const uint8_t *pixels, int count,
+                    uint8_t *out)
 {
     const int *from = rule->from;
     if (rule->changes_nothing) {

@@ -19,7 +19,9 @@ typedef struct conversion {
 } conversion;
 
 /* Refuses a pair that has no conversion. */
-ocrprep_status conversion_init(conversion *rule, ocrprep_pixel_format from, ocrprep_pixel_format to, ocrprep_error *error);
-void conversion_run(const conversion *rule, const image_kernels *kernels, const uint8_t *pixels, int count, uint8_t *out);
+ocrprep_status conversion_init(conversion *rule, ocrprep_pixel_format from, ocrprep_pixel_format to,
+                               ocrprep_error *error);
+void conversion_run(const conversion *rule, const image_kernels *kernels, const uint8_t *pixels, int count,
+                    uint8_t *out);
 
 #endif

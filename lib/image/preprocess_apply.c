@@ -36,7 +36,8 @@ static void convert_420(const image_batch *planes, bool is_nv12, uint8_t *rgb)
 {
     const size_t width = planes->width;
     const uint8_t *u = planes[1].data;
-    const yuv_planes frame = {planes->data, u, is_nv12 ? u + 1 : planes[2].data, width, is_nv12 ? width : width / 2, 1 + is_nv12};
+    const yuv_planes frame = {planes->data, u, is_nv12 ? u + 1 : planes[2].data, width, is_nv12 ? width : width / 2,
+                              1 + is_nv12};
     const image_kernels *kernels = image_kernels_in_use();
     for (int y = 0; y < planes->height; y++)
         kernels->yuv_row(&YUV_VIDEO_RANGE, &frame, 0, y, planes->width, rgb + y * width * 3);
@@ -80,7 +81,8 @@ static void write_channel(const job *work, raster pixels, int from, int image, i
         normalize_interleaved(raster_part(pixels, 0, y, pixels.width, 1), &rule, work->row, 0);
         if (mean || record.std_scale != 1)
             normalize_mean_image(raster_packed(work->row, pixels.width, 1, 1, OCRPREP_FLOAT32),
-                                 (const float *[4]){mean ? mean + before : NULL}, (float[4]){record.std_scale}, work->row, 0, 0);
+                                 (const float *[4]){mean ? mean + before : NULL}, (float[4]){record.std_scale},
+                                 work->row, 0, 0);
         store_row(&work->target, work->row,
                   first_sample(&work->target, image, channel) + before * sample_step(&work->target));
     }
@@ -118,9 +120,13 @@ static ocrprep_status prepare(job *work, const image_batch *planes, ocrprep_erro
     work->row = alloc_array(work->target.width, sizeof *work->row);
     if ((gathers && !work->gathered) || !work->resized || !work->row)
         return FAIL_MEMORY(error);
-    const resize_spec spec = {
-        source->width, source->height, work->target.width, work->target.height, work->group, source->type,
-        work->info->resize == OCRPREP_RESIZE_AREA ? FILTER_AREA : FILTER_LINEAR};
+    const resize_spec spec = {source->width,
+                              source->height,
+                              work->target.width,
+                              work->target.height,
+                              work->group,
+                              source->type,
+                              work->info->resize == OCRPREP_RESIZE_AREA ? FILTER_AREA : FILTER_LINEAR};
     return resize_plan_new(&spec, &work->plan, error);
 }
 

@@ -18,7 +18,8 @@ static ocrprep_status describe(const char *what, const ocrprep_tensor *tensor, o
         if (shape[i] < 1 || shape[i] > INT_MAX)
             return REFUSE(error, "dimension %d of the %s is %lld", i, what, (long long)shape[i]);
     const bool planar = axes == OCRPREP_AXES_NCHW;
-    *batch = (image_batch){tensor->data, tensor->type, shape[0], shape[planar ? 1 : 3], shape[1 + planar], shape[2 + planar], planar};
+    *batch = (image_batch){tensor->data,      tensor->type,      shape[0], shape[planar ? 1 : 3],
+                           shape[1 + planar], shape[2 + planar], planar};
     return OCRPREP_OK;
 }
 
@@ -40,8 +41,8 @@ static ocrprep_status check_420(const image_batch *planes, size_t count, const c
         if (plane->planar || plane->channels != channels)
             return REFUSE(error, "plane %zu of %s must be NHWC with C = %d", i, name, channels);
         if (i > 0 && (luma->width != 2LL * plane->width || luma->height != 2LL * plane->height))
-            return REFUSE(error, "%s luma of %d x %d is not twice its chroma of %d x %d", name, luma->width, luma->height,
-                          plane->width, plane->height);
+            return REFUSE(error, "%s luma of %d x %d is not twice its chroma of %d x %d", name, luma->width,
+                          luma->height, plane->width, plane->height);
         if (plane->count > 1)
             return REFUSE(error, "%s takes a batch of 1, not %d", name, plane->count);
     }
@@ -119,7 +120,7 @@ ocrprep_status preprocess_check(const ocrprep_preprocess *info, const ocrprep_te
     TRY(check_type("input", sources, error));
     TRY(check_type("output", target, error));
     if (info->resize == OCRPREP_NO_RESIZE && (sources->width != target->width || sources->height != target->height))
-        return REFUSE(error, "the input is %d x %d and the output %d x %d, with NO_RESIZE", sources->width, sources->height,
-                      target->width, target->height);
+        return REFUSE(error, "the input is %d x %d and the output %d x %d, with NO_RESIZE", sources->width,
+                      sources->height, target->width, target->height);
     return check_mean(info, target, error);
 }

@@ -53,12 +53,13 @@ static ocrprep_status check_channel(const ocrprep_preprocess *info, size_t chann
     if (info->channel_count == 0)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "no channels have been initialised");
     if (channel >= info->channel_count)
-        return FAIL(error, OCRPREP_BAD_ARGUMENT, "there is no channel %zu: the last is %zu", channel, info->channel_count - 1);
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "there is no channel %zu: the last is %zu", channel,
+                    info->channel_count - 1);
     return OCRPREP_OK;
 }
 
-ocrprep_status ocrprep_preprocess_set_channel(ocrprep_preprocess *info, size_t channel, float mean_value, float std_scale,
-                                              ocrprep_error *error)
+ocrprep_status ocrprep_preprocess_set_channel(ocrprep_preprocess *info, size_t channel, float mean_value,
+                                              float std_scale, ocrprep_error *error)
 {
     TRY(check_channel(info, channel, error));
     info->channels[channel].mean_value = mean_value;
@@ -93,8 +94,8 @@ static ocrprep_status copy_plane(ocrprep_preprocess *info, size_t channel, const
     return OCRPREP_OK;
 }
 
-ocrprep_status ocrprep_preprocess_set_mean_image(ocrprep_preprocess *info, const ocrprep_tensor *mean, ocrprep_axes axes,
-                                                 ocrprep_error *error)
+ocrprep_status ocrprep_preprocess_set_mean_image(ocrprep_preprocess *info, const ocrprep_tensor *mean,
+                                                 ocrprep_axes axes, ocrprep_error *error)
 {
     if (!mean)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "the mean image is null");

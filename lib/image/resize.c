@@ -243,7 +243,8 @@ static ocrprep_status resize_strip(void *context, size_t index, ocrprep_error *e
 {
     const strips *all = context;
     const int top = (int)index * all->rows_each, rows = MIN(all->rows_each, all->target.height - top);
-    return resize_rows(all->plan, all->source, 0, raster_part(all->target, 0, top, all->target.width, rows), top, error);
+    return resize_rows(all->plan, all->source, 0, raster_part(all->target, 0, top, all->target.width, rows), top,
+                       error);
 }
 
 ocrprep_status resize_whole(const resize_spec *spec, raster source, raster target, thread_pool *pool,
@@ -252,14 +253,16 @@ ocrprep_status resize_whole(const resize_spec *spec, raster source, raster targe
     resize_plan *plan;
     TRY(resize_plan_new(spec, &plan, error));
     strips all = {plan, source, target, pool ? 128 : target.height};
-    const ocrprep_status status = parallel_for(pool, (target.height - 1) / all.rows_each + 1, resize_strip, &all, error);
+    const ocrprep_status status =
+        parallel_for(pool, (target.height - 1) / all.rows_each + 1, resize_strip, &all, error);
     resize_plan_free(plan);
     return status;
 }
 
 ocrprep_status resize(raster source, raster target, image_filter filter, ocrprep_error *error)
 {
-    const resize_spec spec = {source.width, source.height, target.width, target.height, source.channels, source.type, filter};
+    const resize_spec spec = {source.width,    source.height, target.width, target.height,
+                              source.channels, source.type,   filter};
     return resize_whole(&spec, source, target, NULL, error);
 }
 

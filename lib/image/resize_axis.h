@@ -4,7 +4,14 @@
 
 #include "kernels/resize.h"
 
-typedef enum axis_rule { AXIS_NEAREST, AXIS_LINEAR, AXIS_CUBIC, AXIS_AREA, AXIS_AREA_GROWING, AXIS_TRIANGLE, } axis_rule;
+typedef enum axis_rule {
+    AXIS_NEAREST,
+    AXIS_LINEAR,
+    AXIS_CUBIC,
+    AXIS_AREA,
+    AXIS_AREA_GROWING,
+    AXIS_TRIANGLE,
+} axis_rule;
 
 typedef struct resize_axis {
     axis_rule rule;

@@ -15,7 +15,8 @@ SPECIALISED recipe make_recipe(const normalize_rule *rule, int channels, int par
 {
     __m128 mean, alpha, beta;
     __v4si shuffle;
-    UNROLLED for (int i = 0; i < 4; i++) {
+    UNROLLED for (int i = 0; i < 4; i++)
+    {
         const int pixel = planar ? i : (4 * part + i) / outputs, c = planar ? part : (4 * part + i) % outputs;
         shuffle[i] = (int)0x80808000 + pixel * channels + rule->from[c];
         mean[i] = rule->mean[c];
@@ -31,25 +32,28 @@ SPECIALISED size_t normalize_blocks(const normalize_rule *rule, const uint8_t *p
                                     float *out, size_t plane_stride, bool planar, int outputs)
 {
     recipe recipes[4];
-    UNROLLED for (int part = 0; part < outputs; part++)
-        recipes[part] = make_recipe(rule, channels, part, planar, outputs);
+    UNROLLED for (int part = 0; part < outputs; part++) recipes[part] =
+        make_recipe(rule, channels, part, planar, outputs);
     size_t x = 0;
     for (; (x + 4) * channels + 16 <= count * channels; x += 8) {
         const __m256i bytes = load_halves(pixels + x * channels, pixels + (x + 4) * channels);
-        UNROLLED for (int part = 0; part < outputs; part++) {
+        UNROLLED for (int part = 0; part < outputs; part++)
+        {
             const recipe r = recipes[part];
-            const __m256 values = (_mm256_cvtepi32_ps(_mm256_shuffle_epi8(bytes, r.shuffle)) - r.mean) * r.alpha + r.beta;
+            const __m256 values =
+                (_mm256_cvtepi32_ps(_mm256_shuffle_epi8(bytes, r.shuffle)) - r.mean) * r.alpha + r.beta;
             if (planar)
                 _mm256_storeu_ps(out + part * plane_stride + x, values);
             else
-                store_halves(out + x * outputs + 4 * part, out + (x + 4) * outputs + 4 * part, _mm256_castps_si256(values));
+                store_halves(out + x * outputs + 4 * part, out + (x + 4) * outputs + 4 * part,
+                             _mm256_castps_si256(values));
         }
     }
     return x;
 }
 
-SPECIALISED size_t normalize_layout(const normalize_rule *rule, const uint8_t *pixels, int channels, int count, float *out,
-                                    size_t plane_stride, int outputs)
+SPECIALISED size_t normalize_layout(const normalize_rule *rule, const uint8_t *pixels, int channels, int count,
+                                    float *out, size_t plane_stride, int outputs)
 {
     if (plane_stride || outputs == 1)
         return normalize_blocks(rule, pixels, channels, count, out, plane_stride, true, outputs);

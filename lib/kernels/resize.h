@@ -1,4 +1,5 @@
-/* Resizing 8-bit rows: first along each row into 16-bit sums, then down the columns. Every level gives the same bytes. */
+/* Resizing 8-bit rows: first along each row into 16-bit sums, then down the columns. Every level gives the same bytes.
+ */
 #ifndef KERNELS_RESIZE_H
 #define KERNELS_RESIZE_H
 

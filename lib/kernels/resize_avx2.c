@@ -44,15 +44,19 @@ SPECIALISED void filter_rows(const row_filter *filter, const uint8_t *const rows
                                     load32(windows.shuffles + (w + 2) * WINDOW_BYTES)};
         __m256i sum[2][2] = {{bias, bias}, {bias, bias}};
         for (int pair = 0; pair < pairs; pair++, weights += 32) {
-            UNROLLED for (int i = 0; i < 4; i++) {
+            UNROLLED for (int i = 0; i < 4; i++)
+            {
                 const int r = i / 2, half = i % 2;
                 const uint8_t *from = row[r] + pair * pair_bytes;
-                __m256i taps = _mm256_shuffle_epi8(load_halves(from + at[2 * half], from + at[2 * half + 1]), shuffle[half]);
+                __m256i taps =
+                    _mm256_shuffle_epi8(load_halves(from + at[2 * half], from + at[2 * half + 1]), shuffle[half]);
                 sum[r][half] = _mm256_add_epi32(sum[r][half], _mm256_madd_epi16(taps, load32(weights + 16 * half)));
             }
         }
-        UNROLLED for (int r = 0; r < 2; r++) {
-            __m256i packed = _mm256_packs_epi32(_mm256_srav_epi32(sum[r][0], shift), _mm256_srav_epi32(sum[r][1], shift));
+        UNROLLED for (int r = 0; r < 2; r++)
+        {
+            __m256i packed =
+                _mm256_packs_epi32(_mm256_srav_epi32(sum[r][0], shift), _mm256_srav_epi32(sum[r][1], shift));
             packed = _mm256_permute4x64_epi64(packed, 0xD8);
             if (all_lanes)
                 store32(out[r] + w * lanes, packed);
@@ -77,7 +81,8 @@ void filter_rows_avx2(const row_filter *filter, const uint8_t *const rows[2], in
         filter_rows(filter, rows, sums, pairs, true);
 }
 
-SPECIALISED void blend_taps(const int16_t *const *sums, const int16_t *weights, int taps, uint8_t *restrict out, int count)
+SPECIALISED void blend_taps(const int16_t *const *sums, const int16_t *weights, int taps, uint8_t *restrict out,
+                            int count)
 {
     const __m256i half = _mm256_set1_epi32(1 << (BLEND_SHIFT - 1));
     for (int next = 0; next < count; next += 32) {
@@ -85,14 +90,14 @@ SPECIALISED void blend_taps(const int16_t *const *sums, const int16_t *weights, 
         __m256i sum[4] = {half, half, half, half};
         for (int t = 0; t < taps; t += 2) {
             const __m256i pair = _mm256_broadcastd_epi32(_mm_loadu_si32(weights + t));
-            UNROLLED for (int k = 0; k < 4; k += 2) {
+            UNROLLED for (int k = 0; k < 4; k += 2)
+            {
                 __m256i upper = load32(sums[t] + i + 8 * k), lower = load32(sums[t + 1] + i + 8 * k);
                 sum[k] = _mm256_add_epi32(sum[k], _mm256_madd_epi16(_mm256_unpacklo_epi16(upper, lower), pair));
                 sum[k + 1] = _mm256_add_epi32(sum[k + 1], _mm256_madd_epi16(_mm256_unpackhi_epi16(upper, lower), pair));
             }
         }
-        UNROLLED for (int k = 0; k < 4; k++)
-            sum[k] = _mm256_srai_epi32(sum[k], BLEND_SHIFT);
+        UNROLLED for (int k = 0; k < 4; k++) sum[k] = _mm256_srai_epi32(sum[k], BLEND_SHIFT);
         store32(out + i, pack_bytes(_mm256_packs_epi32(sum[0], sum[1]), _mm256_packs_epi32(sum[2], sum[3])));
     }
 }
@@ -119,7 +124,8 @@ void blend_linear_avx2(const int16_t *const *sums, const int16_t *weights, int t
     for (int next = 0; next < count; next += 32) {
         const int i = MIN(next, count - 32);
         __m256i words[2];
-        UNROLLED for (int k = 0; k < 2; k++) {
+        UNROLLED for (int k = 0; k < 2; k++)
+        {
             __m256i sum = _mm256_add_epi16(_mm256_mulhi_epi16(load32(upper + i + 16 * k), upper_weight),
                                            _mm256_mulhi_epi16(load32(lower + i + 16 * k), lower_weight));
             words[k] = _mm256_mulhrs_epi16(sum, quarter);

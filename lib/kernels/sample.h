@@ -27,7 +27,7 @@ typedef struct sampler {
     size_t stride;
     bool is_float;
     const yuv_planes *yuv; /* if set, the pixels are this frame's, as the 3 channels that YUV_MNN gives */
-    int taps; /* along each axis: 1 nearest, 2 linear, 4 cubic */
+    int taps;              /* along each axis: 1 nearest, 2 linear, 4 cubic */
     float cubic_a;
     bool ties_up; /* how a half is rounded, in a result or a nearest position; otherwise to even */
     border_mode border;
@@ -65,7 +65,8 @@ static inline bool sampler_clamps(const sampler *source)
 static inline bool sampler_suits_vectors(const sampler *source)
 {
     const size_t stride = source->yuv ? source->yuv->y_stride + source->yuv->chroma_stride : source->stride;
-    return !source->is_float && source->channels != 2 && source->width >= 8 && stride <= (size_t)INT32_MAX / source->height;
+    return !source->is_float && source->channels != 2 && source->width >= 8 &&
+           stride <= (size_t)INT32_MAX / source->height;
 }
 
 /* Row y of a 3 x 3 matrix's output. */

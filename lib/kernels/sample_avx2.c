@@ -35,12 +35,14 @@ void confine_avx2(float *x, float *y, int count, float right, float bottom, uint
 }
 
 /* Returns the first taps' indexes. With two taps, only the second's weight is set. */
-SPECIALISED __m256i locate(const sampler *source, const float *positions, float low, float high, int taps, __m256 weights[4])
+SPECIALISED __m256i locate(const sampler *source, const float *positions, float low, float high, int taps,
+                           __m256 weights[4])
 {
     const __m256 position = held(_mm256_loadu_ps(positions), low, high);
     if (taps == 1)
         return round_tie(position, source->ties_up);
-    const __m256 whole = _mm256_min_ps(_mm256_floor_ps(position), _mm256_set1_ps(high - 1)), t = position - whole, u = 1 - t;
+    const __m256 whole = _mm256_min_ps(_mm256_floor_ps(position), _mm256_set1_ps(high - 1)), t = position - whole,
+                 u = 1 - t;
     if (taps == 2) {
         weights[1] = t;
         return _mm256_cvttps_epi32(whole);
@@ -83,8 +85,7 @@ SPECIALISED void gather(const uint8_t *base, const int32_t at[8], int bytes, __m
         words[1] = _mm256_castps_si256(_mm256_shuffle_ps(a, b, 0xDD));
     } else {
         __m256i rows[4];
-        UNROLLED for (int i = 0; i < 4; i++)
-            rows[i] = load_halves(base + at[i], base + at[i + 4]);
+        UNROLLED for (int i = 0; i < 4; i++) rows[i] = load_halves(base + at[i], base + at[i + 4]);
         const __m256i low01 = _mm256_unpacklo_epi32(rows[0], rows[1]), high01 = _mm256_unpackhi_epi32(rows[0], rows[1]);
         const __m256i low23 = _mm256_unpacklo_epi32(rows[2], rows[3]), high23 = _mm256_unpackhi_epi32(rows[2], rows[3]);
         words[0] = _mm256_unpacklo_epi64(low01, low23);
@@ -104,23 +105,26 @@ typedef struct block {
 SPECIALISED __m256i blend_down(const block *b, bool ties_up, int taps, int channels)
 {
     __m256i values[4];
-    UNROLLED for (int c = 0; c < 4; c++)
-        values[c] = c < channels ? round_tie(interpolate(b->rows[c], b->down, taps), ties_up) : values[0];
+    UNROLLED for (int c = 0; c < 4; c++) values[c] =
+        c < channels ? round_tie(interpolate(b->rows[c], b->down, taps), ties_up) : values[0];
     return join_channels(values);
 }
 
 /* Each square of taps starts at base + at[pixel]. */
-SPECIALISED __m256i blend_squares(block *b, const uint8_t *base, size_t stride, const int32_t at[8], bool ties_up, int taps,
-                                  int channels)
+SPECIALISED __m256i blend_squares(block *b, const uint8_t *base, size_t stride, const int32_t at[8], bool ties_up,
+                                  int taps, int channels)
 {
     if (taps == 1)
         return gather4(base, at);
-    UNROLLED for (int j = 0; j < taps; j++) {
+    UNROLLED for (int j = 0; j < taps; j++)
+    {
         __m256i words[4];
         gather(base + j * stride, at, taps * channels, words);
-        UNROLLED for (int c = 0; c < channels; c++) {
+        UNROLLED for (int c = 0; c < channels; c++)
+        {
             __m256 row[4];
-            UNROLLED for (int k = 0; k < taps; k++) {
+            UNROLLED for (int k = 0; k < taps; k++)
+            {
                 const int byte = k * channels + c;
                 row[k] = _mm256_cvtepi32_ps(byte_of(words[byte / 4], byte % 4));
             }
@@ -140,12 +144,14 @@ SPECIALISED void store_offsets(int32_t at[8], __m256i column, int column_step, _
 SPECIALISED void convert_pair(const yuv_planes *frame, __m256i left, __m256i y, __m256i rgb[3])
 {
     const yuv_rule rule = YUV_MNN;
-    const __m256i pair_picks = _mm256_add_epi32(_mm256_set1_epi32((int)0x80008000),
-                                                (__m256i)((__v8si){0, 4, 8, 12, 0, 4, 8, 12} * 0x10001));
+    const __m256i pair_picks =
+        _mm256_add_epi32(_mm256_set1_epi32((int)0x80008000), (__m256i)((__v8si){0, 4, 8, 12, 0, 4, 8, 12} * 0x10001));
     int32_t at[8], chroma_at[8];
     store_offsets(at, left, 1, y, frame->y_stride);
-    store_offsets(chroma_at, _mm256_srli_epi32(left, 1), frame->chroma_step, _mm256_srli_epi32(y, 1), frame->chroma_stride);
-    const __m256i luma = _mm256_shuffle_epi8(gather4(frame->y, at), _mm256_add_epi32(pair_picks, _mm256_set1_epi32(0x10000)));
+    store_offsets(chroma_at, _mm256_srli_epi32(left, 1), frame->chroma_step, _mm256_srli_epi32(y, 1),
+                  frame->chroma_stride);
+    const __m256i luma =
+        _mm256_shuffle_epi8(gather4(frame->y, at), _mm256_add_epi32(pair_picks, _mm256_set1_epi32(0x10000)));
 
     /* After an odd pixel, the next has the next chroma sample. */
     const __m256i odd = _mm256_srli_epi32(_mm256_slli_epi32(left, 31), 15);
@@ -162,8 +168,10 @@ SPECIALISED void convert_pair(const yuv_planes *frame, __m256i left, __m256i y, 
     }
     /* This rule's luma weight is 1 << shift, and its sums fit 16 bits. */
     const __v16hi blue = (__v16hi)u - 128, red = (__v16hi)v - 128;
-    const __v16hi tints[3] = {red * (short)rule.red_v, blue * (short)rule.green_u + red * (short)rule.green_v, blue * (short)rule.blue_u};
-    UNROLLED for (int c = 0; c < 3; c++) {
+    const __v16hi tints[3] = {red * (short)rule.red_v, blue * (short)rule.green_u + red * (short)rule.green_v,
+                              blue * (short)rule.blue_u};
+    UNROLLED for (int c = 0; c < 3; c++)
+    {
         const __m256i sum = _mm256_add_epi16(luma, _mm256_srai_epi16((__m256i)tints[c], rule.shift));
         rgb[c] = _mm256_min_epi16(_mm256_max_epi16(sum, _mm256_setzero_si256()), _mm256_set1_epi16(255));
     }
@@ -177,17 +185,19 @@ SPECIALISED __m256i blend_yuv(block *b, const yuv_planes *frame, bool ties_up, i
         convert_pair(frame, b->left, b->top, rgb);
         return _mm256_blend_epi16(rgb[0] | _mm256_slli_epi32(rgb[1], 8), _mm256_slli_epi32(rgb[2], 16), 0xAA);
     }
-    UNROLLED for (int j = 0; j < taps; j++) {
+    UNROLLED for (int j = 0; j < taps; j++)
+    {
         __m256 row[3][4];
-        UNROLLED for (int k = 0; k < taps; k += 2) {
+        UNROLLED for (int k = 0; k < taps; k += 2)
+        {
             convert_pair(frame, (__m256i)((__v8si)b->left + k), (__m256i)((__v8si)b->top + j), rgb);
-            UNROLLED for (int c = 0; c < 3; c++) {
+            UNROLLED for (int c = 0; c < 3; c++)
+            {
                 row[c][k] = _mm256_cvtepi32_ps(rgb[c] & low_half);
                 row[c][k + 1] = _mm256_cvtepi32_ps(_mm256_srli_epi32(rgb[c], 16));
             }
         }
-        UNROLLED for (int c = 0; c < 3; c++)
-            b->rows[c][j] = interpolate(row[c], b->across, taps);
+        UNROLLED for (int c = 0; c < 3; c++) b->rows[c][j] = interpolate(row[c], b->across, taps);
     }
     return blend_down(b, ties_up, taps, 3);
 }
@@ -239,7 +249,8 @@ SPECIALISED void sample_blocks(const sampler *source, const float *x, const floa
                 continue;
             }
             store_offsets(at, b.left, channels, b.top, stride);
-        } else if (s.border == BORDER_CONSTANT && _mm256_movemask_epi8(beyond(&b, 1 - taps, s.width - 1, s.height - 1)) == -1) {
+        } else if (s.border == BORDER_CONSTANT &&
+                   _mm256_movemask_epi8(beyond(&b, 1 - taps, s.width - 1, s.height - 1)) == -1) {
             store_pixels(out, broadcast4(source->fill), channels);
             continue;
         } else {
@@ -251,7 +262,8 @@ SPECIALISED void sample_blocks(const sampler *source, const float *x, const floa
     }
 }
 
-SPECIALISED void sample_with_taps(const sampler *source, const float *x, const float *y, int count, uint8_t *out, int taps)
+SPECIALISED void sample_with_taps(const sampler *source, const float *x, const float *y, int count, uint8_t *out,
+                                  int taps)
 {
     if (source->yuv)
         sample_blocks(source, x, y, count, out, taps, 3, true);

@@ -74,7 +74,8 @@ SPECIALISED void store_pixels(uint8_t *out, __m256i pixels, int channels)
 SPECIALISED __m256i join_channels(const __m256i values[4])
 {
     static const int8_t transposing[16] = {0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
-    __m256i bytes = _mm256_packus_epi16(_mm256_packs_epi32(values[0], values[1]), _mm256_packs_epi32(values[2], values[3]));
+    __m256i bytes =
+        _mm256_packus_epi16(_mm256_packs_epi32(values[0], values[1]), _mm256_packs_epi32(values[2], values[3]));
     return _mm256_shuffle_epi8(bytes, load_twice(transposing));
 }
 

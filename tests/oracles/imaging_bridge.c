@@ -5,12 +5,13 @@
 
 OCRPREP_API ocrprep_status bridge_resize(const raster *source, const raster *target, image_filter filter, double factor)
 {
-    const resize_spec spec = {source->width, source->height, target->width, target->height, source->channels, source->type, filter, factor, factor};
+    const resize_spec spec = {source->width, source->height, target->width, target->height, source->channels,
+                              source->type,  filter,         factor,        factor};
     return resize_whole(&spec, *source, *target, NULL, NULL);
 }
 
-OCRPREP_API void bridge_warp(const raster *source, const raster *target, const homography *to_source, image_filter filter,
-                             border_mode border, const double *fill)
+OCRPREP_API void bridge_warp(const raster *source, const raster *target, const homography *to_source,
+                             image_filter filter, border_mode border, const double *fill)
 {
     warp(*source, to_source, &(warp_options){filter, border, {fill[0], fill[1], fill[2], fill[3]}}, *target, 0);
 }

@@ -52,7 +52,10 @@ def test_resize_by_a_factor(interpolation):
             theirs = cv2.resize(image, None, fx=factor, fy=factor, interpolation=interpolation)
             # OpenCV halves by its area code, which rounds a last, odd row or column to even.
             tolerance = 1 if (interpolation, factor) == (cv2.INTER_LINEAR, 0.5) else RESIZE_TOLERANCES[interpolation]
-            assert difference(resize(image, size, interpolation, factor), theirs).max() <= tolerance, (image.shape, factor)
+            assert difference(resize(image, size, interpolation, factor), theirs).max() <= tolerance, (
+                image.shape,
+                factor,
+            )
 
 
 def test_antialiased_resize_is_pillows():
