@@ -42,12 +42,16 @@ def opencv_contours(mask):
     return [contour[:, 0] for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]]
 
 
-def clipper_outline(polygon, expand):
-    shape = polygon.astype(np.float32)
-    edges = np.diff(polygon, axis=0, append=polygon[:1])
+def growth(polygon, expand):
+    return cv2.contourArea(polygon) * expand / shapely.LinearRing(polygon).length
+
+
+def clipper_outline(polygon, distance):
+    """Without holes, among them those that Clipper joins to the outline at one point."""
     offsetter = pyclipper.PyclipperOffset()
     offsetter.AddPath(polygon.tolist(), pyclipper.JT_ROUND, pyclipper.ET_CLOSEDPOLYGON)
-    return max(offsetter.Execute(cv2.contourArea(shape) * expand / np.hypot(*edges.T).sum()), key=pyclipper.Area)
+    outline = shapely.Polygon(max(offsetter.Execute(distance), key=pyclipper.Area))
+    return max(shapely.get_parts(shapely.make_valid(outline)), key=shapely.area).exterior
 
 
 @FORMATS
@@ -70,14 +74,15 @@ def test_contours_are_opencvs_point_for_point(op):
 @pytest.mark.parametrize(("smoothness", "expand"), [(1.0, 1.5), (2.0, 0.5), (4.0, 1.5), (4.0, 6.0), (9.0, 2.0)])
 def test_concave_offsets_are_clippers_within_a_pixel(op, smoothness, expand):
     polygons = [points for seed in range(3) for points in opencv_contours(blobs(seed, smoothness=smoothness))]
-    polygons = [points for points in polygons if cv2.contourArea(points) >= 8]
+    # With less growth than half a pixel's diagonal, a neck of one pixel stays a single point.
+    polygons = [points for points in polygons if len(points) >= 3 and growth(points, expand) > 0.71]
     score = np.ones((200, 200), np.float32)
     got = op("BatchDilatePolys", **pack_polygons(polygons), score=score, min_border=0, expand_scale=expand)
     distances = []
     for ours, polygon in zip(unpack_polygons(got, "dilated_polys"), polygons, strict=True):
         ring = shapely.LinearRing(ours)
         assert ring.is_simple
-        distances.append(shapely.hausdorff_distance(ring, shapely.LinearRing(clipper_outline(polygon, expand))))
+        distances.append(shapely.hausdorff_distance(ring, clipper_outline(polygon, growth(polygon, expand))))
     assert max(distances) <= 1, sorted(distances)[-20:]
 
 
