@@ -1,0 +1,58 @@
+/* Reads a label file, or a folder of them, a page at a time:
+ *
+ *     label_reader_new, label_reader_offer for each input
+ *     while label_reader_next gives an item:
+ *         decode page `number` of its page's `source`; label_settle; label_make_bands; label_item_free
+ */
+#ifndef LABELS_READER_H
+#define LABELS_READER_H
+
+#include "core/buffer.h"
+#include "core/page.h"
+#include "settings/settings.h"
+
+typedef struct label_reader label_reader;
+
+/* What label_settle() needs to know about a region beyond its record. */
+typedef struct label_note {
+    size_t line;     /* in the label file; 0 if unknown */
+    bool has_quad;   /* `points` are set; otherwise the shape is in `outline` alone */
+    bool any_corner; /* the format does not say where an outline starts */
+} label_note;
+
+/* One labelled page. If its labels could not be read, `page->error` says why and its source is the label file. */
+typedef struct label_item {
+    ocrprep_page *page; /* take it and set this to NULL, or leave it to label_item_free() */
+    char *name;         /* the image as the labels name it */
+    char *missing;      /* why no image was found, or NULL: then the page's source is the image's path */
+    buffer embedded;    /* a whole image file held in the labels. If not empty, decode this and not the source. */
+    size_t faults;      /* how many shapes label_settle() skipped as broken; a warning of the page names each */
+
+    char *file;
+    bool stem_only;                 /* `name` comes from the label file's own, and has no extension */
+    float span_width, span_height; /* the page's size in the labels' own units, if those are not pixels; else 0 */
+    struct {
+        label_note *items;
+        size_t count, capacity;
+    } notes; /* one for each region */
+} label_item;
+
+/* `path` is a file, a folder (recursive, sorted) or "-". `settings` must outlive the reader. */
+ocrprep_status label_reader_new(const char *path, const ocrprep_settings *settings, label_reader **reader,
+                                ocrprep_error *error);
+/* Names a file among which to look when a recorded path leads nowhere. Call it before the first page. */
+ocrprep_status label_reader_offer(label_reader *reader, const char *image_path, ocrprep_error *error);
+/* OCRPREP_END after the last page. Any other failure ends the reading. One thread at a time. */
+ocrprep_status label_reader_next(label_reader *reader, label_item **item, ocrprep_error *error);
+void label_reader_free(label_reader *reader);
+void label_item_free(label_item *item);
+
+/* Puts the regions in pixels of the displayed page, with four clockwise corners each, and marks those to leave out as
+ * `skipped`. The size is as displayed, or 0 if unknown; `orientation` is EXIF's, 1 to 8. Fails if the labels were made
+ * for another size. Our own records come through unchanged, with the `crop` and `copies` that they had. */
+ocrprep_status label_settle(label_item *item, const ocrprep_settings *settings, int width, int height, int orientation,
+                            ocrprep_error *error);
+/* Before cropping: gives each settled region whose outline bends a band to straighten, and the flag `curved`. */
+ocrprep_status label_make_bands(ocrprep_page *page, const ocrprep_settings *settings, ocrprep_error *error);
+
+#endif

@@ -1,0 +1,36 @@
+/* Writes pages, one at a time, in a label format, and counts what that format cannot hold. One thread at a time. */
+#ifndef LABELS_WRITER_H
+#define LABELS_WRITER_H
+
+#include "core/page.h"
+#include "settings/settings.h"
+
+typedef struct label_writer label_writer;
+
+typedef ocrprep_status label_sink(void *context, const void *bytes, size_t size, ocrprep_error *error);
+
+typedef struct label_output {
+    label_sink *sink; /* gets the bytes as each page ends; if NULL, files are written to `folder` */
+    void *context;
+    const char *folder;      /* where the labels will lie, so that image paths can start there; may be NULL */
+    const char *crop_folder; /* `tsv` puts this before each crop's name; may be NULL */
+} label_output;
+
+/* Refuses a name that is no format, and lists those that are. Fit for a setting's `check`. */
+ocrprep_status label_format_check(const char *name, ocrprep_error *error);
+/* True if a file of the format holds one page only: a sink then refuses a second page. */
+bool label_format_needs_folder(const char *name);
+
+/* `settings` and the strings of `output` must outlive the writer. */
+ocrprep_status label_writer_new(const char *format, const ocrprep_settings *settings, label_output output,
+                                label_writer **writer, ocrprep_error *error);
+/* `image` is how the labels name the page's image; NULL derives that from the page's source. Only `jsonl` keeps failed
+ * pages and skipped regions, but a region marked `ignore` is written wherever the format has such a mark. */
+ocrprep_status label_writer_add(label_writer *writer, const ocrprep_page *page, const char *image,
+                                ocrprep_error *error);
+/* Ends the output, and adds a line to `losses` for each kind of fact that was lost, such as
+ * "icdar2015 cannot hold scores: 12 left out". */
+ocrprep_status label_writer_finish(label_writer *writer, text_list *losses, ocrprep_error *error);
+void label_writer_free(label_writer *writer);
+
+#endif
