@@ -28,6 +28,8 @@ void region_clear(ocrprep_region *region)
 {
     polygon_free(&region->outline);
     polygon_free(&region->baseline);
+    polygon_free(&region->mask);
+    free(region->doubt);
     free(region->text);
     free(region->text_origin);
     free(region->type);
@@ -88,6 +90,7 @@ void region_round(ocrprep_region *region)
     round_points(region->points, 4);
     round_points(region->outline.items, region->outline.count);
     round_points(region->baseline.items, region->baseline.count);
+    round_points(region->mask.items, region->mask.count);
     for (size_t i = 0; i < region->copies.count; i++)
         round_points(region->copies.items[i].points, 4);
 }

@@ -20,6 +20,12 @@ typedef enum region_flag {
 /* The flags' names in records, by bit number, ending in NULL. */
 extern const char *const region_flag_names[];
 
+/* Where a text came from. The last two were read by a machine. */
+#define ORIGIN_LABELS "labels"
+#define ORIGIN_PDF "pdf"
+#define ORIGIN_OCR_LAYER "ocr-layer"
+#define ORIGIN_MODEL "model"
+
 typedef struct region_copy {
     ocrprep_point points[4];
     char *crop;
@@ -30,11 +36,13 @@ struct ocrprep_region {
     ocrprep_point points[4];
     polygon outline;                /* the key "polygon"; empty where the quad is the whole shape */
     polygon baseline;               /* from labels, in reading direction */
+    polygon mask;                   /* a label's own outline, where `outline` has become a band */
     float score, angle, text_score; /* NAN if absent */
     int language;                   /* -1 if absent */
     unsigned flags;
     bool ignore;
     char *text, *text_origin;
+    char *doubt; /* why it was given no text, in a few fixed words; its crop is still written */
     char *type; /* a label's class, such as "heading" */
     char *crop;
     char *skipped; /* the reason, in a few fixed words, so that reasons can be counted */

@@ -7,6 +7,10 @@
 #include "core/buffer.h"
 #include "core/polygon.h"
 
+#define SCORE_DECIMALS 3
+/* Larger numbers are cut to this, so that they stay finite as floats. No page is nearly so large. */
+#define LARGEST_NUMBER 1e9
+
 typedef enum json_escaping {
     ESCAPE_LEAST,
     ESCAPE_TO_ASCII, /* for readers that open the file in their locale's encoding */
@@ -19,6 +23,8 @@ void json_add_escaped(buffer *out, const char *text, json_escaping escaping);
 /* These two add `, "key": value`, or nothing for NULL and NAN. */
 void json_add_text_field(buffer *out, const char *key, const char *text);
 void json_add_number_field(buffer *out, const char *key, double value, int decimals);
+/* x,y,... with no brackets */
+void json_add_coordinates(buffer *out, const ocrprep_point *points, size_t count);
 /* [[x,y],...] */
 void json_add_points(buffer *out, const ocrprep_point *points, size_t count);
 
@@ -28,6 +34,7 @@ ocrprep_status json_parse(const char *text, size_t size, json_t **value, size_t 
 /* NULL unless the member is a string. */
 const char *json_text_at(const json_t *object, const char *key);
 /* Each of these leaves its result alone if the member is absent or null, and refuses one of another type. */
+ocrprep_status json_peek_text(const json_t *object, const char *key, const char **text, ocrprep_error *error);
 ocrprep_status json_get_text(const json_t *object, const char *key, char **text, ocrprep_error *error);
 ocrprep_status json_get_real(const json_t *object, const char *key, float *value, ocrprep_error *error);
 ocrprep_status json_get_count(const json_t *object, const char *key, int *value, ocrprep_error *error);

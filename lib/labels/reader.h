@@ -29,7 +29,10 @@ typedef struct label_item {
     size_t faults;      /* how many shapes label_settle() skipped as broken; a warning of the page names each */
 
     char *file;
+    bool unreadable;                /* the page stands for a file or a line that could not be read */
     bool stem_only;                 /* `name` comes from the label file's own, and has no extension */
+    bool from_here;                 /* `name` is more likely to start at the working folder than at the labels' */
+    bool counts_files;              /* the page's number may count the images of a batch, not the pages of one */
     float span_width, span_height; /* the page's size in the labels' own units, if those are not pixels; else 0 */
     struct {
         label_note *items;
@@ -42,8 +45,12 @@ ocrprep_status label_reader_new(const char *path, const ocrprep_settings *settin
                                 ocrprep_error *error);
 /* Names a file among which to look when a recorded path leads nowhere. Call it before the first page. */
 ocrprep_status label_reader_offer(label_reader *reader, const char *image_path, ocrprep_error *error);
+/* The same for a file that must exist, or for every file in a folder. */
+ocrprep_status label_reader_offer_all(label_reader *reader, const char *path, ocrprep_error *error);
 /* OCRPREP_END after the last page. Any other failure ends the reading. One thread at a time. */
 ocrprep_status label_reader_next(label_reader *reader, label_item **item, ocrprep_error *error);
+/* What to tell the user at the end: files in a folder that were not read, since they are in no known format. */
+const text_list *label_reader_warnings(const label_reader *reader);
 void label_reader_free(label_reader *reader);
 void label_item_free(label_item *item);
 

@@ -13,6 +13,7 @@ typedef struct label_output {
     label_sink *sink; /* gets the bytes as each page ends; if NULL, files are written to `folder` */
     void *context;
     const char *folder;      /* where the labels will lie, so that image paths can start there; may be NULL */
+    const char *file;        /* a name in `folder` for all pages, in place of the format's own; may be NULL */
     const char *crop_folder; /* `tsv` puts this before each crop's name; may be NULL */
 } label_output;
 

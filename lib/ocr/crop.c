@@ -118,7 +118,7 @@ static ocrprep_status cut(const crop_settings *settings, ocrprep_view page, cons
     float centre = settings->cut == CUT_EXACT ? 0.5F : 0;
     ocrprep_point origin = {centre, centre};
     masked_part masked = {0};
-    const polygon *mask = &region->outline;
+    const polygon *mask = region->mask.count ? &region->mask : &region->outline;
     if (settings->mask && mask->count >= 3) {
         TRY(mask_outside(page, region, mask, &masked, error));
         page = ocrprep_image_view(masked.pixels);

@@ -17,11 +17,11 @@ typedef struct labels_settings {
     label_frame frame;
     mismatch_rule size_mismatch;
     text_list region_types;
-    bool keep_bends;
     icdar_fields icdar_fields;
     labelme_text labelme_text;
     image_paths image_paths;
     const char *image_url;
+    bool polygons;
     const char *text_from;
 } labels_settings;
 

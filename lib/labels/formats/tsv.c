@@ -1,0 +1,115 @@
+/* Our listing for shells: a region a line, as source, page, corners, score, crop and text. */
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+#include "labels/format.h"
+#include "labels/json.h"
+
+enum { SOURCE, PAGE, CORNERS, SCORE, CROP, TEXT, COLUMNS };
+
+static const char plain[] = "\t\n\r\\", escaped[] = "tnr\\";
+
+static bool recognise(const char *text)
+{
+    const char *rest = text + strcspn(text, "\t\n");
+    double numbers[9];
+    return *rest == '\t' && scan_numbers(&rest, numbers, 1) == 1 && *rest == '\t' &&
+           rest[1 + strcspn(rest + 1, ",\t\n")] == ',' && scan_numbers(&rest, numbers, 8) == 8;
+}
+
+static char *unescape(char *text)
+{
+    char *out = text;
+    for (const char *in = text; *in; in++) {
+        const char *special = in[0] == '\\' && in[1] ? strchr(escaped, in[1]) : NULL;
+        in += special != NULL;
+        *out++ = special ? plain[special - escaped] : *in;
+    }
+    *out = 0;
+    return text;
+}
+
+static ocrprep_status read_row(label_file *file, char *line, label_item **item, ocrprep_error *error)
+{
+    char *fields[COLUMNS] = {"", "", "", "", "", NULL};
+    int64_t number;
+    double score = NAN;
+    split_at_tabs(line, fields, COLUMNS);
+    if (!text_to_integer(fields[PAGE], &number) || number < 1 || number > INT_MAX)
+        return FAIL(error, OCRPREP_BAD_DATA, "the second column, \"%.20s\", is not a page number", fields[PAGE]);
+    if (*fields[SCORE] && !text_to_real(fields[SCORE], &score))
+        return FAIL(error, OCRPREP_BAD_DATA, "the fourth column, \"%.20s\", is not a score", fields[SCORE]);
+    unescape(fields[SOURCE]);
+    if (!*item || strcmp((*item)->name, fields[SOURCE]) != 0 || (*item)->page->number != number)
+        TRY(label_file_add_page(file, fields[SOURCE], item, error));
+    (*item)->page->number = number;
+    (*item)->from_here = true;
+
+    ocrprep_region *region;
+    TRY(label_add_region(file, *item, STARTS_TOP_LEFT, &region, error));
+    region->score = score;
+    TRY(scan_points(fields[CORNERS], &region->outline, error));
+    if (*fields[CROP])
+        TRY(text_replace(&region->crop, unescape(fields[CROP]), error));
+    return label_set_text(region, fields[TEXT] ? unescape(fields[TEXT]) : NULL, error);
+}
+
+static ocrprep_status read_file(label_file *file, ocrprep_error *error)
+{
+    label_item *item = NULL;
+    for (char *cursor = file->text, *line; (line = label_next_line(file, &cursor));)
+        TRY(read_row(file, line, &item, error));
+    return OCRPREP_OK;
+}
+
+static void add_escaped(buffer *out, const char *text)
+{
+    for (; text && *text; text++) {
+        const char *special = strchr(plain, *text);
+        if (special)
+            buffer_add_char(out, '\\');
+        buffer_add_char(out, special ? escaped[special - plain] : *text);
+    }
+}
+
+static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, const char *image, ocrprep_error *error)
+{
+    (void)error;
+    buffer *out = &draft->out;
+    const char *folder = draft->crop_folder;
+    for (size_t i = 0; i < page->regions.count; i++) {
+        const ocrprep_region *region = &page->regions.items[i];
+        add_escaped(out, image);
+        buffer_printf(out, "\t%d\t", page->number);
+        size_t count = 4;
+        const ocrprep_point *points = draft->settings->labels.polygons ? region_shape(region, &count) : region->points;
+        json_add_coordinates(out, points, count);
+        buffer_add_char(out, '\t');
+        if (!isnan(region->score))
+            buffer_add_number(out, region->score, SCORE_DECIMALS);
+        buffer_add_char(out, '\t');
+        if (region->crop && folder && *folder) {
+            add_escaped(out, folder);
+            buffer_add_text(out, folder[strlen(folder) - 1] == '/' ? "" : "/");
+        }
+        add_escaped(out, region->crop);
+        buffer_add_char(out, '\t');
+        add_escaped(out, region->text);
+        buffer_add_char(out, '\n');
+    }
+    return OCRPREP_OK;
+}
+
+const label_format tsv_format = {
+    .name = "tsv",
+    .summary = "ocrprep's listing, a region a line",
+    .extensions = ".tsv ",
+    .recognise = recognise,
+    .read = read_file,
+    .file_name = "labels.tsv",
+    .is_listing = true,
+    .holds = ~(HOLDS(SKIPPED) | HOLDS(IGNORE)),
+    .naming = NAMED_AS_GIVEN,
+    .write = write_page,
+};

@@ -1,0 +1,306 @@
+#include "labels/reader.h"
+
+#include <fts.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/file.h"
+#include "core/memory.h"
+#include "labels/format.h"
+#include "labels/image_finder.h"
+#include "labels/text_stream.h"
+
+#define MANIFEST "manifest.jsonl"
+/* PPOCRLabel's two files. The first wins where both have an image. */
+#define CONFIRMED_LABELS "Label.txt"
+#define PROPOSED_LABELS "Cache.cach"
+
+/* Files that lie among labels and hold no regions. */
+static const char *const companions[] = {"fileState.txt", "rec_gt.txt", "classes.txt", "mets.xml", "metadata.xml"};
+
+struct label_reader {
+    const label_format *named; /* by --from, or NULL */
+    bool in_folder;
+    text_list paths, warnings;
+    size_t next_path, next_page;
+    text_stream stream;
+    const label_format *line_format; /* while a file with a page a line is being read */
+    label_file file;
+    json_t *confirmed; /* the images in the last CONFIRMED_LABELS, as keys */
+    image_finder finder;
+};
+
+static bool may_hold_labels(const label_reader *reader, const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(companions); i++)
+        if (strcasecmp(name, companions[i]) == 0)
+            return false;
+    for (size_t i = 0; label_formats[i]; i++)
+        if ((!reader->named || reader->named == label_formats[i]) && label_format_has_extension(label_formats[i], name))
+            return true;
+    return false;
+}
+
+static int compare_entries(const FTSENT **a, const FTSENT **b)
+{
+    const char *first = (*a)->fts_name, *second = (*b)->fts_name;
+    return strcmp(strcmp(first, PROPOSED_LABELS) ? first : CONFIRMED_LABELS "~",
+                  strcmp(second, PROPOSED_LABELS) ? second : CONFIRMED_LABELS "~");
+}
+
+/* One of our output folders is read through its manifest alone. */
+static ocrprep_status visit_labels(label_reader *reader, FTS *walk, FTSENT *entry, ocrprep_error *error)
+{
+    if (entry->fts_info == FTS_F && may_hold_labels(reader, entry->fts_name))
+        return text_list_add(&reader->paths, entry->fts_path, error);
+    if (entry->fts_info != FTS_D || (reader->named && !label_format_has_extension(reader->named, MANIFEST)))
+        return OCRPREP_OK;
+    char *manifest = path_join(entry->fts_path, MANIFEST);
+    ocrprep_status status = manifest ? OCRPREP_OK : FAIL_MEMORY(error);
+    if (manifest && access(manifest, F_OK) == 0) {
+        fts_set(walk, entry, FTS_SKIP);
+        status = text_list_add(&reader->paths, manifest, error);
+    }
+    free(manifest);
+    return status;
+}
+
+static ocrprep_status visit_image(label_reader *reader, FTS *walk, FTSENT *entry, ocrprep_error *error)
+{
+    (void)walk;
+    return entry->fts_info == FTS_F ? label_reader_offer(reader, entry->fts_path, error) : OCRPREP_OK;
+}
+
+typedef ocrprep_status visitor(label_reader *reader, FTS *walk, FTSENT *entry, ocrprep_error *error);
+
+static ocrprep_status walk_folder(label_reader *reader, const char *path, visitor *visit, ocrprep_error *error)
+{
+    FTS *walk = fts_open((char *const[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_entries);
+    if (!walk)
+        return FAIL_ERRNO(error, "cannot read %s", path);
+    ocrprep_status status = OCRPREP_OK;
+    for (FTSENT *entry; status == OCRPREP_OK && (entry = fts_read(walk));) {
+        if (entry->fts_level > 0 && entry->fts_name[0] == '.')
+            fts_set(walk, entry, FTS_SKIP);
+        else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
+            status = FAIL(error, OCRPREP_IO, "cannot read %s: %s", entry->fts_path, strerror(entry->fts_errno));
+        else
+            status = visit(reader, walk, entry, error);
+    }
+    fts_close(walk);
+    return status;
+}
+
+static ocrprep_status list_folder(label_reader *reader, const char *path, ocrprep_error *error)
+{
+    TRY(walk_folder(reader, path, visit_labels, error));
+    return reader->paths.count ? OCRPREP_OK : FAIL(error, OCRPREP_BAD_ARGUMENT, "%s has no label files in it", path);
+}
+
+static ocrprep_status start_reader(label_reader *reader, const char *path, ocrprep_error *error)
+{
+    const char *from = reader->file.settings->labels.from;
+    if (from)
+        TRY(label_format_find(from, &reader->named, error));
+    reader->confirmed = json_object();
+    if (!reader->confirmed)
+        return FAIL_MEMORY(error);
+    reader->in_folder = path_is_folder(path);
+    reader->finder.one_label_file = !reader->in_folder;
+    if (reader->in_folder)
+        return list_folder(reader, path, error);
+    if (strcmp(path, "-") != 0 && access(path, R_OK) != 0)
+        return FAIL_ERRNO(error, "cannot read %s", path);
+    return text_list_add(&reader->paths, path, error);
+}
+
+ocrprep_status label_reader_new(const char *path, const ocrprep_settings *settings, label_reader **reader,
+                                ocrprep_error *error)
+{
+    *reader = alloc_zeroed(1, sizeof **reader);
+    if (!*reader)
+        return FAIL_MEMORY(error);
+    (*reader)->file.settings = settings;
+    ocrprep_status status = start_reader(*reader, path, error);
+    if (status != OCRPREP_OK) {
+        label_reader_free(*reader);
+        *reader = NULL;
+    }
+    return status;
+}
+
+void label_reader_free(label_reader *reader)
+{
+    if (!reader)
+        return;
+    text_list_free(&reader->paths);
+    text_list_free(&reader->warnings);
+    text_stream_close(&reader->stream);
+    label_file_clear(&reader->file);
+    json_decref(reader->confirmed);
+    image_finder_free(&reader->finder);
+    free(reader);
+}
+
+ocrprep_status label_reader_offer(label_reader *reader, const char *image_path, ocrprep_error *error)
+{
+    return image_finder_offer(&reader->finder, image_path, error);
+}
+
+ocrprep_status label_reader_offer_all(label_reader *reader, const char *path, ocrprep_error *error)
+{
+    return walk_folder(reader, path, visit_image, error);
+}
+
+const text_list *label_reader_warnings(const label_reader *reader)
+{
+    return &reader->warnings;
+}
+
+static const label_format *recognise(const char *text, bool page_a_line)
+{
+    const label_format *const *format = label_formats;
+    while (*format && ((*format)->page_a_line != page_a_line || !(*format)->recognise(text)))
+        format++;
+    return *format;
+}
+
+static ocrprep_status read_text(label_reader *reader, const label_format *format, ocrprep_error *error)
+{
+    label_file *file = &reader->file;
+    file->text = reader->stream.text.data;
+    file->size = reader->stream.text.size;
+    file->line = format->page_a_line ? reader->stream.line : 0;
+    if (format->page_a_line)
+        file->size = strlen(file->text = trim(file->text));
+    if (!format->declares_encoding || !strstr(file->text, "encoding=") || strcasestr(file->text, "utf-8"))
+        TRY(text_stream_check(&reader->stream, &file->line, error));
+    return format->read(file, error);
+}
+
+static ocrprep_status pass_over(label_reader *reader, ocrprep_error *error)
+{
+    TRY(text_stream_check(&reader->stream, &reader->file.line, error));
+    const char *name = path_name(reader->file.path);
+    if (!reader->in_folder || strncasecmp(name, "gt_", 3) == 0 || strcmp(name, CONFIRMED_LABELS) == 0) {
+        const char *text = reader->stream.text.data;
+        reader->file.line = 1 + strspn(text, "\n");
+        return FAIL(error, OCRPREP_BAD_DATA, "this is no label format that ocrprep knows; --from can name one");
+    }
+    char *warning = text_format("%s was not read: it is in no known label format", reader->file.path);
+    ocrprep_status status = warning ? text_list_add(&reader->warnings, warning, error) : FAIL_MEMORY(error);
+    free(warning);
+    return status;
+}
+
+/* ICDAR and YOLO say with an empty file that an image has no text. */
+static ocrprep_status read_empty_file(label_reader *reader, ocrprep_error *error)
+{
+    const char *path = reader->file.path;
+    label_item *item;
+    if (strcasecmp(path_extension(path), ".txt") == 0 && strcmp(path_name(path), CONFIRMED_LABELS) != 0 &&
+        !(reader->named && reader->named->page_a_line))
+        return label_file_add_page(&reader->file, NULL, &item, error);
+    if (reader->in_folder && strcasecmp(path_extension(path), ".xml") != 0 && strcasecmp(path_extension(path), ".json") != 0)
+        return OCRPREP_OK;
+    return FAIL(error, OCRPREP_BAD_DATA, "the file is empty");
+}
+
+static ocrprep_status add_text(label_reader *reader, ocrprep_status (*add)(text_stream *, ocrprep_error *),
+                               ocrprep_error *error)
+{
+    ocrprep_status status = add(&reader->stream, error);
+    if (status != OCRPREP_OK) {
+        reader->line_format = NULL;
+        reader->file.line = status == OCRPREP_BAD_DATA ? reader->stream.line : 0;
+    }
+    return status;
+}
+
+static ocrprep_status read_next_file(label_reader *reader, ocrprep_error *error)
+{
+    const label_format *named = reader->named;
+    reader->file.path = reader->paths.items[reader->next_path++];
+    if (strcmp(path_name(reader->file.path), PROPOSED_LABELS) != 0)
+        json_object_clear(reader->confirmed);
+    TRY(text_stream_open(&reader->stream, reader->file.path, error));
+    ocrprep_status status = add_text(reader, text_stream_add_line, error);
+    if (status != OCRPREP_OK)
+        return status == OCRPREP_END ? read_empty_file(reader, error) : status;
+
+    const label_format *format = recognise(skip_space(reader->stream.text.data), true);
+    if (named ? !named->page_a_line : !format) {
+        TRY(add_text(reader, text_stream_add_rest, error));
+        format = format ? format : recognise(reader->stream.text.data, false);
+    }
+    if (named && reader->in_folder && format && !named->recognise(reader->stream.text.data))
+        return OCRPREP_OK; /* it is in another format than the one asked for */
+    format = named ? named : format;
+    if (!format)
+        return pass_over(reader, error);
+    reader->line_format = format->page_a_line ? format : NULL;
+    return read_text(reader, format, error);
+}
+
+static ocrprep_status read_next_line(label_reader *reader, ocrprep_error *error)
+{
+    text_stream_clear(&reader->stream);
+    ocrprep_status status = add_text(reader, text_stream_add_line, error);
+    if (status != OCRPREP_OK)
+        return status == OCRPREP_END ? OCRPREP_OK : status;
+    return read_text(reader, reader->line_format, error);
+}
+
+/* Fills the list of pages from the next line or file. What cannot be read becomes one failed page. */
+static ocrprep_status read_more(label_reader *reader, ocrprep_error *error)
+{
+    label_file *file = &reader->file;
+    label_file_clear(file);
+    reader->next_page = file->line = 0;
+    if (!reader->line_format && reader->next_path == reader->paths.count)
+        return FAIL(error, OCRPREP_END, "there are no more labels");
+    ocrprep_error fault;
+    ocrprep_status status = reader->line_format ? read_next_line(reader, &fault) : read_next_file(reader, &fault);
+    if (status == OCRPREP_OK)
+        return OCRPREP_OK;
+    if (status == OCRPREP_NO_MEMORY)
+        return FAIL_MEMORY(error);
+    if (file->line)
+        error_prefix(&fault, "line %zu", file->line);
+    label_item *item;
+    label_file_clear(file);
+    TRY(label_file_add_page(file, file->path, &item, error));
+    item->unreadable = true;
+    return text_replace(&item->page->error, fault.message, error);
+}
+
+static ocrprep_status apply_confirmations(label_reader *reader, label_item *item, bool *replaced, ocrprep_error *error)
+{
+    const char *name = path_name(item->file);
+    if (!reader->in_folder || item->unreadable)
+        return OCRPREP_OK;
+    if (strcmp(name, CONFIRMED_LABELS) == 0 && json_object_set_new_nocheck(reader->confirmed, item->name, json_null()))
+        return FAIL_MEMORY(error);
+    if (strcmp(name, PROPOSED_LABELS) != 0)
+        return OCRPREP_OK;
+    *replaced = json_object_get(reader->confirmed, item->name) != NULL;
+    return json_object_size(reader->confirmed) ? page_warn(item->page, error, UNCHECKED_WARNING) : OCRPREP_OK;
+}
+
+ocrprep_status label_reader_next(label_reader *reader, label_item **item, ocrprep_error *error)
+{
+    *item = NULL;
+    for (bool replaced = true; replaced; reader->next_page++) {
+        while (reader->next_page == reader->file.pages.count)
+            TRY(read_more(reader, error));
+        replaced = false;
+        TRY(apply_confirmations(reader, reader->file.pages.items[reader->next_page], &replaced, error));
+    }
+    label_item **next = &reader->file.pages.items[reader->next_page - 1];
+    if (!(*next)->unreadable)
+        TRY(image_finder_find(&reader->finder, *next, error));
+    *item = *next;
+    *next = NULL;
+    return OCRPREP_OK;
+}

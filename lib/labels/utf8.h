@@ -1,0 +1,13 @@
+#ifndef LABELS_UTF8_H
+#define LABELS_UTF8_H
+
+#include "ocrprep/core.h"
+
+#define UTF8_REPLACEMENT "\xEF\xBF\xBD"
+
+/* Steps *text over one character and returns it, or over one byte that is not UTF-8 and returns -1. */
+int32_t utf8_next(const char **text);
+/* The first byte that is not UTF-8, or NULL. */
+const char *utf8_fault(const char *text);
+
+#endif

@@ -1,0 +1,323 @@
+#include "labels/writer.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/file.h"
+#include "core/hash.h"
+#include "core/memory.h"
+#include "labels/image_name.h"
+#include "labels/utf8.h"
+
+struct label_writer {
+    const label_format *format;
+    label_output output;
+    label_draft draft;
+    bool begun;
+    /* Where there is no sink, a file gets its name once it is whole: it may replace the one that is being read. */
+    char *path, *partial_path;
+    int descriptor;
+    json_t *names; /* of files or images so far, as keys */
+};
+
+static const char *const loss_wordings[FACT_COUNT][2] = {
+    [FACT_TEXT] = {"transcriptions", "left out"},
+    [FACT_SCORE] = {"the scores of regions", "left out"},
+    [FACT_TEXT_SCORE] = {"the scores of transcriptions", "left out"},
+    [FACT_TYPE] = {"region types", "left out"},
+    [FACT_IGNORE] = {"regions marked to be ignored", "left out"},
+    [FACT_OUTLINE] = {"polygons", "written as their boxes"},
+    [FACT_BASELINE] = {"baselines", "left out"},
+    [FACT_TILT] = {"tilted boxes", "written level"},
+    [FACT_FRACTION] = {"fractions of a pixel", "regions rounded"},
+    [FACT_OVERHANG] = {"points off the page", "regions cut at its edge"},
+    [FACT_PAGE_NUMBER] = {"page numbers", "pages name only their document"},
+    [FACT_EMPTY_PAGE] = {"pages without text", "left out"},
+    [FACT_SKIPPED] = {"skipped regions", "left out"},
+    [FACT_CHARACTER] = {"some characters or spacing", "texts changed"},
+    [FACT_MARK] = {"texts that equal its own marks, such as ###", "will be read as marks"},
+    [FACT_NAME] = {"image names with control characters or bytes that are not UTF-8", "changed"},
+    [FACT_SAME_NAME] = {"two pages under one name", "given a number"},
+};
+
+ocrprep_status label_writer_new(const char *format, const ocrprep_settings *settings, label_output output,
+                                label_writer **writer, ocrprep_error *error)
+{
+    *writer = NULL;
+    label_writer made = {.output = output, .descriptor = -1};
+    made.draft = (label_draft){.settings = settings, .crop_folder = output.crop_folder};
+    TRY(label_format_find(format, &made.format, error));
+    made.output.file = output.file ? output.file : made.format->file_name;
+    if (!output.sink)
+        TRY(folder_make(output.folder, error));
+    made.names = json_object();
+    *writer = made.names ? malloc(sizeof made) : NULL;
+    if (!*writer) {
+        json_decref(made.names);
+        return FAIL_MEMORY(error);
+    }
+    **writer = made;
+    return OCRPREP_OK;
+}
+
+void label_writer_free(label_writer *writer)
+{
+    if (!writer)
+        return;
+    if (writer->descriptor >= 0) {
+        close(writer->descriptor);
+        unlink(writer->partial_path);
+    }
+    buffer_free(&writer->draft.out);
+    buffer_free(&writer->draft.held);
+    buffer_free(&writer->draft.scratch);
+    text_list_free(&writer->draft.types);
+    json_decref(writer->names);
+    free(writer->path);
+    free(writer->partial_path);
+    free(writer);
+}
+
+static bool writes_file_per_page(const label_writer *writer)
+{
+    return !writer->output.sink && !writer->output.file;
+}
+
+static ocrprep_status flush(label_writer *writer, ocrprep_error *error)
+{
+    label_draft *draft = &writer->draft;
+    if (draft->failed || draft->out.failed || draft->held.failed || draft->scratch.failed)
+        return FAIL_MEMORY(error);
+    if (writer->output.sink && draft->out.size)
+        TRY(writer->output.sink(writer->output.context, draft->out.data, draft->out.size, error));
+    else if (draft->out.size)
+        TRY(file_write_descriptor(writer->descriptor, writer->path, draft->out.data, draft->out.size, error));
+    buffer_truncate(&draft->out, 0);
+    return OCRPREP_OK;
+}
+
+static ocrprep_status open_file(label_writer *writer, const char *name, ocrprep_error *error)
+{
+    free(writer->path);
+    writer->path = path_join(writer->output.folder, name);
+    free(writer->partial_path);
+    writer->partial_path = text_format("%s/.%016" PRIx64 ".part", writer->output.folder, hash_bytes(name, strlen(name), getpid()));
+    if (!writer->path || !writer->partial_path)
+        return FAIL_MEMORY(error);
+    writer->descriptor = open(writer->partial_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    return writer->descriptor < 0 ? FAIL_ERRNO(error, "cannot write %s", writer->path) : OCRPREP_OK;
+}
+
+static ocrprep_status close_file(label_writer *writer, ocrprep_error *error)
+{
+    TRY(flush(writer, error));
+    int descriptor = writer->descriptor;
+    writer->descriptor = -1;
+    if (descriptor < 0 || (close(descriptor) == 0 && rename(writer->partial_path, writer->path) == 0))
+        return OCRPREP_OK;
+    ocrprep_status status = FAIL_ERRNO(error, "cannot write %s", writer->path);
+    unlink(writer->partial_path);
+    return status;
+}
+
+static ocrprep_status begin_file(label_writer *writer, const char *name, ocrprep_error *error)
+{
+    if (!writer->output.sink)
+        TRY(open_file(writer, name, error));
+    writer->begun = true;
+    writer->draft.pages = writer->draft.regions = 0;
+    if (writer->format->begin)
+        writer->format->begin(&writer->draft);
+    return OCRPREP_OK;
+}
+
+static ocrprep_status end_file(label_writer *writer, ocrprep_error *error)
+{
+    writer->begun = false;
+    if (writer->format->end)
+        writer->format->end(&writer->draft);
+    return close_file(writer, error);
+}
+
+/* The image's stem between `prefix` and `ending`, with the page's number and, if that name is taken, one more. */
+static ocrprep_status claim_name(label_writer *writer, const char *prefix, const char *image, int page,
+                                 const char *ending, buffer *name, ocrprep_error *error)
+{
+    const char *stem = path_name(image);
+    buffer_printf(name, "%s%.*s", prefix ? prefix : "", (int)(path_extension(stem) - stem), stem);
+    if (page > 1)
+        buffer_printf(name, "_p%d", page);
+    size_t stem_end = name->size;
+    for (json_int_t copy = 1;;) {
+        buffer_add(name, ending, strcspn(ending, " "));
+        TRY(buffer_status(name, error));
+        json_t *uses = json_object_get(writer->names, name->data);
+        if (!uses) {
+            writer->draft.lost[FACT_SAME_NAME] += copy > 1;
+            return json_object_set_new_nocheck(writer->names, name->data, json_integer(1)) ? FAIL_MEMORY(error)
+                                                                                           : OCRPREP_OK;
+        }
+        copy = json_integer_value(uses) + 1;
+        json_integer_set(uses, copy);
+        buffer_truncate(name, stem_end);
+        buffer_printf(name, "-%lld", (long long)copy);
+    }
+}
+
+static unsigned shape_facts(const ocrprep_region *region, const ocrprep_page *page)
+{
+    unsigned facts = 0;
+    size_t count;
+    const ocrprep_point *points = region_shape(region, &count);
+    for (size_t i = 0; i < count; i++) {
+        ocrprep_point p = points[i];
+        if (p.x != rintf(p.x) || p.y != rintf(p.y))
+            facts |= HOLDS(FRACTION);
+        if (p.x < 0 || p.y < 0 || (page->width && (p.x > page->width || p.y > page->height)))
+            facts |= HOLDS(OVERHANG);
+    }
+    return facts | (region->outline.count ? HOLDS(OUTLINE) : 0) | (region->baseline.count ? HOLDS(BASELINE) : 0) |
+           (region_is_level_box(region) ? 0 : HOLDS(TILT));
+}
+
+static unsigned region_facts(const ocrprep_region *region, const ocrprep_page *page)
+{
+    return shape_facts(region, page) | (region->text && *region->text ? HOLDS(TEXT) : 0) |
+           (isnan(region->score) ? 0 : HOLDS(SCORE)) | (isnan(region->text_score) ? 0 : HOLDS(TEXT_SCORE)) |
+           (region->type ? HOLDS(TYPE) : 0);
+}
+
+static unsigned format_holds(const label_writer *writer)
+{
+    const label_format *format = writer->format;
+    return format->holds | (format->also_holds ? format->also_holds(writer->draft.settings) : 0);
+}
+
+/* Counts those of `facts` that the format cannot hold, and is true if there are any. */
+static bool loses(label_writer *writer, unsigned facts)
+{
+    facts &= ~format_holds(writer);
+    for (int fact = 0; fact < FACT_COUNT; fact++)
+        writer->draft.lost[fact] += (facts >> fact) & 1;
+    return facts != 0;
+}
+
+/* Fills `kept`, which has room, with borrowed copies of the regions to write. */
+static void keep_regions(label_writer *writer, const ocrprep_page *page, ocrprep_page *kept)
+{
+    kept->regions.count = 0;
+    for (size_t i = 0; i < page->regions.count; i++) {
+        const ocrprep_region *region = &page->regions.items[i];
+        bool only_ignored = region->ignore && (!region->skipped || strcmp(region->skipped, SKIPPED_IGNORE) == 0);
+        if (loses(writer, only_ignored ? HOLDS(IGNORE) : region->skipped ? HOLDS(SKIPPED) : 0))
+            continue;
+        loses(writer, region_facts(region, page));
+        kept->regions.items[kept->regions.count++] = *region;
+    }
+}
+
+static ocrprep_status start_page(label_writer *writer, const ocrprep_page *page, const char *image,
+                                 ocrprep_error *error)
+{
+    const label_format *format = writer->format;
+    if (writer->begun && label_format_needs_folder(format->name))
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s holds one page to a file: give -o DIR to write several",
+                    format->name);
+    if (!writes_file_per_page(writer))
+        return writer->begun ? OCRPREP_OK : begin_file(writer, writer->output.file, error);
+    buffer name = {0};
+    ocrprep_status status = claim_name(writer, format->file_prefix, image, page->number, format->extensions, &name, error);
+    if (status == OCRPREP_OK)
+        status = begin_file(writer, name.data, error);
+    buffer_free(&name);
+    return status;
+}
+
+static ocrprep_status write_page(label_writer *writer, const ocrprep_page *page, const char *image,
+                                 ocrprep_error *error)
+{
+    TRY(start_page(writer, page, image, error));
+    TRY(writer->format->write(&writer->draft, page, image, error));
+    writer->draft.pages++;
+    writer->draft.regions += page->regions.count;
+    return writes_file_per_page(writer) ? end_file(writer, error) : flush(writer, error);
+}
+
+/* Where names are the keys of one object, a second page of the same name would replace the first. */
+static ocrprep_status write_named_page(label_writer *writer, const ocrprep_page *page, const char *image,
+                                       ocrprep_error *error)
+{
+    if (writer->format->naming != NAMED_BY_NAME || !writer->format->file_name)
+        return write_page(writer, page, image, error);
+    buffer name = {0};
+    buffer_add(&name, image, path_name(image) - image);
+    ocrprep_status status = claim_name(writer, NULL, image, page->number, path_extension(image), &name, error);
+    if (status == OCRPREP_OK)
+        status = write_page(writer, page, name.data, error);
+    buffer_free(&name);
+    return status;
+}
+
+ocrprep_status label_writer_add(label_writer *writer, const ocrprep_page *page, const char *image, ocrprep_error *error)
+{
+    const label_format *format = writer->format;
+    const char *source = page->source ? page->source : "";
+    if (page->error && !(format->holds & HOLDS(SKIPPED)))
+        return OCRPREP_OK;
+    if (format->needs_size && (page->width <= 0 || page->height <= 0))
+        return FAIL(error, OCRPREP_UNSUPPORTED, "%s needs the page's size, which only its image can give", format->name);
+
+    ocrprep_page kept = *page;
+    kept.regions.items = alloc_array(page->regions.count, sizeof *kept.regions.items);
+    char *name = image ? strdup(image)
+                       : image_name_for(source, writer->output.folder, format->naming,
+                                        writer->draft.settings->labels.image_paths);
+    ocrprep_status status = kept.regions.items && name ? OCRPREP_OK : FAIL_MEMORY(error);
+    if (status == OCRPREP_OK) {
+        keep_regions(writer, page, &kept);
+        if (kept.regions.count || !loses(writer, HOLDS(EMPTY_PAGE))) {
+            loses(writer, (page->number > 1 ? HOLDS(PAGE_NUMBER) : 0) | (utf8_fault(name) ? HOLDS(NAME) : 0));
+            status = write_named_page(writer, &kept, name, error);
+        }
+    }
+    free(kept.regions.items);
+    free(name);
+    return status;
+}
+
+static ocrprep_status write_types(label_writer *writer, ocrprep_error *error)
+{
+    label_draft *draft = &writer->draft;
+    TRY(open_file(writer, writer->format->types_file, error));
+    draft_type_number(draft, NULL);
+    for (size_t i = 0; i < draft->types.count; i++)
+        buffer_printf(&draft->out, "%s\n", draft_plain_text(draft, draft->types.items[i], "\r\n"));
+    return close_file(writer, error);
+}
+
+ocrprep_status label_writer_finish(label_writer *writer, text_list *losses, ocrprep_error *error)
+{
+    const label_format *format = writer->format;
+    if (!writer->begun && format->file_name)
+        TRY(begin_file(writer, writer->output.file, error));
+    if (writer->begun)
+        TRY(end_file(writer, error));
+    if (format->types_file && !writer->output.sink)
+        TRY(write_types(writer, error));
+
+    for (int fact = 0; losses && fact < FACT_COUNT; fact++) {
+        if (!writer->draft.lost[fact] || (format->is_listing && fact < FACT_CHARACTER))
+            continue;
+        char *line = text_format("%s cannot hold %s: %zu %s", format->name, loss_wordings[fact][0],
+                                 writer->draft.lost[fact], loss_wordings[fact][1]);
+        ocrprep_status status = line ? text_list_add(losses, line, error) : FAIL_MEMORY(error);
+        free(line);
+        TRY(status);
+    }
+    return OCRPREP_OK;
+}
