@@ -57,4 +57,14 @@ OCRPREP_API uint64_t ocrprep_batch_count(const ocrprep_batch *batch, ocrprep_cou
 /* The reasons for which boxes were skipped, from index 0 until it returns NULL. */
 OCRPREP_API const char *ocrprep_batch_skip_reason(const ocrprep_batch *batch, size_t index, uint64_t *count);
 
+/* `named` tells a file that was asked for by name from one that was met in a folder. "-" stands for standard input. */
+typedef ocrprep_status ocrprep_input_visitor(void *context, const char *path, bool named, ocrprep_error *error);
+
+/* Visits the files that a batch would read, in its order: `inputs`, and then the list in the setting "files-from".
+ * The folder in the setting "output" is left out if it exists. A folder that cannot be read is visited as a named file,
+ * so that opening it reports the cause. Any status but OCRPREP_OK from `visit` ends the walk with it. */
+OCRPREP_API ocrprep_status ocrprep_walk_inputs(const ocrprep_settings *settings, const char *const *inputs,
+                                               size_t count, ocrprep_input_visitor *visit, void *context,
+                                               ocrprep_error *error);
+
 #endif

@@ -1,0 +1,29 @@
+#include "command.h"
+#include "report.h"
+#include "run_batch.h"
+
+enum { INCOMPLETE };
+
+static const ocrprep_setting_info options[] = {
+    [INCOMPLETE] = {"incomplete", NULL, NULL, "gather the pages that are done, though a run or shard has not finished"},
+    {NULL},
+};
+
+static int run(const invocation *call)
+{
+    if (call->operand_count != 1)
+        return report_usage("merge", "name one folder: the one that all the shards wrote to");
+    return run_merge(call->operands[0], call->values[INCOMPLETE] != NULL);
+}
+
+const command merge_command = {
+    .name = "merge",
+    .operands = "DIR",
+    .summary = "Finish a folder that shards wrote",
+    .description = "Writes the manifest, and whatever the layout gathers, from the journals in DIR. The folder is then "
+                   "what a single run would have made. It is safe to merge again.\n",
+    .examples = "parallel ocrprep detect scans/ -o out --shard {}/4 ::: 1 2 3 4 > regions.tsv\n"
+                "ocrprep merge out\n",
+    .options = options,
+    .run = run,
+};

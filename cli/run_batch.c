@@ -1,0 +1,159 @@
+#include "run_batch.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <ocrprep/batch.h>
+
+#include "progress.h"
+#include "report.h"
+#include "signals.h"
+
+typedef struct session {
+    ocrprep_batch *batch;
+    progress_bar bar;
+    bool prints_to_terminal;
+    bool pipe_closed;
+} session;
+
+static ocrprep_status print(void *context, const void *bytes, size_t size, ocrprep_error *error)
+{
+    session *run = context;
+    if (run->prints_to_terminal)
+        progress_hide(&run->bar);
+    for (size_t done = 0; done < size;) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(STDOUT_FILENO, (const char *)bytes + done, size - done));
+        if (written < 0) {
+            run->pipe_closed = errno == EPIPE;
+            snprintf(error->message, sizeof error->message, "cannot write the results: %s", strerror(errno));
+            return error->status = OCRPREP_IO;
+        }
+        done += (size_t)written;
+    }
+    return OCRPREP_OK;
+}
+
+static void show_message(void *context, const char *message)
+{
+    session *run = context;
+    progress_hide(&run->bar);
+    report("%s", message);
+}
+
+static unsigned long long count(const ocrprep_batch *batch, ocrprep_count what)
+{
+    return ocrprep_batch_count(batch, what);
+}
+
+static unsigned long long pages_read(const ocrprep_batch *batch)
+{
+    return count(batch, OCRPREP_PAGES_DONE) + count(batch, OCRPREP_PAGES_FAILED);
+}
+
+static void show_progress(void *context, double share)
+{
+    session *run = context;
+    progress_show(&run->bar, share, pages_read(run->batch), count(run->batch, OCRPREP_PAGES_REUSED));
+}
+
+static const char *plural(unsigned long long number, const char *ending)
+{
+    return number == 1 ? "" : ending;
+}
+
+static void write_counts(FILE *out, const ocrprep_batch *batch, bool has_crops)
+{
+    unsigned long long pages = pages_read(batch), reused = count(batch, OCRPREP_PAGES_REUSED);
+    fprintf(out, "%llu page%s read: %llu done", pages, plural(pages, "s"), count(batch, OCRPREP_PAGES_DONE));
+    if (reused > 0)
+        fprintf(out, " (%llu by an earlier run)", reused);
+    fprintf(out, ", %llu failed", count(batch, OCRPREP_PAGES_FAILED));
+
+    unsigned long long kept = count(batch, OCRPREP_BOXES_KEPT), skipped = count(batch, OCRPREP_BOXES_SKIPPED);
+    fprintf(out, "; %llu box%s: %llu ", kept + skipped, plural(kept + skipped, "es"), kept);
+    if (has_crops)
+        fprintf(out, "crop%s written, %llu skipped", plural(kept, "s"), skipped);
+    else
+        fprintf(out, "kept, %llu skipped", skipped);
+    uint64_t times;
+    const char *reason;
+    for (size_t i = 0; (reason = ocrprep_batch_skip_reason(batch, i, &times)); i++)
+        fprintf(out, "%s%s: %llu", i == 0 ? " (" : ", ", reason, (unsigned long long)times);
+    fputs(skipped > 0 ? ")" : "", out);
+
+    unsigned long long others = count(batch, OCRPREP_FILES_PASSED_OVER);
+    if (others > 0)
+        fprintf(out, "; %llu file%s passed over", others, plural(others, "s"));
+}
+
+static void report_counts(const ocrprep_batch *batch, bool has_crops)
+{
+    char line[4096] = "";
+    FILE *out = fmemopen(line, sizeof line - 1, "w");
+    if (!out)
+        return;
+    write_counts(out, batch, has_crops);
+    fclose(out);
+    report("%s", line);
+}
+
+/* Gives the closing count and the exit status. */
+static int conclude(session *run, ocrprep_status status, const ocrprep_error *error, bool has_crops)
+{
+    progress_hide(&run->bar);
+    if (run->pipe_closed)
+        return EXIT_NOT_DONE;
+    if (status != OCRPREP_OK && status != OCRPREP_CANCELLED)
+        report("%s", error->message);
+    if (!run->batch)
+        return EXIT_NOT_DONE;
+    if (status == OCRPREP_OK || pages_read(run->batch) + count(run->batch, OCRPREP_FILES_PASSED_OVER) > 0)
+        report_counts(run->batch, has_crops);
+    if (status != OCRPREP_OK)
+        return EXIT_NOT_DONE;
+    bool faults = count(run->batch, OCRPREP_PAGES_FAILED) + count(run->batch, OCRPREP_BOXES_FAULTY) > 0;
+    return faults ? EXIT_PARTLY_DONE : EXIT_DONE;
+}
+
+int run_batch(const invocation *call)
+{
+    session run = {.prints_to_terminal = isatty(STDOUT_FILENO)};
+    ocrprep_batch_callbacks callbacks = {sizeof callbacks, &run, .print = print, .message = show_message};
+    if (progress_start(&run.bar))
+        callbacks.progress = show_progress;
+    bool has_folder = ocrprep_settings_get(call->settings, "output") != NULL;
+
+    ocrprep_error error;
+    ocrprep_status status = ocrprep_batch_new(call->settings, &callbacks, &run.batch, &error);
+    for (int i = 0; i < call->operand_count && status == OCRPREP_OK; i++)
+        status = ocrprep_batch_add(run.batch, call->operands[i], &error);
+    if (status == OCRPREP_OK) {
+        signals_watch(run.batch);
+        status = ocrprep_batch_run(run.batch, &error);
+    }
+    int exit_status = conclude(&run, status, &error, has_folder);
+    bool began = run.batch && pages_read(run.batch) > 0;
+    if (has_folder && !run.pipe_closed && (status == OCRPREP_CANCELLED || (status == OCRPREP_IO && began)))
+        report("stopped before the end; the same command with --resume goes on from here");
+    signals_release();
+    ocrprep_batch_free(run.batch);
+    return exit_status;
+}
+
+int run_merge(const char *folder, bool incomplete)
+{
+    session run = {0};
+    ocrprep_batch_callbacks callbacks = {sizeof callbacks, &run, .message = show_message};
+    ocrprep_error error;
+    ocrprep_status status = ocrprep_batch_new(NULL, &callbacks, &run.batch, &error);
+    if (status == OCRPREP_OK) {
+        signals_watch(run.batch);
+        status = ocrprep_batch_merge(run.batch, folder, incomplete, &error);
+    }
+    int exit_status = conclude(&run, status, &error, true);
+    signals_release();
+    ocrprep_batch_free(run.batch);
+    return exit_status;
+}

@@ -1,0 +1,206 @@
+#include "batch/batch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "batch/ordered.h"
+#include "core/file.h"
+#include "core/memory.h"
+
+ocrprep_status ocrprep_batch_new(const ocrprep_settings *settings, const ocrprep_batch_callbacks *callbacks,
+                                 ocrprep_batch **batch, ocrprep_error *error)
+{
+    *batch = NULL;
+    ocrprep_batch made = {.calm = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP};
+    if (callbacks && callbacks->size < offsetof(ocrprep_batch_callbacks, page))
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "the callbacks' size is not set");
+    if (callbacks)
+        memcpy(&made.callbacks, callbacks, MIN(callbacks->size, sizeof made.callbacks));
+    TRY(settings_copy(settings, &made.given, error));
+    *batch = malloc(sizeof made);
+    if (!*batch) {
+        ocrprep_settings_free(made.given);
+        return FAIL_MEMORY(error);
+    }
+    memcpy(*batch, &made, sizeof made);
+    return OCRPREP_OK;
+}
+
+void ocrprep_batch_free(ocrprep_batch *batch)
+{
+    if (!batch)
+        return;
+    ocrprep_settings_free(batch->given);
+    text_list_free(&batch->operands);
+    text_list_free(&batch->messages);
+    tally_free(&batch->counted);
+    free(batch);
+}
+
+ocrprep_status ocrprep_batch_add(ocrprep_batch *batch, const char *path, ocrprep_error *error)
+{
+    return text_list_add(&batch->operands, path, error);
+}
+
+void ocrprep_batch_stop(ocrprep_batch *batch)
+{
+    batch->stop = true;
+}
+
+static ocrprep_status check_stop(const ocrprep_batch *batch, ocrprep_error *error)
+{
+    return batch->stop ? FAIL(error, OCRPREP_CANCELLED, "stopped") : OCRPREP_OK;
+}
+
+static ocrprep_status next_input(void *context, void **item, ocrprep_error *error)
+{
+    ocrprep_batch *batch = context;
+    input *source;
+    TRY(check_stop(batch, error));
+    TRY(feed_next(&batch->inputs, &source, error));
+    *item = source;
+    return OCRPREP_OK;
+}
+
+static ocrprep_status open_input(void *batch, void *item, size_t *page_count, ocrprep_error *error)
+{
+    input *source = item;
+    TRY(worker_open(batch, source, error));
+    *page_count = source->pages.count;
+    return OCRPREP_OK;
+}
+
+static ocrprep_status do_page(void *batch, void *item, size_t index, void **result, ocrprep_error *error)
+{
+    input *source = item;
+    TRY(check_stop(batch, error));
+    *result = calloc(1, sizeof(page_result));
+    return *result ? worker_do_page(batch, source, source->pages.items[index], *result, error) : FAIL_MEMORY(error);
+}
+
+static ocrprep_status deliver(void *batch, void *source, void *result, ocrprep_error *error)
+{
+    /* The signal that stopped us may also have ended a decoder's child process, which is no fault of the page. */
+    if (result && ((page_result *)result)->page->error)
+        TRY(check_stop(batch, error));
+    return result ? report_page(batch, source, result, error) : report_input(batch, source, error);
+}
+
+static void close_input(void *source)
+{
+    input_close(source);
+}
+
+static void free_input(void *source)
+{
+    input_free(source);
+}
+
+static void free_result(void *result)
+{
+    page_result_free(result);
+}
+
+static ocrprep_status check_settings(const ocrprep_settings *settings, ocrprep_error *error)
+{
+    const char *needs_folder = settings->run.resume                                ? "resume"
+                               : settings->output.tensors                          ? "tensors"
+                               : settings_rank(settings, "layout") == RANK_CALLER ? "layout"
+                                                                                   : NULL;
+    if (needs_folder && !settings->output.folder)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "--%s needs an output folder (-o DIR)", needs_folder);
+    if (settings->output.overwrite && settings->run.resume)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "--overwrite and --resume exclude each other");
+    if (settings->output.overwrite && settings->run.shard)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                    "with --overwrite, shards would remove each other's results (remove the folder before they start)");
+    return label_format_check(settings->output.format, error);
+}
+
+/* A format that has a file for each page goes to labels/ in the output folder, where there is one. */
+static ocrprep_status open_printer(ocrprep_batch *batch, ocrprep_error *error)
+{
+    const output_settings *settings = &batch->settings->output;
+    label_output output = {batch->callbacks.print, batch->callbacks.context, .crop_folder = settings->folder};
+    if (settings->folder && label_format_needs_folder(settings->format)) {
+        batch->label_folder = path_join(settings->folder, "labels");
+        if (!batch->label_folder)
+            return FAIL_MEMORY(error);
+        output = (label_output){.folder = batch->label_folder};
+    }
+    if (!output.sink && !output.folder)
+        return OCRPREP_OK;
+    return label_writer_new(settings->format, batch->settings, output, &batch->printer, error);
+}
+
+static ocrprep_status start(ocrprep_batch *batch, ocrprep_error *error)
+{
+    TRY(check_settings(batch->given, error));
+    TRY(ocrprep_engine_new(batch->given, &batch->engine, error));
+    const ocrprep_settings *settings = batch->settings = batch->engine->settings;
+    batch->inputs = (feed){&batch->operands, settings};
+    TRY(feed_prepare(&batch->inputs, error));
+    TRY(text_source_new(settings, &batch->texts, error));
+    if (settings->output.draw)
+        TRY(folder_make(settings->output.draw, error));
+    if (settings->output.folder)
+        TRY(output_open(settings, batch->engine->fingerprint, &batch->messages, &batch->folder, error));
+    report_messages(batch);
+    TRY(open_printer(batch, error));
+    if (batch->callbacks.progress)
+        batch->input_count = feed_count(&batch->inputs);
+    return feed_start(&batch->inputs, batch->folder ? batch->folder->journals : NULL, error);
+}
+
+static ocrprep_status run(ocrprep_batch *batch, ocrprep_error *error)
+{
+    TRY(start(batch, error));
+    ordered_work work = {batch, next_input, open_input, do_page, close_input, deliver, free_input, free_result};
+    TRY(ordered_run(batch->engine->pool, &work, error));
+    TRY(check_stop(batch, error));
+    const uint64_t *counts = batch->counted.counts;
+    if (counts[OCRPREP_PAGES_DONE] + counts[OCRPREP_PAGES_FAILED] == 0 && !batch->settings->run.shard)
+        return FAIL(error, OCRPREP_NOT_IMAGE, "there are no pages among the inputs");
+    if (batch->printer)
+        TRY(label_writer_finish(batch->printer, &batch->messages, error));
+    pass_watcher watcher = {.messages = &batch->messages, .stop = &batch->stop};
+    return batch->folder ? output_finish(batch->folder, batch->inputs.list_hash, &watcher, error) : OCRPREP_OK;
+}
+
+static ocrprep_status use_up(ocrprep_batch *batch, ocrprep_error *error)
+{
+    if (batch->has_run)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "this batch has run already");
+    batch->has_run = true;
+    return OCRPREP_OK;
+}
+
+ocrprep_status ocrprep_batch_run(ocrprep_batch *batch, ocrprep_error *error)
+{
+    TRY(use_up(batch, error));
+    ocrprep_status status = run(batch, error);
+    report_messages(batch);
+    label_writer_free(batch->printer);
+    free(batch->label_folder);
+    text_source_free(batch->texts);
+    feed_free(&batch->inputs);
+    output_free(batch->folder);
+    ocrprep_engine_free(batch->engine);
+    return status;
+}
+
+static ocrprep_status count_merged(void *context, const ocrprep_page *page, const json_t *notes, ocrprep_error *error)
+{
+    ocrprep_batch *batch = context;
+    TRY(report_failure(batch, page, page->number > 1, error));
+    return tally_page(&batch->counted, page, notes, error);
+}
+
+ocrprep_status ocrprep_batch_merge(ocrprep_batch *batch, const char *folder, bool incomplete, ocrprep_error *error)
+{
+    TRY(use_up(batch, error));
+    pass_watcher watcher = {batch, count_merged, &batch->messages, &batch->stop};
+    ocrprep_status status = output_merge(folder, incomplete, &watcher, error);
+    report_messages(batch);
+    return status;
+}

@@ -1,0 +1,71 @@
+/* A batch's insides. batch.c sets it up, worker.c does its pages, and report.c tells the caller. */
+#ifndef BATCH_BATCH_H
+#define BATCH_BATCH_H
+
+#include "batch/feed.h"
+#include "labels/text_source.h"
+#include "labels/writer.h"
+#include "ocr/engine.h"
+#include "ocrprep/batch.h"
+
+typedef struct skip_count {
+    char *reason;
+    uint64_t count;
+} skip_count;
+
+typedef struct tally {
+    uint64_t counts[OCRPREP_FILES_PASSED_OVER + 1];
+    struct {
+        skip_count *items;
+        size_t count, capacity;
+    } skipped;
+} tally;
+
+struct ocrprep_batch {
+    ocrprep_settings *given;
+    ocrprep_batch_callbacks callbacks;
+    text_list operands;
+    atomic_bool stop;
+    bool has_run;
+    tally counted;
+    text_list messages; /* waiting for report_messages() */
+
+    /* The rest is for a run, and not a merge. */
+    ocrprep_engine *engine;
+    const ocrprep_settings *settings; /* the engine's */
+    feed inputs;
+    int64_t input_count; /* 0 if unknown */
+    output_folder *folder;
+    text_source *texts;
+    label_writer *printer;
+    char *label_folder;
+    pthread_rwlock_t calm; /* shared by workers; a trial holds it alone */
+    atomic_int pages_begun;
+};
+
+typedef struct page_result {
+    ocrprep_page *page;
+    json_t *notes;
+    bool reused;
+} page_result;
+
+void page_result_free(page_result *result);
+
+/* Finds the input's pages. These two fail only where the whole batch must end, as on a full disk. */
+ocrprep_status worker_open(ocrprep_batch *batch, input *source, ocrprep_error *error);
+ocrprep_status worker_do_page(ocrprep_batch *batch, input *source, int number, page_result *result,
+                              ocrprep_error *error);
+
+/* The note that counts a page's damaged labels. */
+#define FAULTS_NOTE "faults"
+
+ocrprep_status tally_page(tally *counted, const ocrprep_page *page, const json_t *notes, ocrprep_error *error);
+void tally_free(tally *counted);
+
+ocrprep_status report_page(ocrprep_batch *batch, input *source, const page_result *result, ocrprep_error *error);
+/* After the input's last page. */
+ocrprep_status report_input(ocrprep_batch *batch, const input *source, ocrprep_error *error);
+ocrprep_status report_failure(ocrprep_batch *batch, const ocrprep_page *page, bool numbered, ocrprep_error *error);
+void report_messages(ocrprep_batch *batch);
+
+#endif

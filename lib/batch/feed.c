@@ -1,0 +1,199 @@
+#include "batch/feed.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/file.h"
+#include "core/hash.h"
+#include "core/memory.h"
+#include "labels/record.h"
+
+typedef struct name_use {
+    uint64_t identity;
+    int64_t count;
+} name_use;
+
+static void read_stream(input *source, const ocrprep_settings *settings)
+{
+    size_t limit = (size_t)settings->input.max_file_bytes;
+    source->in_memory = true;
+    if (source->file.kind == FOUND_STANDARD_INPUT)
+        file_read_descriptor(STDIN_FILENO, limit, &source->content, &source->failure);
+    else
+        file_read(source->file.path, limit, &source->content, &source->failure);
+    if (source->failure.status == OCRPREP_TOO_LARGE)
+        error_set(&source->failure, OCRPREP_TOO_LARGE,
+                  "the input is longer than the limit of %zu bytes (raise it with --max-file-bytes)", limit);
+}
+
+/* A pipe's path, such as /dev/fd/63, says nothing of what comes through it. */
+static bool is_pipe(const found_file *file)
+{
+    struct stat facts;
+    return file->kind == FOUND_STANDARD_INPUT ||
+           (file->kind == FOUND_NAMED && stat(file->path, &facts) == 0 && S_ISFIFO(facts.st_mode));
+}
+
+static ocrprep_status next_file(feed *inputs, input **source, ocrprep_error *error)
+{
+    found_file file;
+    TRY(walk_next(inputs->files, &file, error));
+    input *made = *source = input_new(file);
+    if (!made)
+        return FAIL_MEMORY(error);
+    made->passed_over = file.kind == FOUND_SPECIAL || file.kind == FOUND_LOOP;
+    if (file.kind == FOUND_LOOP)
+        TRY(input_remark(made, error, "passed over: it leads back to a folder that it lies in"));
+    if (file.kind == FOUND_UNREADABLE)
+        error_set(&made->failure, OCRPREP_IO, "cannot read the folder: %s", strerror(file.cause));
+    if (!is_pipe(&file))
+        return source_name_of_path(file.path, &made->name, error);
+    read_stream(made, inputs->settings);
+    made->name = source_name_of_content(buffer_text(&made->content), made->content.size);
+    return OCRPREP_OK;
+}
+
+/* The stamp starts from the labels, so that --resume does a page again when they change. */
+static ocrprep_status take_labels(input *made, label_item *item, ocrprep_error *error)
+{
+    made->labels = item;
+    TRY(text_replace(&made->file.path, item->page->source ? item->page->source : "", error));
+    if (item->page->error || item->missing)
+        error_set(&made->failure, OCRPREP_BAD_DATA, "%s", item->page->error ? item->page->error : item->missing);
+    made->content = item->embedded;
+    made->in_memory = made->content.size > 0;
+    item->embedded = (buffer){0};
+
+    buffer record = {0};
+    record_write(&record, item->page);
+    made->id.stamp = hash_bytes(record.data, record.size, 0);
+    ocrprep_status status = buffer_status(&record, error);
+    buffer_free(&record);
+    return status == OCRPREP_OK ? source_name_of_path(made->file.path, &made->name, error) : status;
+}
+
+static ocrprep_status next_labelled(feed *inputs, input **source, ocrprep_error *error)
+{
+    if (inputs->held) {
+        *source = inputs->held;
+        inputs->held = NULL;
+        return OCRPREP_OK;
+    }
+    label_item *item;
+    TRY(label_reader_next(inputs->labels, &item, error));
+    *source = input_new((found_file){NULL, FOUND_NAMED});
+    if (*source)
+        return take_labels(*source, item, error);
+    label_item_free(item);
+    return FAIL_MEMORY(error);
+}
+
+/* Gives the input its key. A file that comes again is passed over. Further labels for one page, and a name that two
+ * paths share by chance, get a number after the name. */
+static ocrprep_status claim_name(feed *inputs, input *source, ocrprep_error *error)
+{
+    char *name = source->name.text;
+    size_t length = strlen(name);
+    uint64_t page = source->labels ? (uint64_t)source->labels->page->number : 0;
+    uint64_t key = source->id.key = hash_bytes(name, length, page);
+    if (!inputs->names.folder || source->passed_over)
+        return OCRPREP_OK;
+    name_use use;
+    TRY(disk_table_get(&inputs->names, key, &use, error));
+    if (use.count > 0 && use.identity == source->name.identity && !source->labels) {
+        source->passed_over = true;
+        return input_remark(source, error, "passed over: it is among the inputs more than once");
+    }
+    if (use.count++ == 0) {
+        use.identity = source->name.identity;
+    } else {
+        snprintf(name + length, sizeof source->name.text - length, "-%d", (int)use.count);
+        source->id.key = hash_bytes(name, strlen(name), page);
+    }
+    return disk_table_put(&inputs->names, key, &use, error);
+}
+
+ocrprep_status feed_next(feed *inputs, input **source, ocrprep_error *error)
+{
+    shard own = run_shard(&inputs->settings->run);
+    for (;;) {
+        input *made = NULL;
+        ocrprep_status status = inputs->labels ? next_labelled(inputs, &made, error) : next_file(inputs, &made, error);
+        if (status == OCRPREP_OK) {
+            made->place = inputs->place++;
+            /* By name and not by place, so that an input stays with its shard when others are added. */
+            uint64_t hash = hash_bytes(made->name.text, strlen(made->name.text), 0);
+            inputs->list_hash = hash_bytes(&hash, sizeof hash, inputs->list_hash);
+            bool is_own = own.count == 0 || hash % (uint64_t)own.count == (uint64_t)own.number - 1;
+            if (is_own && (status = claim_name(inputs, made, error)) == OCRPREP_OK) {
+                *source = made;
+                return OCRPREP_OK;
+            }
+        }
+        input_free(made);
+        TRY(status);
+    }
+}
+
+static ocrprep_status offer_images(feed *inputs, ocrprep_error *error)
+{
+    TRY(walk_new(inputs->operands, inputs->settings, &inputs->files, error));
+    found_file file;
+    ocrprep_status status;
+    while ((status = walk_next(inputs->files, &file, error)) == OCRPREP_OK) {
+        if (file.kind == FOUND_STANDARD_INPUT)
+            status = FAIL(error, OCRPREP_BAD_ARGUMENT, "labels name their images, so none can be standard input");
+        else if (file.kind == FOUND_NAMED && access(file.path, F_OK) != 0)
+            status = FAIL_ERRNO(error, "%s: cannot open", file.path);
+        else if (file.kind == FOUND_NAMED || file.kind == FOUND_IN_FOLDER)
+            status = label_reader_offer(inputs->labels, file.path, error);
+        free(file.path);
+        TRY(status);
+    }
+    return status == OCRPREP_END ? OCRPREP_OK : status;
+}
+
+ocrprep_status feed_prepare(feed *inputs, ocrprep_error *error)
+{
+    TRY(walk_check(inputs->operands, inputs->settings, error));
+    if (!inputs->settings->run.labels)
+        return OCRPREP_OK;
+    TRY(label_reader_new(inputs->settings->run.labels, inputs->settings, &inputs->labels, error));
+    TRY(offer_images(inputs, error));
+    input *first = NULL;
+    ocrprep_status status = next_labelled(inputs, &first, error);
+    inputs->held = first;
+    if (status == OCRPREP_END)
+        return FAIL(error, OCRPREP_BAD_DATA, "%s holds no labels", inputs->settings->run.labels);
+    return status;
+}
+
+ocrprep_status feed_start(feed *inputs, const char *scratch, ocrprep_error *error)
+{
+    inputs->names = (disk_table){scratch, sizeof(name_use)};
+    return inputs->labels ? OCRPREP_OK : walk_new(inputs->operands, inputs->settings, &inputs->files, error);
+}
+
+int64_t feed_count(const feed *inputs)
+{
+    walk *files;
+    if (inputs->labels || !walk_is_repeatable(inputs->operands, inputs->settings) ||
+        walk_new(inputs->operands, inputs->settings, &files, NULL) != OCRPREP_OK)
+        return 0;
+    int64_t count = 0;
+    for (found_file file; walk_next(files, &file, NULL) == OCRPREP_OK; count++)
+        free(file.path);
+    walk_free(files);
+    return count;
+}
+
+void feed_free(feed *inputs)
+{
+    input_free(inputs->held);
+    walk_free(inputs->files);
+    label_reader_free(inputs->labels);
+    disk_table_free(&inputs->names);
+}

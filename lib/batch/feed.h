@@ -1,0 +1,29 @@
+/* The inputs of a batch in order, each with its name and key, less those of other shards. One thread at a time. */
+#ifndef BATCH_FEED_H
+#define BATCH_FEED_H
+
+#include "batch/input.h"
+
+/* Start with {operands, settings}. */
+typedef struct feed {
+    const text_list *operands;
+    const ocrprep_settings *settings;
+    walk *files;
+    label_reader *labels;
+    input *held;        /* the first labelled page, read ahead */
+    disk_table names;   /* those given out, where there is an output folder */
+    int64_t place;      /* how many inputs have come, of all shards */
+    uint64_t list_hash; /* of their names */
+} feed;
+
+/* Does whatever can show that the inputs are wrong, before any output is touched. */
+ocrprep_status feed_prepare(feed *inputs, ocrprep_error *error);
+/* `scratch` is a folder for the table of names; NULL if names may repeat. */
+ocrprep_status feed_start(feed *inputs, const char *scratch, ocrprep_error *error);
+/* How many inputs there will be, of all shards; 0 if that cannot be known. */
+int64_t feed_count(const feed *inputs);
+/* OCRPREP_END after the last. */
+ocrprep_status feed_next(feed *inputs, input **source, ocrprep_error *error);
+void feed_free(feed *inputs);
+
+#endif

@@ -1,0 +1,41 @@
+/* One input of a batch: a file with all its pages or, where labels lead, one labelled page. */
+#ifndef BATCH_INPUT_H
+#define BATCH_INPUT_H
+
+#include "batch/walk.h"
+#include "codecs/document.h"
+#include "dataset/names.h"
+#include "dataset/output.h"
+#include "labels/reader.h"
+
+typedef struct input {
+    /* What the feed sets. */
+    found_file file;
+    label_item *labels; /* NULL without labels */
+    buffer content;     /* the file's bytes, if it is a stream or lies in the labels */
+    bool in_memory;
+    source_name name;
+    input_id id;
+    int64_t place; /* in the list of all shards' inputs */
+
+    bool passed_over;
+    char *remark;          /* a line for the user, or NULL */
+    ocrprep_error failure; /* why it cannot be opened: its one record says so */
+    bool crashed;
+
+    ocrprep_document *document; /* NULL unless some page is to be decoded */
+    page_numbers pages;
+    size_t delivered;
+} input;
+
+/* Takes over the path. NULL if memory ran out. */
+input *input_new(found_file file);
+/* Frees what only the work on its pages needs. */
+void input_close(input *source);
+void input_free(input *source);
+
+ocrprep_status input_remark(input *source, ocrprep_error *error, const char *format, ...) PRINTF_LIKE(3);
+ocrprep_status input_open_document(const input *source, const ocrprep_settings *settings, ocrprep_document **document,
+                                   ocrprep_error *error);
+
+#endif

@@ -1,0 +1,99 @@
+#include "batch/page_work.h"
+
+#include <stdlib.h>
+
+#include "dataset/tensors.h"
+#include "ocr/crop.h"
+
+static ocrprep_status find_regions(page_work *work, ocrprep_error *error)
+{
+    ocrprep_page *page = work->output.page;
+    ocrprep_view image = work->output.image;
+    label_item *labels = work->source->labels;
+    if (work->facts.warning[0])
+        TRY(page_warn(page, error, "%s", work->facts.warning));
+    if (!labels)
+        return ocrprep_detect(work->engine, image, page, error);
+    TRY(label_settle(labels, work->engine->settings, image.width, image.height, work->facts.orientation, error));
+    return label_make_bands(page, work->engine->settings, error);
+}
+
+/* With `keep`, a name that the labels brought stays, since texts may be listed under it. */
+static ocrprep_status name_crops(page_work *work, bool keep, ocrprep_error *error)
+{
+    ocrprep_page *page = work->output.page;
+    for (size_t i = 0; i < page->regions.count; i++) {
+        ocrprep_region *region = &page->regions.items[i];
+        if (keep && region->crop)
+            continue;
+        bool wanted = work->layout && !region->skipped;
+        free(region->crop);
+        region->crop = wanted ? work->layout->name_crop(&work->output, i) : NULL;
+        if (wanted && !region->crop)
+            return FAIL_MEMORY(error);
+    }
+    return OCRPREP_OK;
+}
+
+static ocrprep_status find_texts(page_work *work, ocrprep_error *error)
+{
+    if (!work->texts)
+        return OCRPREP_OK;
+    TRY(name_crops(work, true, error));
+    return text_source_apply(work->texts, work->source->file.path, work->output.image, work->output.page, error);
+}
+
+static ocrprep_status cut_crop(void *context, size_t index, ocrprep_error *error)
+{
+    const page_work *work = context;
+    const crop_settings *settings = &work->engine->settings->crop;
+    ocrprep_region *region = &work->output.page->regions.items[index];
+    if (region->skipped)
+        return OCRPREP_OK;
+    ocrprep_status status = crop_region(settings, work->output.image, region, &region->pixels, error);
+    if (status == OCRPREP_BAD_DATA || status == OCRPREP_TOO_LARGE)
+        return text_replace(&region->skipped, status == OCRPREP_TOO_LARGE ? "too large to cut" : "cannot be cut", error);
+    region->flags = crop_is_turned(settings, region) ? region->flags | REGION_TURNED : region->flags & ~REGION_TURNED;
+    return status;
+}
+
+static ocrprep_status cut_crops(page_work *work, ocrprep_error *error)
+{
+    if (!work->layout)
+        return OCRPREP_OK;
+    return parallel_for(work->engine->pool, work->output.page->regions.count, cut_crop, work, error);
+}
+
+static ocrprep_status make_files(page_work *work, ocrprep_error *error)
+{
+    TRY(name_crops(work, false, error));
+    if (!work->layout)
+        return OCRPREP_OK;
+    TRY(work->layout->write_page(&work->output, error));
+    return work->engine->settings->output.tensors ? tensors_add(work->engine, &work->output, error) : OCRPREP_OK;
+}
+
+static void forget_copies(ocrprep_page *page)
+{
+    for (size_t i = 0; i < page->regions.count; i++) {
+        ocrprep_region *region = &page->regions.items[i];
+        while (region->copies.count > 0)
+            free(region->copies.items[--region->copies.count].crop);
+    }
+}
+
+void page_work_forget_crops(ocrprep_page *page)
+{
+    forget_copies(page);
+    for (size_t i = 0; i < page->regions.count; i++)
+        text_replace(&page->regions.items[i].crop, NULL, NULL);
+}
+
+ocrprep_status page_work_run(page_work *work, ocrprep_error *error)
+{
+    TRY(find_regions(work, error));
+    forget_copies(work->output.page); /* labels that were a manifest bring those of another folder */
+    TRY(find_texts(work, error));
+    TRY(cut_crops(work, error));
+    return make_files(work, error);
+}

@@ -1,0 +1,23 @@
+/* The work on one decoded page, as plain steps. */
+#ifndef BATCH_PAGE_WORK_H
+#define BATCH_PAGE_WORK_H
+
+#include "batch/input.h"
+#include "labels/text_source.h"
+#include "ocr/engine.h"
+
+typedef struct page_work {
+    const ocrprep_engine *engine;
+    const text_source *texts;
+    const layout *layout; /* NULL without an output folder */
+    const input *source;
+    page_facts facts;
+    page_output output; /* the record and the pixels, and the files so far */
+} page_work;
+
+/* Fills in the record and makes the page's files, in memory. A failure is that of the page alone. */
+ocrprep_status page_work_run(page_work *work, ocrprep_error *error);
+/* For a page that failed, once its pixels are freed: takes the names of crops out of its record. */
+void page_work_forget_crops(ocrprep_page *page);
+
+#endif

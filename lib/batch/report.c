@@ -1,0 +1,117 @@
+/* Counting a batch's results, and passing them to the caller. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "batch/batch.h"
+#include "core/memory.h"
+
+static ocrprep_status count_skipped(tally *counted, const char *reason, ocrprep_error *error)
+{
+    size_t index = 0;
+    while (index < counted->skipped.count && strcmp(counted->skipped.items[index].reason, reason) != 0)
+        index++;
+    if (index == counted->skipped.count) {
+        char *copy = strdup(reason);
+        skip_count *added = copy ? LIST_ADD(&counted->skipped) : NULL;
+        if (!added) {
+            free(copy);
+            return FAIL_MEMORY(error);
+        }
+        added->reason = copy;
+    }
+    counted->skipped.items[index].count++;
+    return OCRPREP_OK;
+}
+
+ocrprep_status tally_page(tally *counted, const ocrprep_page *page, const json_t *notes, ocrprep_error *error)
+{
+    counted->counts[page->error ? OCRPREP_PAGES_FAILED : OCRPREP_PAGES_DONE]++;
+    counted->counts[OCRPREP_BOXES_FAULTY] += (uint64_t)json_integer_value(json_object_get(notes, FAULTS_NOTE));
+    for (size_t i = 0; i < page->regions.count; i++) {
+        const char *reason = page->regions.items[i].skipped;
+        counted->counts[reason ? OCRPREP_BOXES_SKIPPED : OCRPREP_BOXES_KEPT]++;
+        if (reason)
+            TRY(count_skipped(counted, reason, error));
+    }
+    return OCRPREP_OK;
+}
+
+void tally_free(tally *counted)
+{
+    for (size_t i = 0; i < counted->skipped.count; i++)
+        free(counted->skipped.items[i].reason);
+    free(counted->skipped.items);
+    *counted = (tally){0};
+}
+
+uint64_t ocrprep_batch_count(const ocrprep_batch *batch, ocrprep_count what)
+{
+    return (size_t)what < COUNT_OF(batch->counted.counts) ? batch->counted.counts[what] : 0;
+}
+
+const char *ocrprep_batch_skip_reason(const ocrprep_batch *batch, size_t index, uint64_t *count)
+{
+    if (index >= batch->counted.skipped.count)
+        return NULL;
+    *count = batch->counted.skipped.items[index].count;
+    return batch->counted.skipped.items[index].reason;
+}
+
+void report_messages(ocrprep_batch *batch)
+{
+    for (size_t i = 0; i < batch->messages.count && batch->callbacks.message; i++)
+        batch->callbacks.message(batch->callbacks.context, batch->messages.items[i]);
+    text_list_free(&batch->messages);
+}
+
+/* `number` is 0 where the file says enough. */
+static ocrprep_status say(const ocrprep_batch *batch, const char *path, int number, const char *text,
+                          ocrprep_error *error)
+{
+    if (!batch->callbacks.message)
+        return OCRPREP_OK;
+    char *line = number > 0 ? text_format("%s: page %d: %s", path, number, text) : text_format("%s: %s", path, text);
+    if (!line)
+        return FAIL_MEMORY(error);
+    batch->callbacks.message(batch->callbacks.context, line);
+    free(line);
+    return OCRPREP_OK;
+}
+
+ocrprep_status report_failure(ocrprep_batch *batch, const ocrprep_page *page, bool numbered, ocrprep_error *error)
+{
+    return page->error ? say(batch, page->source, numbered ? page->number : 0, page->error, error) : OCRPREP_OK;
+}
+
+static void show_progress(const ocrprep_batch *batch, double inputs_done)
+{
+    if (batch->callbacks.progress)
+        batch->callbacks.progress(batch->callbacks.context,
+                                  batch->input_count > 0 ? fmin(inputs_done / (double)batch->input_count, 1) : NAN);
+}
+
+ocrprep_status report_page(ocrprep_batch *batch, input *source, const page_result *result, ocrprep_error *error)
+{
+    const ocrprep_page *page = result->page;
+    TRY(tally_page(&batch->counted, page, result->notes, error));
+    batch->counted.counts[OCRPREP_PAGES_REUSED] += result->reused;
+    bool numbered = source->pages.count > 1 || page->number > 1;
+    for (size_t i = 0; i < page->warnings.count; i++)
+        TRY(say(batch, source->file.path, numbered ? page->number : 0, page->warnings.items[i], error));
+    TRY(report_failure(batch, page, numbered, error));
+    if (batch->callbacks.page)
+        TRY(batch->callbacks.page(batch->callbacks.context, page, error));
+    if (batch->printer)
+        TRY(label_writer_add(batch->printer, page, NULL, error));
+    show_progress(batch, (double)source->place + (double)++source->delivered / (double)source->pages.count);
+    return OCRPREP_OK;
+}
+
+ocrprep_status report_input(ocrprep_batch *batch, const input *source, ocrprep_error *error)
+{
+    batch->counted.counts[OCRPREP_FILES_PASSED_OVER] += source->passed_over;
+    if (source->passed_over)
+        show_progress(batch, (double)source->place + 1);
+    return source->remark ? say(batch, source->file.path, 0, source->remark, error) : OCRPREP_OK;
+}

@@ -1,0 +1,287 @@
+#include "batch/walk.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/file.h"
+#include "core/memory.h"
+#include "ocrprep/batch.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define LONGEST_NAME 8192 /* bytes: twice what Linux can open */
+
+/* A folder that the walk is in. Its listing is all that grows with the number of files, so it is packed. */
+typedef struct level {
+    char *path;
+    struct stat facts;
+    buffer entries; /* each a DT_ type, a name and a NUL */
+    struct {
+        uint32_t *items;
+        size_t count, capacity;
+    } starts;
+    size_t next;
+} level;
+
+struct walk {
+    const text_list *inputs;
+    size_t next_input;
+    const ocrprep_settings *settings;
+    FILE *list;
+    size_t list_line;
+    struct {
+        level *items;
+        size_t count, capacity;
+    } levels;
+};
+
+const char *walk_list_name(const ocrprep_settings *settings)
+{
+    return settings->run.files_from ? settings->run.files_from : settings->run.null ? "-" : NULL;
+}
+
+static bool is_dash(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
+static bool is_stream(const char *path)
+{
+    struct stat facts;
+    return is_dash(path) || (path && stat(path, &facts) == 0 && !S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode));
+}
+
+bool walk_is_repeatable(const text_list *inputs, const ocrprep_settings *settings)
+{
+    bool repeatable = !is_stream(walk_list_name(settings)) && !is_stream(settings->run.labels);
+    for (size_t i = 0; i < inputs->count && repeatable; i++)
+        repeatable = !is_stream(inputs->items[i]);
+    return repeatable;
+}
+
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool is_output(const struct stat *facts, const ocrprep_settings *settings)
+{
+    const char *outputs[] = {settings->output.folder, settings->output.draw};
+    struct stat output;
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        if (outputs[i] && stat(outputs[i], &output) == 0 && is_same_file(facts, &output))
+            return true;
+    return false;
+}
+
+ocrprep_status walk_check(const text_list *inputs, const ocrprep_settings *settings, ocrprep_error *error)
+{
+    const char *list = walk_list_name(settings);
+    if (list && !is_dash(list) && access(list, R_OK) != 0)
+        return FAIL_ERRNO(error, "cannot open the list %s", list);
+    int dashes = is_dash(list) + is_dash(settings->run.labels);
+    for (size_t i = 0; i < inputs->count; i++) {
+        struct stat facts;
+        dashes += is_dash(inputs->items[i]);
+        if (!settings->run.labels && stat(inputs->items[i], &facts) == 0 && S_ISDIR(facts.st_mode) &&
+            is_output(&facts, settings))
+            return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                        "%s is both an input and an output folder (a folder inside it would do)", inputs->items[i]);
+    }
+    return dashes > 1 ? FAIL(error, OCRPREP_BAD_ARGUMENT, "standard input can be read only once") : OCRPREP_OK;
+}
+
+ocrprep_status walk_new(const text_list *inputs, const ocrprep_settings *settings, walk **files, ocrprep_error *error)
+{
+    *files = malloc(sizeof **files);
+    if (!*files)
+        return FAIL_MEMORY(error);
+    **files = (walk){inputs, .settings = settings};
+    const char *list = walk_list_name(settings);
+    if (!list || ((*files)->list = is_dash(list) ? stdin : fopen(list, "re")))
+        return OCRPREP_OK;
+    ocrprep_status status = FAIL_ERRNO(error, "cannot open the list %s", list);
+    free(*files);
+    *files = NULL;
+    return status;
+}
+
+static void leave_folder(walk *files)
+{
+    level *top = &files->levels.items[--files->levels.count];
+    free(top->path);
+    buffer_free(&top->entries);
+    free(top->starts.items);
+}
+
+void walk_free(walk *files)
+{
+    if (!files)
+        return;
+    while (files->levels.count > 0)
+        leave_folder(files);
+    free(files->levels.items);
+    if (files->list && files->list != stdin)
+        fclose(files->list);
+    free(files);
+}
+
+static int by_name(const void *a, const void *b, void *entries)
+{
+    const char *names = (const char *)entries + 1;
+    return strcmp(names + *(const uint32_t *)a, names + *(const uint32_t *)b);
+}
+
+/* 0, or an errno. */
+static int list_folder(level *top)
+{
+    DIR *folder = opendir(top->path);
+    if (!folder)
+        return errno;
+    int cause = 0;
+    for (struct dirent *entry; !cause && (errno = 0, entry = readdir(folder));) {
+        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
+            continue;
+        uint32_t *start = top->entries.size < UINT32_MAX ? LIST_ADD(&top->starts) : NULL;
+        if (start)
+            *start = (uint32_t)top->entries.size;
+        buffer_add_char(&top->entries, (char)entry->d_type);
+        buffer_add(&top->entries, entry->d_name, strlen(entry->d_name) + 1);
+        cause = start && !top->entries.failed ? 0 : ENOMEM;
+    }
+    cause = cause ? cause : errno;
+    closedir(folder);
+    if (!cause && top->starts.count > 1)
+        qsort_r(top->starts.items, top->starts.count, sizeof *top->starts.items, by_name, top->entries.data);
+    return cause;
+}
+
+/* Takes over found->path, unless there is something to say about the folder. */
+static ocrprep_status enter_folder(walk *files, found_file *found, const struct stat *facts, ocrprep_error *error)
+{
+    for (size_t i = 0; i < files->levels.count; i++) {
+        if (is_same_file(facts, &files->levels.items[i].facts)) {
+            found->kind = FOUND_LOOP;
+            return OCRPREP_OK;
+        }
+    }
+    level *top = LIST_ADD(&files->levels);
+    if (!top)
+        return FAIL_MEMORY(error);
+    *top = (level){found->path, *facts};
+    bool searched_for_labels = files->settings->run.labels && found->kind == FOUND_NAMED;
+    int cause = is_output(facts, files->settings) && !searched_for_labels ? 0 : list_folder(top);
+    *found = (found_file){cause ? top->path : NULL, FOUND_UNREADABLE, cause};
+    if (cause) {
+        top->path = NULL;
+        leave_folder(files);
+    }
+    return OCRPREP_OK;
+}
+
+/* Reads up to the next separator. OCRPREP_END at the end of the list. */
+static ocrprep_status read_listed(walk *files, char name[LONGEST_NAME], ocrprep_error *error)
+{
+    const char *list = walk_list_name(files->settings);
+    bool by_lines = !files->settings->run.null;
+    size_t size = 0;
+    int byte;
+    files->list_line++;
+    while ((byte = getc(files->list)) != EOF && byte != (by_lines ? '\n' : '\0')) {
+        if (byte == '\0')
+            return FAIL(error, OCRPREP_BAD_DATA,
+                        "%s:%zu: the list holds a NUL byte (use -0 if names end in NUL; save UTF-16 text as UTF-8)",
+                        list, files->list_line);
+        if (size == LONGEST_NAME - 1)
+            return FAIL(error, OCRPREP_BAD_DATA, "%s:%zu: this is too long for a file's name%s", list, files->list_line,
+                        by_lines ? "" : " (leave out -0 if the list has a name on each line)");
+        name[size++] = (char)byte;
+    }
+    if (ferror(files->list))
+        return FAIL_ERRNO(error, "cannot read the list %s", list);
+    if (by_lines && size > 0 && name[size - 1] == '\r')
+        size--;
+    name[size] = '\0';
+    size_t mark = strlen(BYTE_ORDER_MARK);
+    if (files->list_line == 1 && strncmp(name, BYTE_ORDER_MARK, mark) == 0)
+        memmove(name, name + mark, size - mark + 1);
+    return byte == EOF && size == 0 ? OCRPREP_END : OCRPREP_OK;
+}
+
+/* *type is a DT_ type. */
+static ocrprep_status next_entry(walk *files, found_file *found, int *type, ocrprep_error *error)
+{
+    for (; files->levels.count > 0; leave_folder(files)) {
+        level *top = &files->levels.items[files->levels.count - 1];
+        if (top->next < top->starts.count) {
+            const char *entry = top->entries.data + top->starts.items[top->next++];
+            *type = (unsigned char)entry[0];
+            *found = (found_file){path_join(top->path, entry + 1), FOUND_IN_FOLDER};
+            return found->path ? OCRPREP_OK : FAIL_MEMORY(error);
+        }
+    }
+    if (files->next_input < files->inputs->count) {
+        const char *input = files->inputs->items[files->next_input++];
+        *found = (found_file){NULL, is_dash(input) ? FOUND_STANDARD_INPUT : FOUND_NAMED};
+        return text_replace(&found->path, input, error);
+    }
+    char name[LONGEST_NAME];
+    do
+        TRY(files->list ? read_listed(files, name, error) : OCRPREP_END);
+    while (name[strspn(name, " \t")] == '\0');
+    *found = (found_file){NULL, FOUND_NAMED};
+    return text_replace(&found->path, name, error);
+}
+
+ocrprep_status walk_next(walk *files, found_file *found, ocrprep_error *error)
+{
+    do {
+        int type = DT_UNKNOWN;
+        TRY(next_entry(files, found, &type, error));
+        struct stat facts;
+        if (type == DT_REG || found->kind == FOUND_STANDARD_INPUT || stat(found->path, &facts) != 0)
+            return OCRPREP_OK;
+        if (!S_ISDIR(facts.st_mode)) {
+            if (found->kind == FOUND_IN_FOLDER && !S_ISREG(facts.st_mode))
+                found->kind = FOUND_SPECIAL;
+            return OCRPREP_OK;
+        }
+        if (enter_folder(files, found, &facts, error) != OCRPREP_OK) {
+            free(found->path);
+            found->path = NULL;
+            return OCRPREP_NO_MEMORY;
+        }
+    } while (!found->path);
+    return OCRPREP_OK;
+}
+
+static ocrprep_status visit_all(walk *files, ocrprep_input_visitor *visit, void *context, ocrprep_error *error)
+{
+    found_file file;
+    ocrprep_status status;
+    while ((status = walk_next(files, &file, error)) == OCRPREP_OK) {
+        if (file.kind != FOUND_SPECIAL && file.kind != FOUND_LOOP)
+            status = visit(context, file.path, file.kind != FOUND_IN_FOLDER, error);
+        free(file.path);
+        TRY(status);
+    }
+    return status == OCRPREP_END ? OCRPREP_OK : status;
+}
+
+ocrprep_status ocrprep_walk_inputs(const ocrprep_settings *settings, const char *const *inputs, size_t count,
+                                   ocrprep_input_visitor *visit, void *context, ocrprep_error *error)
+{
+    const ocrprep_settings none = {0};
+    settings = settings ? settings : &none;
+    const text_list list = {(char **)inputs, count};
+    walk *files;
+    TRY(walk_check(&list, settings, error));
+    TRY(walk_new(&list, settings, &files, error));
+    ocrprep_status status = visit_all(files, visit, context, error);
+    walk_free(files);
+    return status;
+}

@@ -1,0 +1,236 @@
+/* What surrounds the work on a page: opening its file, earlier runs' results, failures, and storing. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "batch/batch.h"
+#include "batch/page_work.h"
+#include "batch/trial.h"
+#include "codecs/encode.h"
+#include "core/file.h"
+#include "core/hash.h"
+#include "core/memory.h"
+#include "ocrprep/draw.h"
+
+void page_result_free(page_result *result)
+{
+    if (!result)
+        return;
+    ocrprep_page_free(result->page);
+    json_decref(result->notes);
+    free(result);
+}
+
+static uint64_t stamp_of(const input *source)
+{
+    struct stat facts;
+    if (source->in_memory)
+        return hash_bytes(buffer_text(&source->content), source->content.size, source->id.stamp) | 1;
+    if (stat(source->file.path, &facts) != 0)
+        return 0;
+    int64_t signs[] = {facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec};
+    return hash_bytes(signs, sizeof signs, source->id.stamp) | 1;
+}
+
+/* Puts on record that work begins. Where an earlier run got no further than that, a child process goes first. */
+static ocrprep_status begin_work(ocrprep_batch *batch, const input *source, int number, ocrprep_error *verdict,
+                                 ocrprep_error *error)
+{
+    if (!batch->folder)
+        return OCRPREP_OK;
+    bool suspect;
+    TRY(output_suspects(batch->folder, &source->id, number, &suspect, error));
+    if (suspect) {
+        pthread_rwlock_unlock(&batch->calm);
+        pthread_rwlock_wrlock(&batch->calm);
+        ocrprep_status status = trial_run(batch->engine, source, number, &batch->stop, verdict, error);
+        pthread_rwlock_unlock(&batch->calm);
+        pthread_rwlock_rdlock(&batch->calm);
+        TRY(status);
+    }
+    return output_mark(batch->folder, ENTRY_TRY, &source->id, number, error);
+}
+
+static ocrprep_status add_page(input *source, int number, ocrprep_error *error)
+{
+    int *entry = LIST_ADD(&source->pages);
+    if (!entry)
+        return FAIL_MEMORY(error);
+    *entry = number;
+    source->id.page_count = (int)source->pages.count;
+    return OCRPREP_OK;
+}
+
+static ocrprep_status select_pages(input *source, ocrprep_error *error)
+{
+    int count = ocrprep_document_page_count(source->document);
+    if (source->labels && ocrprep_document_selects(source->document, source->labels->page->number))
+        TRY(add_page(source, source->labels->page->number, error));
+    for (int number = 1; number <= count && !source->labels; number++)
+        if (ocrprep_document_selects(source->document, number))
+            TRY(add_page(source, number, error));
+    source->passed_over = source->pages.count == 0;
+    if (source->passed_over && !source->labels)
+        return input_remark(source, error, "passed over: --pages selects none of its %d", count);
+    return OCRPREP_OK;
+}
+
+static ocrprep_status open_document(ocrprep_batch *batch, input *source, ocrprep_error *error)
+{
+    TRY(begin_work(batch, source, 0, &source->failure, error));
+    source->crashed = source->failure.status != OCRPREP_OK;
+    ocrprep_error failure;
+    if (!source->crashed && input_open_document(source, batch->settings, &source->document, &failure) != OCRPREP_OK)
+        source->failure = failure;
+    return batch->folder ? output_mark(batch->folder, ENTRY_DROP, &source->id, 0, error) : OCRPREP_OK;
+}
+
+static ocrprep_status open_input(ocrprep_batch *batch, input *source, ocrprep_error *error)
+{
+    if (batch->folder) {
+        source->id.stamp = stamp_of(source);
+        TRY(output_mark(batch->folder, ENTRY_INPUT, &source->id, (int)source->place, error));
+        TRY(output_review(batch->folder, &source->id, &source->pages, error));
+    }
+    if (source->pages.count > 0 && source->id.stamp == 0)
+        return input_remark(source, error, "cannot be found now; the results of an earlier run stay");
+    if (source->pages.count > 0)
+        return OCRPREP_OK;
+
+    if (source->failure.status == OCRPREP_OK)
+        TRY(open_document(batch, source, error));
+    if (source->document)
+        return select_pages(source, error);
+    if (batch->stop) /* the signal that stopped us may be what failed a decoder's child process */
+        return FAIL(error, OCRPREP_CANCELLED, "stopped");
+    if (batch->folder)
+        TRY(output_forget(batch->folder, &source->id, error));
+    source->passed_over = source->failure.status == OCRPREP_NOT_IMAGE && source->file.kind == FOUND_IN_FOLDER;
+    return source->passed_over ? OCRPREP_OK : add_page(source, source->labels ? source->labels->page->number : 1, error);
+}
+
+ocrprep_status worker_open(ocrprep_batch *batch, input *source, ocrprep_error *error)
+{
+    if (source->passed_over)
+        return OCRPREP_OK;
+    pthread_rwlock_rdlock(&batch->calm);
+    ocrprep_status status = open_input(batch, source, error);
+    pthread_rwlock_unlock(&batch->calm);
+    return status;
+}
+
+static ocrprep_status encode_drawing(const page_output *output, buffer *drawing, ocrprep_error *error)
+{
+    ocrprep_image *picture;
+    TRY(ocrprep_page_draw(output->page, output->image, &picture, error));
+    ocrprep_status status = image_encode(ocrprep_image_view(picture), OCRPREP_PNG, 0, drawing, error);
+    ocrprep_image_free(picture);
+    return status;
+}
+
+static ocrprep_status decode_and_work(page_work *work, buffer *drawing, ocrprep_error *error)
+{
+    ocrprep_image *image;
+    TRY(document_read(work->source->document, work->output.page->number, &image, &work->facts, error));
+    work->output.image = ocrprep_image_view(image);
+    ocrprep_status status = page_work_run(work, error);
+    if (status == OCRPREP_OK && work->output.settings->output.draw)
+        status = encode_drawing(&work->output, drawing, error);
+    ocrprep_image_free(image);
+    return status;
+}
+
+/* Labelled boxes stay in the record, so that each one is accounted for. */
+static ocrprep_status mark_failed(page_work *work, const ocrprep_error *failure, ocrprep_error *error)
+{
+    ocrprep_page *page = work->output.page;
+    page_output_clear(&work->output);
+    while (!work->source->labels && page->regions.count > 0)
+        region_clear(&page->regions.items[--page->regions.count]);
+    page_work_forget_crops(page);
+    for (size_t i = 0; i < page->regions.count; i++)
+        TRY(text_replace(&page->regions.items[i].skipped, "page failed", error));
+    return text_replace(&page->error, failure->message, error);
+}
+
+static void free_pixels(ocrprep_page *page)
+{
+    for (size_t i = 0; i < page->regions.count; i++) {
+        ocrprep_region *region = &page->regions.items[i];
+        ocrprep_image_free(region->pixels);
+        region->pixels = NULL;
+        for (size_t k = 0; k < region->copies.count; k++) {
+            ocrprep_image_free(region->copies.items[k].pixels);
+            region->copies.items[k].pixels = NULL;
+        }
+    }
+}
+
+static ocrprep_status store_drawing(const page_output *output, const buffer *drawing, ocrprep_error *error)
+{
+    char *name = text_format("%s-p%d.png", output->name, output->page->number);
+    ocrprep_status status =
+        name ? stored_file_write(output->settings->output.draw, name, drawing, error) : FAIL_MEMORY(error);
+    free(name);
+    return status;
+}
+
+static ocrprep_status make_page(ocrprep_batch *batch, page_work *work, buffer *drawing, ocrprep_error *error)
+{
+    const input *source = work->source;
+    ocrprep_error failure = source->failure;
+    bool crashed = source->crashed;
+    if (failure.status == OCRPREP_OK) {
+        TRY(begin_work(batch, source, work->output.page->number, &failure, error));
+        crashed = failure.status != OCRPREP_OK;
+    }
+    if (failure.status == OCRPREP_OK)
+        failure.status = decode_and_work(work, drawing, &failure);
+    free_pixels(work->output.page);
+
+    if (failure.status != OCRPREP_OK)
+        TRY(mark_failed(work, &failure, error));
+    else if (source->labels && source->labels->faults > 0)
+        TRY(page_output_note(&work->output, FAULTS_NOTE, json_integer((json_int_t)source->labels->faults), error));
+    if (failure.status == OCRPREP_OK && batch->settings->output.draw)
+        TRY(store_drawing(&work->output, drawing, error));
+    entry_kind outcome = crashed ? ENTRY_CRASHED : failure.status != OCRPREP_OK ? ENTRY_FAILED : ENTRY_DONE;
+    return batch->folder ? output_commit(batch->folder, outcome, &source->id, &work->output, error) : OCRPREP_OK;
+}
+
+/* One map for two pages would give the second the boxes of the first. */
+static ocrprep_status check_score_map(ocrprep_batch *batch, ocrprep_error *error)
+{
+    const char *map = batch->settings->search.score_map;
+    if (!map || path_is_folder(map) || atomic_fetch_add(&batch->pages_begun, 1) == 0)
+        return OCRPREP_OK;
+    return FAIL(error, OCRPREP_BAD_ARGUMENT, "--score-map names one file, but there are several pages (name a folder)");
+}
+
+ocrprep_status worker_do_page(ocrprep_batch *batch, input *source, int number, page_result *result,
+                              ocrprep_error *error)
+{
+    TRY(check_score_map(batch, error));
+    if (batch->folder)
+        TRY(output_recall(batch->folder, &source->id, number, &result->page, &result->notes, error));
+    result->reused = result->page != NULL;
+    if (result->reused)
+        return OCRPREP_OK;
+    if (source->labels)
+        result->page = source->labels->page;
+    else
+        TRY(ocrprep_page_new(source->file.path, number, &result->page, error));
+
+    page_work work = {batch->engine, batch->texts, batch->folder ? batch->folder->layout : NULL, source,
+                      .output = {batch->settings, batch->engine->pool, source->name.text, result->page}};
+    buffer drawing = {0};
+    pthread_rwlock_rdlock(&batch->calm);
+    ocrprep_status status = make_page(batch, &work, &drawing, error);
+    pthread_rwlock_unlock(&batch->calm);
+    if (source->labels)
+        source->labels->page = NULL;
+    result->notes = json_incref(work.output.notes);
+    page_output_clear(&work.output);
+    buffer_free(&drawing);
+    return status;
+}

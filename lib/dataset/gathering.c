@@ -1,0 +1,107 @@
+#include "dataset/gathering.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/file.h"
+#include "core/memory.h"
+#include "dataset/page_output.h"
+
+static gathered_file *find_file(const gathering *pass, const char *name)
+{
+    for (size_t i = pass->files.count; i-- > 0;)
+        if (strcmp(pass->files.items[i].name, name) == 0)
+            return &pass->files.items[i];
+    return NULL;
+}
+
+bool gathering_has(const gathering *pass, const char *name)
+{
+    return find_file(pass, name) != NULL;
+}
+
+static ocrprep_status write_failure(const gathered_file *file, ocrprep_error *error)
+{
+    return FAIL_ERRNO(error, "cannot write %s", file->part);
+}
+
+static ocrprep_status make_file(gathering *pass, const char *name, gathered_file **file, ocrprep_error *error)
+{
+    gathered_file made = {strdup(name), text_format("%s/%s" PART_SUFFIX, pass->folder, name)};
+    char *parent = made.name && made.part ? path_folder(made.part) : NULL;
+    *file = parent ? LIST_ADD(&pass->files) : NULL;
+    ocrprep_status status = *file ? folder_make(parent, error) : FAIL_MEMORY(error);
+    free(parent);
+    if (!*file) {
+        free(made.name);
+        free(made.part);
+        return status;
+    }
+    if (status == OCRPREP_OK && !(made.stream = fopen(made.part, "we")))
+        status = write_failure(&made, error);
+    **file = made;
+    return status;
+}
+
+ocrprep_status gathering_write(gathering *pass, const char *name, const void *bytes, size_t size, ocrprep_error *error)
+{
+    gathered_file *file = find_file(pass, name);
+    if (!file)
+        TRY(make_file(pass, name, &file, error));
+    if (!file->stream && !(file->stream = fopen(file->part, "ae")))
+        return write_failure(file, error);
+    return size == 0 || fwrite(bytes, 1, size, file->stream) == size ? OCRPREP_OK : write_failure(file, error);
+}
+
+static ocrprep_status close_file(gathered_file *file, ocrprep_error *error)
+{
+    FILE *stream = file->stream;
+    file->stream = NULL;
+    return !stream || fclose(stream) == 0 ? OCRPREP_OK : write_failure(file, error);
+}
+
+ocrprep_status gathering_close(gathering *pass, const char *name, ocrprep_error *error)
+{
+    gathered_file *file = find_file(pass, name);
+    return file ? close_file(file, error) : OCRPREP_OK;
+}
+
+ocrprep_status gathering_reserve(gathering *pass, const char *name, const char **path, ocrprep_error *error)
+{
+    gathered_file *file;
+    TRY(make_file(pass, name, &file, error));
+    *path = file->part;
+    return close_file(file, error);
+}
+
+static ocrprep_status publish_file(gathered_file *file, ocrprep_error *error)
+{
+    char *whole = strndup(file->part, strlen(file->part) - strlen(PART_SUFFIX));
+    if (!whole)
+        return FAIL_MEMORY(error);
+    ocrprep_status status = rename(file->part, whole) == 0 ? OCRPREP_OK : FAIL_ERRNO(error, "cannot write %s", whole);
+    free(whole);
+    return status;
+}
+
+ocrprep_status gathering_publish(gathering *pass, ocrprep_error *error)
+{
+    for (size_t i = 0; i < pass->files.count; i++)
+        TRY(close_file(&pass->files.items[i], error));
+    for (size_t i = pass->files.count; i-- > 0;)
+        TRY(publish_file(&pass->files.items[i], error));
+    return OCRPREP_OK;
+}
+
+void gathering_free(gathering *pass)
+{
+    for (size_t i = 0; i < pass->files.count; i++) {
+        gathered_file *file = &pass->files.items[i];
+        close_file(file, NULL);
+        unlink(file->part);
+        free(file->name);
+        free(file->part);
+    }
+    free(pass->files.items);
+}

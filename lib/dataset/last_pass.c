@@ -1,0 +1,212 @@
+#include "dataset/last_pass.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/memory.h"
+#include "dataset/layout.h"
+#include "dataset/ledger.h"
+#include "dataset/tensors.h"
+#include "labels/record.h"
+
+#define GATHERER_COUNT 2
+#define SUMMARY_NAME "summary"
+
+typedef struct last_pass {
+    const pass_watcher *watcher;
+    ledger book;
+    gathering files;
+    gathering summary; /* in the journals' folder; apart, because it takes its name last */
+    const gatherer *gatherers[GATHERER_COUNT];
+    void *states[GATHERER_COUNT];
+    buffer line;
+    int64_t inputs_seen;
+    uint64_t key;      /* of the input that the walk is in */
+    char *source;      /* its name */
+    int pages_missing; /* of it, so far */
+} last_pass;
+
+ocrprep_status stored_record_read(const char *text, ocrprep_page **page, json_t **notes, ocrprep_error *error)
+{
+    size_t length = strcspn(text, "\t");
+    *notes = NULL;
+    if (text[length] && !(*notes = json_loads(text + length, 0, NULL)))
+        return FAIL(error, OCRPREP_BAD_DATA, "a journal is damaged: a page's notes are not JSON");
+    ocrprep_status status = record_read(text, length, page, error);
+    if (status != OCRPREP_OK) {
+        error_prefix(error, "a journal is damaged");
+        json_decref(*notes);
+        *notes = NULL;
+    }
+    return status;
+}
+
+static ocrprep_status write_line(last_pass *pass, gathering *files, const char *name, ocrprep_error *error)
+{
+    TRY(buffer_status(&pass->line, error));
+    ocrprep_status status = gathering_write(files, name, pass->line.data, pass->line.size, error);
+    buffer_truncate(&pass->line, 0);
+    return status;
+}
+
+static ocrprep_status summarise_entry(last_pass *pass, journal_entry entry, ocrprep_error *error)
+{
+    journal_format(&entry, &pass->line);
+    return write_line(pass, &pass->summary, SUMMARY_NAME, error);
+}
+
+/* An input can be short of pages if a run was stopped in it, and no later run was given it. */
+static ocrprep_status end_input(last_pass *pass, ocrprep_error *error)
+{
+    if (pass->pages_missing <= 0)
+        return OCRPREP_OK;
+    char *message = text_format("%s: %d of its pages are not done yet, and not in the manifest",
+                                pass->source ? pass->source : "an input", pass->pages_missing);
+    ocrprep_status status = message ? text_list_add(pass->watcher->messages, message, error) : FAIL_MEMORY(error);
+    free(message);
+    return status;
+}
+
+static ocrprep_status begin_input(last_pass *pass, uint64_t key, int page_count, ocrprep_error *error)
+{
+    TRY(end_input(pass, error));
+    pass->key = key;
+    pass->pages_missing = page_count;
+    return summarise_entry(pass, (journal_entry){ENTRY_INPUT, key, pass->inputs_seen++}, error);
+}
+
+static ocrprep_status gather_page(last_pass *pass, ocrprep_page *page, const json_t *notes, ocrprep_error *error)
+{
+    if (--pass->pages_missing > 0)
+        TRY(text_replace(&pass->source, page->source, error));
+    for (size_t i = 0; i < GATHERER_COUNT; i++)
+        if (pass->gatherers[i]->add)
+            TRY(pass->gatherers[i]->add(pass->states[i], &pass->files, page, notes, error));
+    record_write(&pass->line, page);
+    buffer_add_char(&pass->line, '\n');
+    TRY(write_line(pass, &pass->files, MANIFEST_FILE, error));
+    return pass->watcher->page ? pass->watcher->page(pass->watcher->context, page, notes, error) : OCRPREP_OK;
+}
+
+static ocrprep_status visit_page(void *context, uint64_t key, int number, const ledger_page *stored,
+                                 ocrprep_error *error)
+{
+    last_pass *pass = context;
+    if (*pass->watcher->stop)
+        return FAIL(error, OCRPREP_CANCELLED, "stopped");
+    const char *text = "";
+    if (stored->files_at)
+        TRY(ledger_text(&pass->book, stored, stored->files_at, &text, error));
+    if (!stored->record_at)
+        return stored_files_remove(pass->files.folder, text, error);
+
+    if (pass->inputs_seen == 0 || key != pass->key)
+        TRY(begin_input(pass, key, stored->count, error));
+    journal_entry entry = {ENTRY_FILES, key, number, stored->stamp, stored->count, text};
+    if (stored->files_at)
+        TRY(summarise_entry(pass, entry, error));
+    entry.kind = stored->state;
+    TRY(ledger_text(&pass->book, stored, stored->record_at, &entry.text, error));
+    TRY(summarise_entry(pass, entry, error));
+
+    ocrprep_page *page;
+    json_t *notes;
+    TRY(stored_record_read(entry.text, &page, &notes, error));
+    ocrprep_status status = gather_page(pass, page, notes, error);
+    ocrprep_page_free(page);
+    json_decref(notes);
+    return status;
+}
+
+static ocrprep_status gather(last_pass *pass, ocrprep_error *error)
+{
+    TRY(gathering_write(&pass->files, MANIFEST_FILE, NULL, 0, error));
+    TRY(summarise_entry(pass, (journal_entry){ENTRY_SUMMARY}, error));
+    for (size_t i = 0; i < GATHERER_COUNT; i++) {
+        if (!(pass->states[i] = alloc_zeroed(1, pass->gatherers[i]->state_size)))
+            return FAIL_MEMORY(error);
+        if (pass->gatherers[i]->begin)
+            TRY(pass->gatherers[i]->begin(pass->states[i], &pass->files, error));
+    }
+    TRY(ledger_walk(&pass->book, visit_page, pass, error));
+    TRY(end_input(pass, error));
+    for (size_t i = 0; i < GATHERER_COUNT; i++)
+        if (pass->gatherers[i]->finish)
+            TRY(pass->gatherers[i]->finish(pass->states[i], &pass->files, error));
+    for (size_t i = 0; i < pass->files.files.count; i++)
+        TRY(summarise_entry(pass, (journal_entry){ENTRY_GATHERED, .text = pass->files.files.items[i].name}, error));
+    TRY(gathering_publish(&pass->files, error));
+
+    for (size_t i = 0; i < pass->book.gathered.count; i++)
+        if (!gathering_has(&pass->files, pass->book.gathered.items[i]))
+            TRY(stored_files_remove(pass->files.folder, pass->book.gathered.items[i], error));
+    return OCRPREP_OK;
+}
+
+/* For a journal that is to replace others of a long run, which a power cut must not take with it. */
+static ocrprep_status flush_to_disk(const char *path, ocrprep_error *error)
+{
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    ocrprep_status status = OCRPREP_OK;
+    if (descriptor < 0 || fdatasync(descriptor) != 0)
+        status = FAIL_ERRNO(error, "cannot write %s", path);
+    if (descriptor >= 0)
+        close(descriptor);
+    return status;
+}
+
+/* The summary first takes the highest number, which voids the others in one step, and then number 0. */
+static ocrprep_status replace_journals(last_pass *pass, const journal_list *list, ocrprep_error *error)
+{
+    enum { INPUTS_WORTH_A_FLUSH = 100 };
+    const char *journals = pass->summary.folder, *part = pass->summary.files.items[0].part;
+    TRY(gathering_close(&pass->summary, SUMMARY_NAME, error));
+    if (pass->inputs_seen >= INPUTS_WORTH_A_FLUSH)
+        TRY(flush_to_disk(part, error));
+
+    char *highest = journal_path(journals, list->count > 0 ? list->items[list->count - 1].number + 1 : 1);
+    char *lowest = journal_path(journals, 0);
+    ocrprep_status status = highest && lowest ? OCRPREP_OK : FAIL_MEMORY(error);
+    if (status == OCRPREP_OK && rename(part, highest) != 0)
+        status = FAIL_ERRNO(error, "cannot write %s", highest);
+    if (status == OCRPREP_OK)
+        status = journal_list_remove(journals, list, error);
+    if (status == OCRPREP_OK && rename(highest, lowest) != 0)
+        status = FAIL_ERRNO(error, "cannot write %s", lowest);
+    free(highest);
+    free(lowest);
+    return status;
+}
+
+ocrprep_status last_pass_run(const char *folder, const char *journals, const journal_list *list,
+                             const ocrprep_settings *settings, bool summarise, const pass_watcher *watcher,
+                             ocrprep_error *error)
+{
+    const layout *chosen;
+    TRY(layout_find(settings, &chosen, error));
+    last_pass pass = {
+        .watcher = watcher,
+        .files = {settings, folder, watcher->messages},
+        .summary = {settings, journals},
+        .gatherers = {&chosen->gather, &tensor_index},
+    };
+    ocrprep_status status = ledger_load(&pass.book, journals, list, error);
+    if (status == OCRPREP_OK)
+        status = gather(&pass, error);
+    ledger_free(&pass.book);
+    if (status == OCRPREP_OK && summarise)
+        status = replace_journals(&pass, list, error);
+
+    for (size_t i = 0; i < GATHERER_COUNT; i++) {
+        if (pass.states[i] && pass.gatherers[i]->release)
+            pass.gatherers[i]->release(pass.states[i]);
+        free(pass.states[i]);
+    }
+    gathering_free(&pass.files);
+    gathering_free(&pass.summary);
+    buffer_free(&pass.line);
+    free(pass.source);
+    return status;
+}

@@ -1,0 +1,164 @@
+#include "dataset/page_output.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "codecs/encode.h"
+#include "core/file.h"
+#include "core/memory.h"
+
+ocrprep_status page_output_add(page_output *output, const char *path, buffer **bytes, ocrprep_error *error)
+{
+    page_file *file = LIST_ADD(&output->files);
+    if (!file)
+        return FAIL_MEMORY(error);
+    *bytes = &file->bytes;
+    return text_replace(&file->path, path, error);
+}
+
+const char *crop_extension(const ocrprep_settings *settings)
+{
+    return settings->output.crop_format == CROP_JPEG ? "jpg" : "png";
+}
+
+typedef struct encoding_work {
+    const output_settings *settings;
+    page_file *files;
+    struct {
+        ocrprep_view *items;
+        size_t count, capacity;
+    } views;
+} encoding_work;
+
+static ocrprep_status encode_crop(void *context, size_t index, ocrprep_error *error)
+{
+    const encoding_work *work = context;
+    ocrprep_encoding encoding = work->settings->crop_format == CROP_JPEG ? OCRPREP_JPEG : OCRPREP_PNG;
+    return image_encode(work->views.items[index], encoding, work->settings->quality, &work->files[index].bytes, error);
+}
+
+static ocrprep_status plan_crop(page_output *output, encoding_work *work, const char *path, const ocrprep_image *pixels,
+                                ocrprep_error *error)
+{
+    if (!path || !pixels)
+        return OCRPREP_OK;
+    ocrprep_view *view = LIST_ADD(&work->views);
+    if (!view)
+        return FAIL_MEMORY(error);
+    *view = ocrprep_image_view(pixels);
+    buffer *bytes;
+    return page_output_add(output, path, &bytes, error);
+}
+
+static ocrprep_status plan_crops(page_output *output, encoding_work *work, ocrprep_error *error)
+{
+    for (size_t i = 0; i < output->page->regions.count; i++) {
+        const ocrprep_region *region = &output->page->regions.items[i];
+        TRY(plan_crop(output, work, region->crop, region->pixels, error));
+        for (size_t k = 0; k < region->copies.count; k++)
+            TRY(plan_crop(output, work, region->copies.items[k].crop, region->copies.items[k].pixels, error));
+    }
+    return OCRPREP_OK;
+}
+
+ocrprep_status page_output_add_crops(page_output *output, ocrprep_error *error)
+{
+    size_t first = output->files.count;
+    encoding_work work = {&output->settings->output};
+    ocrprep_status status = plan_crops(output, &work, error);
+    if (status == OCRPREP_OK && work.views.count > 0) {
+        work.files = output->files.items + first;
+        status = parallel_for(output->pool, work.views.count, encode_crop, &work, error);
+    }
+    free(work.views.items);
+    return status;
+}
+
+ocrprep_status page_output_note(page_output *output, const char *key, json_t *value, ocrprep_error *error)
+{
+    if (!output->notes)
+        output->notes = json_object();
+    return json_object_set_new(output->notes, key, value) == 0 ? OCRPREP_OK : FAIL_MEMORY(error);
+}
+
+void page_output_clear(page_output *output)
+{
+    for (size_t i = 0; i < output->files.count; i++) {
+        free(output->files.items[i].path);
+        buffer_free(&output->files.items[i].bytes);
+    }
+    free(output->files.items);
+    memset(&output->files, 0, sizeof output->files);
+    json_decref(output->notes);
+    output->notes = NULL;
+}
+
+static ocrprep_status write_making_folders(const char *path, const buffer *bytes, ocrprep_error *error)
+{
+    char *parent = path_folder(path);
+    if (!parent)
+        return FAIL_MEMORY(error);
+    ocrprep_status status = OCRPREP_IO;
+    /* The last attempt is for a folder that another thread found empty, and removed, in between. */
+    for (int attempt = 0; attempt < 3 && status != OCRPREP_OK; attempt++)
+        if (attempt == 0 || folder_make(parent, error) == OCRPREP_OK)
+            status = file_write(path, bytes->data, bytes->size, error);
+    free(parent);
+    return status;
+}
+
+ocrprep_status stored_file_write(const char *folder, const char *path, const buffer *bytes, ocrprep_error *error)
+{
+    TRY(buffer_status(bytes, error));
+    char *whole = path_join(folder, path);
+    char *part = whole ? text_format("%s" PART_SUFFIX, whole) : NULL;
+    ocrprep_status status = part ? write_making_folders(part, bytes, error) : FAIL_MEMORY(error);
+    if (status == OCRPREP_OK && rename(part, whole) != 0) {
+        status = FAIL_ERRNO(error, "cannot write %s", whole);
+        unlink(part);
+    }
+    free(part);
+    free(whole);
+    return status;
+}
+
+static ocrprep_status remove_file(const char *path, ocrprep_error *error)
+{
+    if (unlink(path) == 0 || errno == ENOENT || errno == ENOTDIR)
+        return OCRPREP_OK;
+    return FAIL_ERRNO(error, "cannot remove %s", path);
+}
+
+static ocrprep_status remove_stored(const char *folder, const char *name, int length, ocrprep_error *error)
+{
+    char *path = text_format("%s/%.*s" PART_SUFFIX, folder, length, name);
+    if (!path)
+        return FAIL_MEMORY(error);
+    char *inside = path + strlen(folder);
+    ocrprep_status status = OCRPREP_OK;
+    /* The names come from a journal, and a folder may come from anyone. */
+    if (!strstr(inside, "/../")) {
+        status = remove_file(path, error);
+        inside[1 + length] = '\0';
+        status = status == OCRPREP_OK ? remove_file(path, error) : status;
+        for (char *slash; (slash = strrchr(inside + 1, '/'));) {
+            *slash = '\0';
+            if (rmdir(path) != 0)
+                break;
+        }
+    }
+    free(path);
+    return status;
+}
+
+ocrprep_status stored_files_remove(const char *folder, const char *paths, ocrprep_error *error)
+{
+    for (int length; *(paths += strspn(paths, "\t")); paths += length) {
+        length = (int)strcspn(paths, "\t");
+        TRY(remove_stored(folder, paths, length, error));
+    }
+    return OCRPREP_OK;
+}
