@@ -9,6 +9,7 @@
 
 #include "progress.h"
 #include "report.h"
+#include "restart.h"
 #include "signals.h"
 
 typedef struct session {
@@ -18,9 +19,8 @@ typedef struct session {
     bool pipe_closed;
 } session;
 
-static ocrprep_status print(void *context, const void *bytes, size_t size, ocrprep_error *error)
+static ocrprep_status write_results(session *run, const void *bytes, size_t size, ocrprep_error *error)
 {
-    session *run = context;
     if (run->prints_to_terminal)
         progress_hide(&run->bar);
     for (size_t done = 0; done < size;) {
@@ -33,6 +33,13 @@ static ocrprep_status print(void *context, const void *bytes, size_t size, ocrpr
         done += (size_t)written;
     }
     return OCRPREP_OK;
+}
+
+static ocrprep_status print(void *run, const void *bytes, size_t size, ocrprep_error *error)
+{
+    ocrprep_status status = restart_begin_print() ? write_results(run, bytes, size, error) : OCRPREP_OK;
+    restart_end_print();
+    return status;
 }
 
 static void show_message(void *context, const char *message)
@@ -56,6 +63,38 @@ static void show_progress(void *context, double share)
 {
     session *run = context;
     progress_show(&run->bar, share, pages_read(run->batch), count(run->batch, OCRPREP_PAGES_REUSED));
+}
+
+static ocrprep_status note_page(void *context, const ocrprep_page *page, ocrprep_error *error)
+{
+    (void)page, (void)error;
+    restart_note_pages(pages_read(((session *)context)->batch));
+    return OCRPREP_OK;
+}
+
+static void on_start(void *context, bool resumable)
+{
+    (void)context;
+    if (resumable)
+        restart_arm();
+}
+
+static void on_stuck(void *context, const char *source, int page)
+{
+    (void)context;
+    restart_now();
+    report("%s: page %d: decoding takes longer than --decode-timeout allows, so the run ends here "
+           "(with -o DIR, --resume gets past such a page)",
+           source, page > 0 ? page : 1);
+    _exit(EXIT_NOT_DONE);
+}
+
+static ocrprep_status resume_after_restart(const invocation *call, ocrprep_error *error)
+{
+    if (!restart_init(call->operands - optind - 1))
+        return OCRPREP_OK;
+    ocrprep_status status = ocrprep_settings_set(call->settings, "overwrite", "false", error);
+    return status == OCRPREP_OK ? ocrprep_settings_set(call->settings, "resume", "true", error) : status;
 }
 
 static const char *plural(unsigned long long number, const char *ending)
@@ -120,19 +159,22 @@ static int conclude(session *run, ocrprep_status status, const ocrprep_error *er
 int run_batch(const invocation *call)
 {
     session run = {.prints_to_terminal = isatty(STDOUT_FILENO)};
-    ocrprep_batch_callbacks callbacks = {sizeof callbacks, &run, .print = print, .message = show_message};
+    ocrprep_batch_callbacks callbacks = {sizeof callbacks, &run, note_page, print, show_message, NULL, on_start, on_stuck};
     if (progress_start(&run.bar))
         callbacks.progress = show_progress;
     bool has_folder = ocrprep_settings_get(call->settings, "output") != NULL;
 
     ocrprep_error error;
-    ocrprep_status status = ocrprep_batch_new(call->settings, &callbacks, &run.batch, &error);
+    ocrprep_status status = resume_after_restart(call, &error);
+    if (status == OCRPREP_OK)
+        status = ocrprep_batch_new(call->settings, &callbacks, &run.batch, &error);
     for (int i = 0; i < call->operand_count && status == OCRPREP_OK; i++)
         status = ocrprep_batch_add(run.batch, call->operands[i], &error);
     if (status == OCRPREP_OK) {
         signals_watch(run.batch);
         status = ocrprep_batch_run(run.batch, &error);
     }
+    restart_disarm();
     int exit_status = conclude(&run, status, &error, has_folder);
     bool began = run.batch && pages_read(run.batch) > 0;
     if (has_folder && !run.pipe_closed && (status == OCRPREP_CANCELLED || (status == OCRPREP_IO && began)))

@@ -133,6 +133,12 @@ static ocrprep_status open_printer(ocrprep_batch *batch, ocrprep_error *error)
     return label_writer_new(settings->format, batch->settings, output, &batch->printer, error);
 }
 
+static void report_stuck(void *context, const watched_call *late)
+{
+    const ocrprep_batch *batch = context;
+    batch->callbacks.stuck(batch->callbacks.context, late->path, late->page);
+}
+
 static ocrprep_status start(ocrprep_batch *batch, ocrprep_error *error)
 {
     TRY(check_settings(batch->given, error));
@@ -149,7 +155,13 @@ static ocrprep_status start(ocrprep_batch *batch, ocrprep_error *error)
     TRY(open_printer(batch, error));
     if (batch->callbacks.progress)
         batch->input_count = feed_count(&batch->inputs);
-    return feed_start(&batch->inputs, batch->folder ? batch->folder->journals : NULL, error);
+    TRY(feed_start(&batch->inputs, batch->folder ? batch->folder->journals : NULL, error));
+    if (batch->callbacks.stuck)
+        TRY(watchdog_new(settings->run.decode_timeout, report_stuck, batch, &batch->watchdog, error));
+    if (batch->callbacks.started)
+        batch->callbacks.started(batch->callbacks.context,
+                                 batch->folder && walk_is_repeatable(&batch->operands, settings));
+    return OCRPREP_OK;
 }
 
 static ocrprep_status run(ocrprep_batch *batch, ocrprep_error *error)
@@ -180,6 +192,7 @@ ocrprep_status ocrprep_batch_run(ocrprep_batch *batch, ocrprep_error *error)
     TRY(use_up(batch, error));
     ocrprep_status status = run(batch, error);
     report_messages(batch);
+    watchdog_free(batch->watchdog);
     label_writer_free(batch->printer);
     free(batch->label_folder);
     text_source_free(batch->texts);

@@ -3,6 +3,7 @@
 #define BATCH_BATCH_H
 
 #include "batch/feed.h"
+#include "batch/watchdog.h"
 #include "labels/text_source.h"
 #include "labels/writer.h"
 #include "ocr/engine.h"
@@ -39,6 +40,7 @@ struct ocrprep_batch {
     text_source *texts;
     label_writer *printer;
     char *label_folder;
+    watchdog *watchdog; /* NULL unless the caller wants to know */
     pthread_rwlock_t calm; /* shared by workers; a trial holds it alone */
     atomic_int pages_begun;
 };

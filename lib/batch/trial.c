@@ -1,5 +1,6 @@
 #include "batch/trial.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <poll.h>
@@ -80,9 +81,13 @@ ocrprep_status trial_run(const ocrprep_engine *engine, const input *source, int 
         return FAIL_ERRNO(error, "cannot make a pipe");
     pid_t child = fork();
     if (child == 0) {
+        /* The parent's files stay open only there, or this process would keep its journal locked. */
+        int to_parent = dup2(ends[1], STDERR_FILENO + 1);
+        closefrom(STDERR_FILENO + 2);
+        fcntl(to_parent, F_SETFD, FD_CLOEXEC);
         become_plain_process();
         try_page(engine, source, number);
-        _exit(write(ends[1], "", 1) == 1 ? 0 : 1);
+        _exit(write(to_parent, "", 1) == 1 ? 0 : 1);
     }
     ocrprep_status status = child < 0 ? FAIL_ERRNO(error, "cannot start a process") : OCRPREP_OK;
     close(ends[1]);

@@ -80,8 +80,11 @@ static ocrprep_status open_document(ocrprep_batch *batch, input *source, ocrprep
     TRY(begin_work(batch, source, 0, &source->failure, error));
     source->crashed = source->failure.status != OCRPREP_OK;
     ocrprep_error failure;
+    watched_call call = {source->file.path, 0};
+    watchdog_enter(batch->watchdog, &call);
     if (!source->crashed && input_open_document(source, batch->settings, &source->document, &failure) != OCRPREP_OK)
         source->failure = failure;
+    watchdog_leave(batch->watchdog, &call);
     return batch->folder ? output_mark(batch->folder, ENTRY_DROP, &source->id, 0, error) : OCRPREP_OK;
 }
 
@@ -128,10 +131,21 @@ static ocrprep_status encode_drawing(const page_output *output, buffer *drawing,
     return status;
 }
 
-static ocrprep_status decode_and_work(page_work *work, buffer *drawing, ocrprep_error *error)
+static ocrprep_status decode(watchdog *dog, page_work *work, ocrprep_image **image, ocrprep_error *error)
+{
+    ocrprep_document *document = work->source->document;
+    watched_call call = {work->source->file.path, work->output.page->number};
+    dog = document_is_pdf(document) ? NULL : dog; /* poppler runs apart, under --pdf-timeout */
+    watchdog_enter(dog, &call);
+    ocrprep_status status = document_read(document, call.page, image, &work->facts, error);
+    watchdog_leave(dog, &call);
+    return status;
+}
+
+static ocrprep_status decode_and_work(watchdog *dog, page_work *work, buffer *drawing, ocrprep_error *error)
 {
     ocrprep_image *image;
-    TRY(document_read(work->source->document, work->output.page->number, &image, &work->facts, error));
+    TRY(decode(dog, work, &image, error));
     work->output.image = ocrprep_image_view(image);
     ocrprep_status status = page_work_run(work, error);
     if (status == OCRPREP_OK && work->output.settings->output.draw)
@@ -185,7 +199,7 @@ static ocrprep_status make_page(ocrprep_batch *batch, page_work *work, buffer *d
         crashed = failure.status != OCRPREP_OK;
     }
     if (failure.status == OCRPREP_OK)
-        failure.status = decode_and_work(work, drawing, &failure);
+        failure.status = decode_and_work(batch->watchdog, work, drawing, &failure);
     free_pixels(work->output.page);
 
     if (failure.status != OCRPREP_OK)

@@ -1,5 +1,6 @@
 #include "dataset/output.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/file.h>

@@ -64,7 +64,7 @@ static const setting rows[] = {
      AT(shard),
      .incidental = true,
      .check = check_shard},
-    {{"decode-timeout", "SECONDS", "600", "give up on a page that takes longer than this to decode"},
+    {{"decode-timeout", "SECONDS", "300", "give up on an image that takes longer than this to open or decode"},
      SETTING_REAL,
      AT(decode_timeout),
      0.01,
