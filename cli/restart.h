@@ -1,5 +1,5 @@
-/* Getting past a page that crashes or hangs the program, with nobody there to type --resume: the process replaces itself
- * with a run that resumes. That run tries the page in a child process, and prints only what this one has not. */
+/* Getting past a page that crashes or hangs the program, with nobody there to type --resume: the process replaces
+ * itself with a run that resumes. That run tries the page in a child process, and prints only what this one has not. */
 #ifndef CLI_RESTART_H
 #define CLI_RESTART_H
 

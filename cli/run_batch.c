@@ -159,7 +159,8 @@ static int conclude(session *run, ocrprep_status status, const ocrprep_error *er
 int run_batch(const invocation *call)
 {
     session run = {.prints_to_terminal = isatty(STDOUT_FILENO)};
-    ocrprep_batch_callbacks callbacks = {sizeof callbacks, &run, note_page, print, show_message, NULL, on_start, on_stuck};
+    ocrprep_batch_callbacks callbacks = {sizeof callbacks, &run, note_page, print,
+                                         show_message,     NULL, on_start,  on_stuck};
     if (progress_start(&run.bar))
         callbacks.progress = show_progress;
     bool has_folder = ocrprep_settings_get(call->settings, "output") != NULL;

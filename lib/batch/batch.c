@@ -103,10 +103,10 @@ static void free_result(void *result)
 
 static ocrprep_status check_settings(const ocrprep_settings *settings, ocrprep_error *error)
 {
-    const char *needs_folder = settings->run.resume                                ? "resume"
-                               : settings->output.tensors                          ? "tensors"
+    const char *needs_folder = settings->run.resume                               ? "resume"
+                               : settings->output.tensors                         ? "tensors"
                                : settings_rank(settings, "layout") == RANK_CALLER ? "layout"
-                                                                                   : NULL;
+                                                                                  : NULL;
     if (needs_folder && !settings->output.folder)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "--%s needs an output folder (-o DIR)", needs_folder);
     if (settings->output.overwrite && settings->run.resume)

@@ -40,7 +40,7 @@ struct ocrprep_batch {
     text_source *texts;
     label_writer *printer;
     char *label_folder;
-    watchdog *watchdog; /* NULL unless the caller wants to know */
+    watchdog *watchdog;    /* NULL unless the caller wants to know */
     pthread_rwlock_t calm; /* shared by workers; a trial holds it alone */
     atomic_int pages_begun;
 };

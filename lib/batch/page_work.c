@@ -52,7 +52,8 @@ static ocrprep_status cut_crop(void *context, size_t index, ocrprep_error *error
         return OCRPREP_OK;
     ocrprep_status status = crop_region(settings, work->output.image, region, &region->pixels, error);
     if (status == OCRPREP_BAD_DATA || status == OCRPREP_TOO_LARGE)
-        return text_replace(&region->skipped, status == OCRPREP_TOO_LARGE ? "too large to cut" : "cannot be cut", error);
+        return text_replace(&region->skipped, status == OCRPREP_TOO_LARGE ? "too large to cut" : "cannot be cut",
+                            error);
     region->flags = crop_is_turned(settings, region) ? region->flags | REGION_TURNED : region->flags & ~REGION_TURNED;
     return status;
 }

@@ -109,7 +109,8 @@ static ocrprep_status open_input(ocrprep_batch *batch, input *source, ocrprep_er
     if (batch->folder)
         TRY(output_forget(batch->folder, &source->id, error));
     source->passed_over = source->failure.status == OCRPREP_NOT_IMAGE && source->file.kind == FOUND_IN_FOLDER;
-    return source->passed_over ? OCRPREP_OK : add_page(source, source->labels ? source->labels->page->number : 1, error);
+    return source->passed_over ? OCRPREP_OK
+                               : add_page(source, source->labels ? source->labels->page->number : 1, error);
 }
 
 ocrprep_status worker_open(ocrprep_batch *batch, input *source, ocrprep_error *error)

@@ -6,7 +6,8 @@
 
 #define DISK_TABLE_MAX_VALUE 56 /* bytes */
 
-/* Start with {.folder, .value_size}. The file is made in `folder` on first use, and has no name. One thread at a time. */
+/* Start with {.folder, .value_size}. The file is made in `folder` on first use, and has no name. One thread at a time.
+ */
 typedef struct disk_table {
     const char *folder;
     size_t value_size;

@@ -2,7 +2,8 @@
  *
  * It works in two phases, and so gets --resume and --shard for nothing. For each page, on any thread or machine, it
  * turns the crops into files. The last pass then shows it every record, in order, to gather what spans pages. That pass
- * may be repeated at any time, so it must depend only on the settings, the records, their notes and the pages' files. */
+ * may be repeated at any time, so it must depend only on the settings, the records, their notes and the pages' files.
+ */
 #ifndef DATASET_LAYOUT_H
 #define DATASET_LAYOUT_H
 
@@ -13,7 +14,8 @@
 typedef struct gatherer {
     size_t state_size; /* `state` is this many bytes, zeroed at the start */
     ocrprep_status (*begin)(void *state, gathering *pass, ocrprep_error *error);
-    /* Failed pages come too. `notes` may be NULL. A change to the page shows in the manifest, but not in the journal. */
+    /* Failed pages come too. `notes` may be NULL. A change to the page shows in the manifest, but not in the journal.
+     */
     ocrprep_status (*add)(void *state, gathering *pass, ocrprep_page *page, const json_t *notes, ocrprep_error *error);
     ocrprep_status (*finish)(void *state, gathering *pass, ocrprep_error *error);
     void (*release)(void *state); /* also after a failure, even one before `begin` */

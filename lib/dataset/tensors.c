@@ -25,8 +25,8 @@ static ocrprep_status note_batch(json_t *note, const char *path, const page_line
     json_t *rows = json_array();
     bool failed = false;
     for (size_t i = first; i < first + count; i++)
-        failed |= json_array_append_new(rows, json_pack("[Ii]", (json_int_t)lines->regions[lines->order[i]],
-                                                        lines->widths[i])) != 0;
+        failed |= json_array_append_new(
+                      rows, json_pack("[Ii]", (json_int_t)lines->regions[lines->order[i]], lines->widths[i])) != 0;
     failed |= json_array_append_new(note, json_pack("[so]", path, rows)) != 0;
     return failed ? FAIL_MEMORY(error) : OCRPREP_OK;
 }

@@ -19,8 +19,8 @@ typedef struct ocrprep_batch_callbacks {
     void (*message)(void *context, const char *message);
     /* The share of the inputs that is done, 0 to 1; NaN where they cannot be counted beforehand. */
     void (*progress)(void *context, double share);
-    /* The checks are passed, and the first page is next. `resumable`: there is an output folder, and no input is a pipe,
-     * so that the same batch with the setting "resume" could go on from wherever this one ends. */
+    /* The checks are passed, and the first page is next. `resumable`: there is an output folder, and no input is a
+     * pipe, so that the same batch with the setting "resume" could go on from wherever this one ends. */
     void (*started)(void *context, bool resumable);
     /* A decoder is past the setting "decode-timeout", and the batch will not end before it does. Only the end of the
      * process can stop it. Page 0 stands for opening the file. This call may overlap the others. */

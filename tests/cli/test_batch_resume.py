@@ -1,0 +1,226 @@
+"""Stopping, resuming, sharding and merging: the folder must end as an unbroken run leaves it, to the byte."""
+
+import json
+import os
+import resource
+import shutil
+import signal
+import subprocess
+
+from batches import HEIGHT, WIDTH, BatchTest, page_pixels, page_png, tree
+from image_files import pdf, scanned_page, tiff
+from support import PROGRAM, read_png
+
+
+class ResumeTest(BatchTest):
+    def setUp(self):
+        super().setUp()
+        self.names = self.put_pages(6)
+
+    def assert_as_unbroken(self, *arguments, status=0):
+        self.ocrprep("detect", *arguments, "-o", "unbroken", "--overwrite", status=status)
+        self.assert_same_folders("out", "unbroken")
+
+    def crop_inodes(self):
+        return {path: (path.stat().st_ino, path.stat().st_mtime_ns) for path in (self.dir / "out").rglob("*.png")}
+
+    def test_after_a_signal(self):
+        for number in [signal.SIGKILL, signal.SIGINT, signal.SIGTERM]:
+            with self.subTest(number):
+                process = self.start_fed(self.names, "-o", "out", "--overwrite", "-j2", results=2)
+                process.send_signal(number)
+                messages = process.communicate()[1]
+                self.assertEqual(process.returncode, -number)
+                self.assertEqual(b"--resume" in messages, number != signal.SIGKILL)
+                self.assertFalse((self.dir / "out/manifest.jsonl").exists())
+                finished = {path: facts for path, facts in self.crop_inodes().items() if path.parent.name < "02"}
+                self.assertEqual(len(finished), 3)
+
+                self.assertEqual(self.detect("in", "-o", "out", "--resume"), self.manifest("out"))
+                self.assertLessEqual(finished.items(), self.crop_inodes().items())
+                self.assert_as_unbroken("in")
+
+    def test_from_any_point_of_a_journal(self):
+        inputs = [self.put("two.tif", tiff(*[(WIDTH, HEIGHT, page_pixels(1), {})] * 2)), "missing.png"]
+        self.ocrprep("detect", *inputs, "-o", "unbroken", status=1)
+        self.ocrprep("detect", *inputs, "-o", "whole", "--shard", "1/1", "-j1", status=1)
+        journal = (self.dir / "whole/journal/000001.log").read_bytes()
+        for end in [0] + [at for at, byte in enumerate(journal) if byte == ord("\n")]:
+            with self.subTest(journal[:end][-60:]):
+                shutil.copytree(self.dir / "whole", self.dir / "out")
+                self.put("out/journal/000001.log", journal[:end])
+                self.ocrprep("detect", *inputs, "-o", "out", "--resume", status=1)
+                self.assert_same_folders("out", "unbroken")
+                shutil.rmtree(self.dir / "out")
+
+    def test_after_a_write_fails(self):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))  # crops fit, and batches do not
+
+        result = self.ocrprep("detect", "in", "-o", "out", "--tensors", preexec_fn=limit, status=2)
+        self.assertIn("cannot write out/tensors/", result.stderr)
+        self.assertEqual(list((self.dir / "out").rglob("*.npy*")), [])
+        self.ocrprep("detect", "in", "-o", "out", "--tensors", "--resume")
+        self.assert_as_unbroken("in", "--tensors")
+
+    def test_after_a_full_disk(self):
+        (self.dir / "disk").mkdir()
+        mount = "mount -t tmpfs -o size=$1 none disk"
+        private = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
+        if subprocess.run([*private, mount, "sh", "4k"], cwd=self.dir, capture_output=True).returncode != 0:
+            self.skipTest("cannot mount a small disk")
+        script = mount + ' && "$0" detect in -o disk/out; status=$?; cp -a disk/out . && exit $status'
+        for size in ["8k", "36k", "72k", "100k"]:  # full at the start, among the pages, and in the last pass
+            with self.subTest(size):
+                result = subprocess.run([*private, script, PROGRAM, size], cwd=self.dir, capture_output=True)
+                self.assertEqual(result.returncode, 2)
+                self.assertIn(b"No space left on device", result.stderr)
+                for crop in self.crop_inodes():
+                    read_png(crop)
+                self.ocrprep("detect", "in", "-o", "out", "--resume")
+                self.assert_as_unbroken("in")
+                shutil.rmtree(self.dir / "out")
+
+    def test_new_changed_and_mended_inputs(self):
+        self.put("in/02.png", b"")
+        self.ocrprep("detect", "in", "-o", "out", "--tensors", status=1)
+        self.put("in/01.png", page_png(0))
+        self.put("in/02.png")
+        self.put("in/03-new.png")
+        result = self.ocrprep("detect", "in", "-o", "out", "--tensors", "--resume")
+        self.assertIn("7 pages read: 7 done (4 by an earlier run)", result.stderr)
+        self.assert_as_unbroken("in", "--tensors")
+
+    def test_pages_of_earlier_runs_stay(self):
+        self.ocrprep("detect", "in", "-o", "out")
+        self.assertEqual(self.sources(self.put("august/a.png"), "-o", "out", "--resume"), ["august/a.png"])
+        self.assert_as_unbroken("in", "august")
+        (self.dir / "august/a.png").unlink()
+        self.assertIn("cannot be found now", self.ocrprep("detect", "august/a.png", "-o", "out", "--resume").stderr)
+        self.assert_same_folders("out", "unbroken")
+
+    def test_a_mistyped_input_does_not_stay_in_the_manifest(self):
+        self.ocrprep("detect", "in", "typo", "-o", "out", status=1)
+        self.ocrprep("detect", "in", "-o", "out", "--resume")
+        self.assertEqual([record["source"] for record in self.manifest("out")], ["typo", *self.names][1:])
+
+    def test_changed_settings_are_named(self):
+        self.ocrprep("detect", self.names[0], "-o", "out")
+        before = tree(self.dir / "out")
+        result = self.ocrprep("detect", "in", "-o", "out", "--resume", "--level", "word", "--dpi", 90, status=2)
+        self.assertIn("--dpi was not set, and is now 90; --level was line, and is now word", result.stderr)
+        self.assertEqual(tree(self.dir / "out"), before)
+        self.ocrprep("detect", self.names[0], "-o", "out", "--resume", "-j1", "-f", "jsonl", "--quality", "095")
+
+    def test_folders_of_other_releases(self):
+        self.ocrprep("detect", self.names[0], "-o", "out")
+        run = json.loads((self.dir / "out/run.json").read_text())
+        del run["settings"]["quality"]
+        self.put("out/run.json", json.dumps(run | {"engine": "0123"}).encode())
+        self.assertIn("another engine", self.ocrprep("detect", self.names[1], "-o", "out", "--resume").stderr)
+        self.assertEqual(len(self.manifest("out")), 2)
+        self.put("out/run.json", json.dumps(run | {"format": 2}).encode())
+        self.assertIn("later release", self.ocrprep("merge", "out", status=2).stderr)
+
+    def test_results_are_replaced_only_when_asked(self):
+        self.ocrprep("detect", "typo", "-o", "out", status=1)
+        self.ocrprep("detect", "in", "-o", "out", "--tensors")
+        self.put("out/crops/mine.txt", b"mine")
+        before = tree(self.dir / "out")
+        self.assertIn("--overwrite", self.ocrprep("detect", "in", "-o", "out", status=2).stderr)
+        self.assertEqual(tree(self.dir / "out"), before)
+        self.ocrprep("detect", self.names[0], "-o", "out", "--overwrite")
+        (self.dir / "out/crops/mine.txt").unlink()
+        self.assert_as_unbroken(self.names[0])
+
+        self.put("theirs/manifest.jsonl", b"theirs")
+        self.ocrprep("detect", "in", "-o", "theirs", "--resume", status=2)
+        self.assertEqual(tree(self.dir / "theirs"), {"manifest.jsonl": b"theirs"})
+
+    def test_overwriting_removes_nothing_outside_the_folder(self):
+        self.ocrprep("detect", self.names[0], "-o", "out")
+        with open(self.dir / "out/journal/000000.log", "a") as journal:
+            journal.write(f"gathered 0 0 0 0 ../in/01.png\ngathered 0 0 0 0 {self.dir}/in/02.png\n")
+        self.ocrprep("detect", self.names[0], "-o", "out", "--overwrite")
+        self.assertEqual(len(tree(self.dir / "in")), 6)
+
+    def test_a_second_run_is_kept_out(self):
+        first = self.start_fed(self.names, "-o", "out")
+        for options in [[], ["--resume"], ["--overwrite"], ["--resume", "--shard", "1/2"]]:
+            self.assertIn("in use", self.ocrprep("detect", "in", "-o", "out", *options, status=2).stderr)
+        self.assertIn("in use", self.ocrprep("merge", "out", "--incomplete", status=2).stderr)
+        first.communicate()
+        self.assert_as_unbroken("in")
+
+    def test_shards_side_by_side(self):
+        self.put("in/03-cut.png", page_png()[:200])
+        shards = [self.start("detect", "in", "-o", "out", "--tensors", "--shard", f"{k}/9") for k in range(1, 10)]
+        self.assertEqual(sum(len(process.communicate()[0].splitlines()) for process in shards), 9)
+        self.assertEqual(sorted(process.returncode for process in shards), [0] * 8 + [1])
+        self.assertFalse((self.dir / "out/manifest.jsonl").exists())
+        for _ in range(2):
+            self.assertIn("7 pages read: 6 done, 1 failed", self.ocrprep("merge", "out", status=1).stderr)
+            self.assert_as_unbroken("in", "--tensors", status=1)
+
+    def test_merge_names_the_shards_that_have_not_finished(self):
+        self.ocrprep("detect", "in", "-o", "out", "--shard", "1/3")
+        self.ocrprep("detect", "in", "-o", "out", "--shard", "1/3", status=2)
+        self.ocrprep("detect", "in", "-o", "out", "--shard", "2/3", "--level", "word", status=2)
+        killed = self.start_fed(self.names, "-o", "out", "--shard", "2/3")
+        killed.kill()
+        killed.wait()
+        self.assertIn("shard 2/3, 3/3 did not finish", self.ocrprep("merge", "out", status=2).stderr)
+        self.assertFalse((self.dir / "out/manifest.jsonl").exists())
+        self.ocrprep("merge", "out", "--incomplete")
+        self.assertIn(len(self.manifest("out")), range(1, 6))
+        for share in ["3/3", "2/3"]:
+            self.ocrprep("detect", "in", "-o", "out", "--shard", share, "--resume")
+        self.ocrprep("merge", "out")
+        self.assert_as_unbroken("in")
+
+    def test_merge_says_when_the_inputs_changed_between_shards(self):
+        self.ocrprep("detect", "in", "-o", "out", "--shard", "1/2")
+        self.put("in/late.png")
+        self.ocrprep("detect", "in", "-o", "out", "--shard", "2/2")
+        self.assertIn("did not all see the same inputs", self.ocrprep("merge", "out").stderr)
+        self.ocrprep("detect", "in", "-o", "out", "--resume")
+        self.assert_as_unbroken("in")
+
+
+class BadDecoderTest(BatchTest):
+    """A stand-in for one of poppler's programs plays a decoder that takes its process down, or never returns."""
+
+    def setUp(self):
+        super().setUp()
+        self.names = [self.put("a.png"), self.put("bad.pdf", pdf(scanned_page(WIDTH, HEIGHT, page_pixels())))]
+        self.names.append(self.put("c.png"))
+
+    def with_stand_in(self, program, script):
+        (self.dir / self.put(f"bin/{program}", f"#!/bin/sh\n{script}\n".encode())).chmod(0o755)
+        return {
+            "env": os.environ | {"PATH": f"{self.dir}/bin:{os.environ['PATH']}"},
+            "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_CORE, (0, 0)),
+        }
+
+    def assert_got_past(self, records, words):
+        self.assertEqual([record["source"] for record in records], self.names)
+        self.assertEqual(["error" in record for record in records], [False, True, False])
+        self.assertIn(words, records[1]["error"])
+        self.assertEqual(self.manifest("out"), records)
+
+    def test_a_crash(self):
+        options = self.with_stand_in("pdftoppm", "kill -SEGV $PPID")
+        for more in ["--overwrite", "--resume"]:
+            self.assert_got_past(self.detect(*self.names, "-o", "out", "-j1", more, status=1, **options), "crashes")
+        self.assertEqual(len(self.detect(*self.names, "-o", "out", "--resume")[1]["regions"]), 2)
+
+    def test_a_hang(self):
+        options = self.with_stand_in("pdfinfo", "sleep 3")
+        limit = ["--decode-timeout", 0.4]
+        self.assertIn("bad.pdf", self.ocrprep("detect", *self.names, *limit, status=2, **options).stderr)
+        self.assert_got_past(self.detect(*self.names, "-o", "out", *limit, status=1, **options), "--decode-timeout")
+
+    def test_a_kill_as_for_lack_of_memory(self):
+        options = self.with_stand_in("pdfinfo", "kill -KILL $PPID")
+        self.ocrprep("detect", *self.names, "-o", "out", status=-signal.SIGKILL, **options)
+        self.assert_got_past(self.detect(*self.names, "-o", "out", "--resume", status=1, **options), "killed")
