@@ -39,16 +39,15 @@ static void clamp_points(polygon *points, int right, int bottom)
     }
 }
 
-/* A straight box can be cut at the page's edge and stay a rectangle; a turned one would be sheared. */
-static bool is_straight(const ocrprep_point quad[4])
+void clip_if_straight(ocrprep_point quad[4], int width, int height)
 {
-    double height = fmin(point_distance(quad[0], quad[1]), point_distance(quad[1], quad[2]));
+    double thickness = fmin(point_distance(quad[0], quad[1]), point_distance(quad[1], quad[2]));
     for (int i = 0; i < 4; i++) {
         ocrprep_point from = quad[i], to = quad[(i + 1) % 4];
-        if (fminf(fabsf(to.x - from.x), fabsf(to.y - from.y)) > STRAIGHT_DRIFT * height)
-            return false;
+        if (fminf(fabsf(to.x - from.x), fabsf(to.y - from.y)) > STRAIGHT_DRIFT * thickness)
+            return;
     }
-    return true;
+    clamp_points(&(polygon){quad, 4}, width, height);
 }
 
 static bool keep_shape(text_shape *shape, int width, int height)
@@ -60,8 +59,8 @@ static bool keep_shape(text_shape *shape, int width, int height)
     const ocrprep_point page[4] = {{0, 0}, {width, 0}, {width, height}, {0, height}};
     if (polygon_overlap(outline->items, outline->count, page, 4) < 1)
         return false;
-    if (outline->count == 4 && shape->band.count == 0 && is_straight(outline->items))
-        clamp_points(outline, width, height);
+    if (outline->count == 4 && shape->band.count == 0)
+        clip_if_straight(outline->items, width, height);
     return true;
 }
 

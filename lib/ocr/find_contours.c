@@ -6,21 +6,6 @@
 #include "ocr/engine.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-
-static ocrprep_status threshold_plane(const score_plane *plane, double threshold, span_list *mask, ocrprep_error *error)
-{
-    uint8_t *row = alloc_array(plane->width, 1);
-    if (!row)
-        return FAIL_MEMORY(error);
-    ocrprep_status status = OCRPREP_OK;
-    for (int y = 0; y < plane->height && status == OCRPREP_OK; y++) {
-        score_plane_mask_row(plane, y, threshold, row);
-        status = spans_add_row(mask, y, row, plane->width, error);
-    }
-    free(row);
-    return status;
-}
 
 static ocrprep_status add_contour(void *polygons, const ocrprep_point *points, size_t count, ocrprep_error *error)
 {
@@ -71,7 +56,7 @@ ocrprep_status find_contours(const shape_settings *settings, const score_plane *
 {
     *polygons = NULL;
     span_list mask = {0};
-    ocrprep_status status = threshold_plane(plane, settings->threshold, &mask, error);
+    ocrprep_status status = score_plane_spans(plane, settings->threshold, &mask, error);
     if (status == OCRPREP_OK && settings->morphology == MASK_DILATE)
         status = spans_dilate(&mask, 0, 1, plane->width, plane->height, error);
     if (status == OCRPREP_OK && settings->morphology == MASK_OPEN)

@@ -1,5 +1,6 @@
 #include "ocr/score_maps.h"
 
+#include "core/error.h"
 #include "core/memory.h"
 
 #include <math.h>
@@ -51,6 +52,20 @@ void score_plane_mask_row(const score_plane *plane, int y, double threshold, uin
         memset(mask, 1, width);
     else
         mask_logits(plane->logits + y * width, width, (int8_t)MIN(logit, INT8_MAX), mask);
+}
+
+ocrprep_status score_plane_spans(const score_plane *plane, double threshold, span_list *mask, ocrprep_error *error)
+{
+    uint8_t *row = alloc_array(plane->width, 1);
+    if (!row)
+        return FAIL_MEMORY(error);
+    ocrprep_status status = OCRPREP_OK;
+    for (int y = 0; y < plane->height && status == OCRPREP_OK; y++) {
+        score_plane_mask_row(plane, y, threshold, row);
+        status = spans_add_row(mask, y, row, plane->width, error);
+    }
+    free(row);
+    return status;
 }
 
 void score_plane_read(const score_plane *plane, int x, int y, int count, float *probabilities)

@@ -33,6 +33,8 @@ struct ocrprep_maps {
 
 /* A row as 0 or 1: whether each probability is above `threshold`. */
 void score_plane_mask_row(const score_plane *plane, int y, double threshold, uint8_t *mask);
+/* Adds those pixels, of every row, to an empty list. */
+ocrprep_status score_plane_spans(const score_plane *plane, double threshold, span_list *mask, ocrprep_error *error);
 /* The probabilities of `count` pixels from (x, y) on, which must lie in the plane. */
 void score_plane_read(const score_plane *plane, int x, int y, int count, float *probabilities);
 /* The mean probability of these pixels, which must lie in the plane; 0 if there are none. */

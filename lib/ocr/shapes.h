@@ -18,5 +18,7 @@ ocrprep_status dilate_like_peer(const shape_settings *settings, const score_plan
 
 /* Of the maps it reads only the size and the way to the page. */
 void resize_and_clip(const shape_settings *settings, const ocrprep_maps *maps, ocrprep_polygons *polygons);
+/* Cuts a box at the page's edges if it would stay a rectangle; a turned one would be sheared, and is left as it is. */
+void clip_if_straight(ocrprep_point quad[4], int width, int height);
 
 #endif
