@@ -142,7 +142,7 @@ static int parse_and_run(const command *self, int argc, char **argv, invocation 
 
 int command_main(const command *self, int argc, char **argv)
 {
-    invocation call = {0};
+    invocation call = {.argv = argv};
     ocrprep_error error;
     if (ocrprep_settings_new(&call.settings, &error) != OCRPREP_OK) {
         report("%s", error.message);
@@ -150,7 +150,7 @@ int command_main(const command *self, int argc, char **argv)
     }
     for (size_t i = 0; i < own_option_count(self); i++)
         call.values[i] = self->options[i].initial;
-    int status = parse_and_run(self, argc, argv, &call);
+    int status = parse_and_run(self, argc - 1, argv + 1, &call);
     ocrprep_settings_free(call.settings);
     return status;
 }

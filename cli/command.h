@@ -18,6 +18,7 @@ typedef struct invocation {
     const char *values[MAX_OWN_OPTIONS];
     char **operands;
     int operand_count;
+    char **argv; /* the whole command line, as main() got it */
 } invocation;
 
 typedef struct command {
@@ -47,7 +48,7 @@ typedef struct command_option {
 /* Lists the command's options: its own, then the library's. Start *cursor at 0; false after the last. */
 bool command_next_option(const command *self, size_t *cursor, command_option *option);
 
-/* Parses the arguments after the command's name, and runs it. Returns the exit status. */
+/* Takes main()'s arguments, parses those after the command's name, and runs it. Returns the exit status. */
 int command_main(const command *self, int argc, char **argv);
 
 #endif

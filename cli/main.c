@@ -31,7 +31,7 @@ static int run(int argc, char **argv)
         return report_usage(NULL, "name a command, as in 'ocrprep detect page.jpg'");
     const char *first = argv[1];
     if (find_command(first))
-        return command_main(find_command(first), argc - 1, argv + 1);
+        return command_main(find_command(first), argc, argv);
 
     if (strcmp(first, "--version") == 0 || strcmp(first, "-V") == 0) {
         printf("ocrprep %s\n", ocrprep_version());
