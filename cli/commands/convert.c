@@ -10,8 +10,10 @@ enum { TO, OUTPUT, LIST };
 
 static const ocrprep_setting_info options[] = {
     [TO] = {"to", "FORMAT", NULL, "the format to write"},
-    [OUTPUT] = {"output", "PATH", NULL, "write to this folder, or to a file with the format's extension, and not to "
-                "standard output", NULL, 'o'},
+    [OUTPUT] = {"output", "PATH", NULL,
+                "write to this folder, or to a file with the format's extension, and not to "
+                "standard output",
+                NULL, 'o'},
     [LIST] = {"list", NULL, NULL, "list the formats"},
     {NULL},
 };

@@ -153,10 +153,11 @@ const command eval_command = {
     .name = "eval",
     .operands = "--labels PATH RESULTS [INPUT...]",
     .summary = "score regions against labels",
-    .description = "Prints precision, recall and F1 by the ICDAR 2015 rule, and the pages with the most errors. RESULTS "
-                   "is what detect printed or wrote, other labels in any format, or - for standard input. Both sides "
-                   "must be at the same level: lines or words.\n"
-                   "INPUT files and folders are needed only to find the images of labels that are not in pixels.\n",
+    .description =
+        "Prints precision, recall and F1 by the ICDAR 2015 rule, and the pages with the most errors. RESULTS "
+        "is what detect printed or wrote, other labels in any format, or - for standard input. Both sides "
+        "must be at the same level: lines or words.\n"
+        "INPUT files and folders are needed only to find the images of labels that are not in pixels.\n",
     .examples = "ocrprep detect --level word -f jsonl images/ | ocrprep eval --labels gt/ -\n",
     .options = options,
     .settings = (const char *const[]){"--from", "--level", "--label-frame", "--size-mismatch", "--region-type", NULL},

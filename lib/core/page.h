@@ -43,7 +43,7 @@ struct ocrprep_region {
     bool ignore;
     char *text, *text_origin;
     char *doubt; /* why it was given no text, in a few fixed words; its crop is still written */
-    char *type; /* a label's class, such as "heading" */
+    char *type;  /* a label's class, such as "heading" */
     char *crop;
     char *skipped; /* the reason, in a few fixed words, so that reasons can be counted */
     struct {

@@ -56,8 +56,8 @@ static spine resample(chain line, size_t count)
             passed += step;
             edge++;
         }
-        even.points[i] =
-            point_between(chain_point(line, edge), chain_point(line, edge + 1), step > 0 ? (wanted - passed) / step : 0);
+        even.points[i] = point_between(chain_point(line, edge), chain_point(line, edge + 1),
+                                       step > 0 ? (wanted - passed) / step : 0);
     }
     return even;
 }

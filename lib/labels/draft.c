@@ -91,7 +91,7 @@ const char *draft_plain_text(label_draft *draft, const char *text, const char *f
 
 const char *draft_words(label_draft *draft, const char *text)
 {
-    return clean_text(draft, text, " \t\r\n\f", true);
+    return clean_text(draft, text, SPACES, true);
 }
 
 const char *draft_marked_text(label_draft *draft, const ocrprep_region *region, const char *absent)

@@ -12,9 +12,10 @@ extern const label_format jsonl_format, tsv_format, paddle_format, ppocrlabel_fo
     icdar2015_format, icdar2013_format;
 
 const label_format *const label_formats[] = {
-    &jsonl_format,         &tsv_format,          &paddle_format,    &ppocrlabel_format, &coco_format, &labelme_format,
-    &label_studio_format,  &doctr_format,        &page_xml_format,  &alto_format,       &hocr_format,
-    &tesseract_tsv_format, &yolo_format,         &icdar2015_format, &icdar2013_format,  NULL,
+    &jsonl_format,    &tsv_format,       &paddle_format,       &ppocrlabel_format,
+    &coco_format,     &labelme_format,   &label_studio_format, &doctr_format,
+    &page_xml_format, &alto_format,      &hocr_format,         &tesseract_tsv_format,
+    &yolo_format,     &icdar2015_format, &icdar2013_format,    NULL,
 };
 
 const char *ocrprep_label_format_at(size_t index, const char **summary)
@@ -56,6 +57,14 @@ bool label_format_needs_folder(const char *name)
 {
     const label_format *format = format_named(name);
     return format && !format->file_name && !format->joins_pages;
+}
+
+const label_format *label_format_recognise(const char *text, bool page_a_line)
+{
+    const label_format *const *format = label_formats;
+    while (*format && ((*format)->page_a_line != page_a_line || !(*format)->recognise(text)))
+        format++;
+    return *format;
 }
 
 bool label_format_has_extension(const label_format *format, const char *path)

@@ -79,6 +79,8 @@ typedef struct label_format {
 extern const label_format *const label_formats[];
 
 ocrprep_status label_format_find(const char *name, const label_format **format, ocrprep_error *error);
+/* Among the formats that have a page a line, or among the others. NULL if it is none of them. */
+const label_format *label_format_recognise(const char *text, bool page_a_line);
 bool label_format_has_extension(const label_format *format, const char *path);
 
 /* The region's outline, or else its four corners. */

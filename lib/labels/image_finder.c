@@ -9,8 +9,8 @@
 #include "core/memory.h"
 #include "labels/format.h"
 
-static const char *const image_extensions[] = {".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".webp", ".bmp",
-                                               ".gif", ".pbm", ".pgm",  ".ppm",  ".pnm", ".pdf"};
+static const char *const image_extensions[] = {".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".webp",
+                                               ".bmp", ".gif", ".pbm",  ".pgm",  ".ppm", ".pnm",  ".pdf"};
 
 /* One page's search. It ends with the first match, good or ambiguous. */
 typedef struct search {
@@ -118,8 +118,9 @@ static char *yolo_image_folder(const char *folder)
 
 static char *nearby_path(const search *look, int index)
 {
-    const char *const places[NEARBY_FOLDERS][2] = {{look->folder, ""}, {NULL, NULL},             {look->folder, "images"},
-                                                   {look->parent, ""}, {look->parent, "images"}, {look->parent, "img"}};
+    const char *const places[NEARBY_FOLDERS][2] = {{look->folder, ""},       {NULL, NULL},
+                                                   {look->folder, "images"}, {look->parent, ""},
+                                                   {look->parent, "images"}, {look->parent, "img"}};
     return places[index][0] ? path_join(places[index][0], places[index][1]) : yolo_image_folder(look->folder);
 }
 
@@ -139,7 +140,8 @@ static ocrprep_status try_name(search *look, file_name name, ocrprep_error *erro
 static ocrprep_status try_stem(search *look, const char *stem, size_t length, ocrprep_error *error)
 {
     char *path = text_format("%s%.*s", look->folder, (int)length, stem);
-    ocrprep_status status = path ? try_name(look, (file_name){path, !is_named_like_image(path)}, error) : FAIL_MEMORY(error);
+    ocrprep_status status =
+        path ? try_name(look, (file_name){path, !is_named_like_image(path)}, error) : FAIL_MEMORY(error);
     free(path);
     return status;
 }
@@ -172,8 +174,7 @@ static ocrprep_status try_image_name(search *look, ocrprep_error *error)
     TRY(try_recorded_path(look, item->name, error));
     if (look->match != MATCH_NONE)
         return OCRPREP_OK;
-    for (char *slash = item->name; (slash = strchr(slash, '\\'));)
-        *slash = '/';
+    use_forward_slashes(item->name);
     TRY(text_replace(&item->page->source, item->name, error));
     TRY(try_recorded_path(look, item->name, error));
     return try_name(look, (file_name){item->name}, error);
@@ -183,7 +184,8 @@ static ocrprep_status try_image_name(search *look, ocrprep_error *error)
 static void correct_page_number(label_item *item)
 {
     const char *extension = path_extension(item->page->source);
-    if (item->counts_files && *extension && strncasecmp(extension, ".tif", 4) != 0 && strcasecmp(extension, ".pdf") != 0)
+    if (item->counts_files && *extension && strncasecmp(extension, ".tif", 4) != 0 &&
+        strcasecmp(extension, ".pdf") != 0)
         item->page->number = 1;
 }
 
@@ -199,9 +201,10 @@ static ocrprep_status run_search(search *look, ocrprep_error *error)
     correct_page_number(item);
     if (look->match == MATCH_ONE || item->embedded.size)
         return OCRPREP_OK;
-    item->missing = look->match == MATCH_NONE
-                        ? text_format("the image for %s was not found: give it, or its folder, as an input", item->file)
-                        : text_format("several images could be the one for %s: give the right one as an input", item->file);
+    item->missing =
+        look->match == MATCH_NONE
+            ? text_format("the image for %s was not found: give it, or its folder, as an input", item->file)
+            : text_format("several images could be the one for %s: give the right one as an input", item->file);
     return item->missing ? OCRPREP_OK : FAIL_MEMORY(error);
 }
 

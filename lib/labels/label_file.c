@@ -112,16 +112,22 @@ void label_set_size(label_item *item, double width, double height)
 
 const char *skip_space(const char *text)
 {
-    return text + strspn(text, " \t\r\n");
+    return text + strspn(text, SPACES);
 }
 
 char *trim(char *text)
 {
-    text += strspn(text, " \t\r\n");
+    text += skip_space(text) - text;
     size_t length = strlen(text);
-    while (length && strchr(" \t\r\n", text[length - 1]))
+    while (length && strchr(SPACES, text[length - 1]))
         text[--length] = 0;
     return text;
+}
+
+void use_forward_slashes(char *path)
+{
+    while ((path = strchr(path, '\\')))
+        *path = '/';
 }
 
 char *skip_byte_order_mark(char *text)

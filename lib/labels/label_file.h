@@ -6,6 +6,7 @@
 
 #include "labels/reader.h"
 
+#define SPACES " \t\r\n\f"
 #define IGNORE_MARK "###"
 #define DEFAULT_TYPE "text"
 #define UNCHECKED_WARNING "nobody has confirmed these labels in the editor"
@@ -61,6 +62,7 @@ ocrprep_status scan_points(const char *text, polygon *shape, ocrprep_error *erro
 const char *skip_space(const char *text);
 /* Cuts white space off both ends. */
 char *trim(char *text);
+void use_forward_slashes(char *path);
 char *skip_byte_order_mark(char *text);
 
 /* True if the JSON text has a member of this name anywhere. It need not be valid. */

@@ -132,7 +132,12 @@ ocrprep_status page_set_read(page_set *pages, ocrprep_labels *labels, ocrprep_er
         ocrprep_status status = ocrprep_labels_next(labels, &pages->items[pages->count], error);
         if (status != OCRPREP_OK)
             return status == OCRPREP_END ? OCRPREP_OK : status;
-        TRY(name_index_add(&pages->names, labels_latest_name(labels, pages->items[pages->count++]), error));
+        const ocrprep_page *page = pages->items[pages->count++];
+        file_name name = labels_latest_name(labels, page);
+        pages->unnamed += name.stem_only;
+        if (labels->latest->unreadable && !pages->first_failure)
+            pages->first_failure = page;
+        TRY(name_index_add(&pages->names, name, error));
     }
 }
 

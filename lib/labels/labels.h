@@ -18,6 +18,8 @@ typedef struct page_set {
     ocrprep_page **items;
     size_t count, capacity;
     name_index names;
+    size_t unnamed;                    /* pages whose labels name no image, and for which none was found */
+    const ocrprep_page *first_failure; /* where labels could not be read; or NULL */
 } page_set;
 
 ocrprep_status page_set_read(page_set *pages, ocrprep_labels *labels, ocrprep_error *error);

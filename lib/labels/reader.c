@@ -158,14 +158,6 @@ const text_list *label_reader_warnings(const label_reader *reader)
     return &reader->warnings;
 }
 
-static const label_format *recognise(const char *text, bool page_a_line)
-{
-    const label_format *const *format = label_formats;
-    while (*format && ((*format)->page_a_line != page_a_line || !(*format)->recognise(text)))
-        format++;
-    return *format;
-}
-
 static ocrprep_status read_text(label_reader *reader, const label_format *format, ocrprep_error *error)
 {
     label_file *file = &reader->file;
@@ -202,7 +194,8 @@ static ocrprep_status read_empty_file(label_reader *reader, ocrprep_error *error
     if (strcasecmp(path_extension(path), ".txt") == 0 && strcmp(path_name(path), CONFIRMED_LABELS) != 0 &&
         !(reader->named && reader->named->page_a_line))
         return label_file_add_page(&reader->file, NULL, &item, error);
-    if (reader->in_folder && strcasecmp(path_extension(path), ".xml") != 0 && strcasecmp(path_extension(path), ".json") != 0)
+    if (reader->in_folder && strcasecmp(path_extension(path), ".xml") != 0 &&
+        strcasecmp(path_extension(path), ".json") != 0)
         return OCRPREP_OK;
     return FAIL(error, OCRPREP_BAD_DATA, "the file is empty");
 }
@@ -229,10 +222,10 @@ static ocrprep_status read_next_file(label_reader *reader, ocrprep_error *error)
     if (status != OCRPREP_OK)
         return status == OCRPREP_END ? read_empty_file(reader, error) : status;
 
-    const label_format *format = recognise(skip_space(reader->stream.text.data), true);
+    const label_format *format = label_format_recognise(skip_space(reader->stream.text.data), true);
     if (named ? !named->page_a_line : !format) {
         TRY(add_text(reader, text_stream_add_rest, error));
-        format = format ? format : recognise(reader->stream.text.data, false);
+        format = format ? format : label_format_recognise(reader->stream.text.data, false);
     }
     if (named && reader->in_folder && format && !named->recognise(reader->stream.text.data))
         return OCRPREP_OK; /* it is in another format than the one asked for */

@@ -29,10 +29,10 @@ typedef struct label_item {
     size_t faults;      /* how many shapes label_settle() skipped as broken; a warning of the page names each */
 
     char *file;
-    bool unreadable;                /* the page stands for a file or a line that could not be read */
-    bool stem_only;                 /* `name` comes from the label file's own, and has no extension */
-    bool from_here;                 /* `name` is more likely to start at the working folder than at the labels' */
-    bool counts_files;              /* the page's number may count the images of a batch, not the pages of one */
+    bool unreadable;               /* the page stands for a file or a line that could not be read */
+    bool stem_only;                /* `name` comes from the label file's own, and has no extension */
+    bool from_here;                /* `name` is more likely to start at the working folder than at the labels' */
+    bool counts_files;             /* the page's number may count the images of a batch, not the pages of one */
     float span_width, span_height; /* the page's size in the labels' own units, if those are not pixels; else 0 */
     struct {
         label_note *items;

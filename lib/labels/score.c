@@ -74,7 +74,8 @@ static ocrprep_status score_page(ocrprep_page_score *score, double threshold, oc
 {
     if (score->labelled->error)
         return OCRPREP_OK;
-    candidates found = {score->found, .used = alloc_zeroed(score->found ? score->found->regions.count : 0, sizeof(bool))};
+    candidates found = {score->found,
+                        .used = alloc_zeroed(score->found ? score->found->regions.count : 0, sizeof(bool))};
     ocrprep_status status = found.used ? count_matches(&found, threshold, score, error) : FAIL_MEMORY(error);
     bounds_index_free(&found.index);
     free(found.used);

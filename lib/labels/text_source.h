@@ -2,19 +2,24 @@
 #ifndef LABELS_TEXT_SOURCE_H
 #define LABELS_TEXT_SOURCE_H
 
+#include "codecs/document.h"
 #include "core/page.h"
 #include "settings/settings.h"
 
 typedef struct text_source text_source;
 
-/* *source is NULL if the settings name none. `settings` must outlive it. */
+/* *source is NULL if the settings name none. */
 ocrprep_status text_source_new(const ocrprep_settings *settings, text_source **source, ocrprep_error *error);
+/* Says that the run has a single input file, to which word boxes that name no image then belong. */
+void text_source_expect_one_input(text_source *source);
 void text_source_free(text_source *source);
 
-/* Gives each region that is not skipped its `text` and `text_origin`, or no text and a `doubt`. Call it before
- * cropping, but with each region's `crop` named: as the labels had it, or else as it is about to be written.
- * `path` is where the page's file can be opened, and `image` its displayed pixels. Does nothing for a NULL source.
- * Several threads may call it at once. */
+/* Gives each region that is not skipped its `text` and `text_origin`, or else a `doubt` unless it had a text already.
+ * Call it before cropping, but with each region's `crop` named: as the labels had it, or as it is about to be written.
+ * `image` and `facts` are what document_read() gave. Several threads may call it at once. */
+ocrprep_status text_source_fill(const text_source *source, const ocrprep_document *document, const page_facts *facts,
+                                ocrprep_view image, ocrprep_page *page, ocrprep_error *error);
+/* The same, but it opens the file again. */
 ocrprep_status text_source_apply(const text_source *source, const char *path, ocrprep_view image, ocrprep_page *page,
                                  ocrprep_error *error);
 

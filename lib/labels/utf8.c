@@ -21,3 +21,13 @@ const char *utf8_fault(const char *text)
     }
     return NULL;
 }
+
+bool utf8_has_right_to_left(const char *text)
+{
+    while (*text) {
+        int direction = utf8proc_get_property(utf8_next(&text))->bidi_class;
+        if (direction == UTF8PROC_BIDI_CLASS_R || direction == UTF8PROC_BIDI_CLASS_AL)
+            return true;
+    }
+    return false;
+}

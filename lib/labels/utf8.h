@@ -9,5 +9,6 @@
 int32_t utf8_next(const char **text);
 /* The first byte that is not UTF-8, or NULL. */
 const char *utf8_fault(const char *text);
+bool utf8_has_right_to_left(const char *text);
 
 #endif

@@ -14,11 +14,16 @@ void words_add(line_words *words, const char *separator, const char *word, doubl
     }
 }
 
+double words_confidence(const line_words *words)
+{
+    return words->rated ? words->confidences / words->rated : NAN;
+}
+
 ocrprep_status words_finish(line_words *words, ocrprep_region *region, ocrprep_error *error)
 {
-    double confidence = words->rated ? words->confidences / words->rated : NAN;
-    ocrprep_status status =
-        words->text.failed ? FAIL_MEMORY(error) : label_set_read_text(region, words->text.data, confidence, error);
+    ocrprep_status status = words->text.failed
+                                ? FAIL_MEMORY(error)
+                                : label_set_read_text(region, words->text.data, words_confidence(words), error);
     buffer_free(&words->text);
     *words = (line_words){0};
     return status;

@@ -12,6 +12,8 @@ typedef struct line_words {
 
 /* `confidence` is from 0 to 1, or NAN. */
 void words_add(line_words *words, const char *separator, const char *word, double confidence);
+/* The mean, or NAN. */
+double words_confidence(const line_words *words);
 /* Gives the region the text and the words' mean confidence, and empties `words`. */
 ocrprep_status words_finish(line_words *words, ocrprep_region *region, ocrprep_error *error);
 

@@ -106,7 +106,8 @@ static ocrprep_status open_file(label_writer *writer, const char *name, ocrprep_
     free(writer->path);
     writer->path = path_join(writer->output.folder, name);
     free(writer->partial_path);
-    writer->partial_path = text_format("%s/.%016" PRIx64 ".part", writer->output.folder, hash_bytes(name, strlen(name), getpid()));
+    writer->partial_path =
+        text_format("%s/.%016" PRIx64 ".part", writer->output.folder, hash_bytes(name, strlen(name), getpid()));
     if (!writer->path || !writer->partial_path)
         return FAIL_MEMORY(error);
     writer->descriptor = open(writer->partial_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
@@ -231,7 +232,8 @@ static ocrprep_status start_page(label_writer *writer, const ocrprep_page *page,
     if (!writes_file_per_page(writer))
         return writer->begun ? OCRPREP_OK : begin_file(writer, writer->output.file, error);
     buffer name = {0};
-    ocrprep_status status = claim_name(writer, format->file_prefix, image, page->number, format->extensions, &name, error);
+    ocrprep_status status =
+        claim_name(writer, format->file_prefix, image, page->number, format->extensions, &name, error);
     if (status == OCRPREP_OK)
         status = begin_file(writer, name.data, error);
     buffer_free(&name);
@@ -270,7 +272,8 @@ ocrprep_status label_writer_add(label_writer *writer, const ocrprep_page *page, 
     if (page->error && !(format->holds & HOLDS(SKIPPED)))
         return OCRPREP_OK;
     if (format->needs_size && (page->width <= 0 || page->height <= 0))
-        return FAIL(error, OCRPREP_UNSUPPORTED, "%s needs the page's size, which only its image can give", format->name);
+        return FAIL(error, OCRPREP_UNSUPPORTED, "%s needs the page's size, which only its image can give",
+                    format->name);
 
     ocrprep_page kept = *page;
     kept.regions.items = alloc_array(page->regions.count, sizeof *kept.regions.items);

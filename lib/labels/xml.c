@@ -111,8 +111,8 @@ ocrprep_status xml_parse(const char *text, size_t size, xml_node **root, size_t 
         XML_SetElementHandler(builder.parser, on_start, on_end);
         XML_SetCharacterDataHandler(builder.parser, on_characters);
         if (XML_Parse(builder.parser, text, (int)size, XML_TRUE) != XML_STATUS_OK && builder.status == OCRPREP_OK)
-            builder.status = FAIL(error, OCRPREP_BAD_DATA, "not valid XML: %s",
-                                  XML_ErrorString(XML_GetErrorCode(builder.parser)));
+            builder.status =
+                FAIL(error, OCRPREP_BAD_DATA, "not valid XML: %s", XML_ErrorString(XML_GetErrorCode(builder.parser)));
     }
     if (builder.status != OCRPREP_OK) {
         *line = builder.parser ? XML_GetCurrentLineNumber(builder.parser) : 0;

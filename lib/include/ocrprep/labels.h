@@ -1,4 +1,5 @@
-/* Labels: reading them from other programs' files, writing them for other programs, and scoring results against them. */
+/* Labels: reading them from other programs' files, writing them for other programs, and scoring results against them.
+ */
 #ifndef OCRPREP_LABELS_H
 #define OCRPREP_LABELS_H
 

@@ -117,11 +117,13 @@ static ocrprep_status read_page(alto_page *page, const xml_node *node, const xml
         page->item->span_width = width;
         page->item->span_height = height;
     } else {
-        return FAIL(error, OCRPREP_BAD_DATA, "the unit is %.20s, and the Page has no WIDTH and HEIGHT to scale by", unit);
+        return FAIL(error, OCRPREP_BAD_DATA, "the unit is %.20s, and the Page has no WIDTH and HEIGHT to scale by",
+                    unit);
     }
     /* Tesseract counts from 0, and libraries count the images of a book. */
     bool is_only_page = xml_child(node->parent, "Page") == node && !xml_find(node, node->parent, "Page");
-    page->item->page->number = is_only_page ? fmax(xml_number_or(node, "PHYSICAL_IMG_NR", 1), 1) : page->file->pages.count;
+    page->item->page->number =
+        is_only_page ? fmax(xml_number_or(node, "PHYSICAL_IMG_NR", 1), 1) : page->file->pages.count;
     page->item->counts_files = true;
 
     for (const xml_node *line = node; (line = xml_find(line, node, "TextLine"));) {

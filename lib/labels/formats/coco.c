@@ -144,7 +144,8 @@ static void add_annotation(label_draft *draft, const ocrprep_region *region, siz
                   id, draft->pages + 1, draft_type_number(draft, region->type) + 1, region->ignore);
     json_add_number_field(out, "area", polygon_area(points, count), POINT_DECIMALS);
     buffer_add_text(out, ", \"bbox\": [");
-    json_add_coordinates(out, (const ocrprep_point[]){{box.left, box.top}, {box.right - box.left, box.bottom - box.top}}, 2);
+    json_add_coordinates(out,
+                         (const ocrprep_point[]){{box.left, box.top}, {box.right - box.left, box.bottom - box.top}}, 2);
     buffer_add_text(out, "], \"segmentation\": [[");
     json_add_coordinates(out, points, count);
     buffer_add_text(out, "]], \"text\": ");

@@ -36,8 +36,7 @@ static ocrprep_status read_image(label_file *file, const char *name, const json_
     if (!json_is_object(polygons))
         return read_polygons(file, item, polygons, NULL, error);
     const char *type;
-    json_object_foreach(polygons, type, of_type)
-        TRY(read_polygons(file, item, of_type, type, error));
+    json_object_foreach(polygons, type, of_type) TRY(read_polygons(file, item, of_type, type, error));
     return OCRPREP_OK;
 }
 

@@ -7,8 +7,6 @@
 #include "labels/words.h"
 #include "labels/xml.h"
 
-#define SPACES " \t\r\n\f"
-
 /* Each class of line, with the type that it stands for. */
 static const struct line_class {
     const char *name, *type;
@@ -214,8 +212,9 @@ static void open_span(label_draft *draft, const ocrprep_page *page, size_t index
     const ocrprep_region *region = &page->regions.items[index];
     buffer *out = &draft->out;
     pixel_box box = region_box(region, page);
-    buffer_printf(out, "<span class=\"%s\" id=\"%s_%zu_%zu\" title=\"bbox %d %d %d %d", as_word ? "ocrx_word" : "ocr_line",
-                  as_word ? "word" : "line", draft->pages + 1, index + 1, box.left, box.top, box.right, box.bottom);
+    buffer_printf(out, "<span class=\"%s\" id=\"%s_%zu_%zu\" title=\"bbox %d %d %d %d",
+                  as_word ? "ocrx_word" : "ocr_line", as_word ? "word" : "line", draft->pages + 1, index + 1, box.left,
+                  box.top, box.right, box.bottom);
     if (region->outline.count || !region_is_level_box(region)) {
         const ocrprep_point *corners = region->points;
         double clockwise = atan2(corners[1].y - corners[0].y, corners[1].x - corners[0].x) * 180 / M_PI;

@@ -119,7 +119,8 @@ static void add_fields(label_draft *draft, const ocrprep_region *region, const c
         buffer_add_text(out, separator);
         buffer_add_number(out, isnan(region->score) ? 1 : region->score, SCORE_DECIMALS);
     }
-    const char *text = fields & HOLDS(TEXT) ? draft_plain_text(draft, draft_marked_text(draft, region, ""), "\r\n") : "";
+    const char *text =
+        fields & HOLDS(TEXT) ? draft_plain_text(draft, draft_marked_text(draft, region, ""), "\r\n") : "";
     if (*text) {
         bool quoted = always_quoted || strchr("\" \t", text[0]) || strchr(" \t", text[strlen(text) - 1]) ||
                       (draft->settings->labels.icdar_fields == ICDAR_AUTO && starts_with_score(text));

@@ -1,6 +1,5 @@
 /* Our own records, a page a line. */
 
-
 #include "core/memory.h"
 #include "labels/format.h"
 #include "labels/json.h"

@@ -15,8 +15,8 @@
 
 static bool recognise(const char *text)
 {
-    return mentions_key(text, "data") &&
-           (mentions_key(text, "predictions") || mentions_key(text, "annotations") || mentions_key(text, "completions"));
+    return mentions_key(text, "data") && (mentions_key(text, "predictions") || mentions_key(text, "annotations") ||
+                                          mentions_key(text, "completions"));
 }
 
 static double number_at(const json_t *object, const char *key)
@@ -46,9 +46,9 @@ static const char *find_image_url(const json_t *data)
 {
     const char *url = json_text_at(data, json_object_get(data, "ocr") ? "ocr" : "image"), *key;
     const json_t *value;
-    json_object_foreach((json_t *)data, key, value)
-        if (!url && json_is_string(value) && strchr(json_string_value(value), '/'))
-            url = json_string_value(value);
+    json_object_foreach((json_t *)data, key,
+                        value) if (!url && json_is_string(value) && strchr(json_string_value(value), '/')) url =
+        json_string_value(value);
     return url;
 }
 
@@ -58,7 +58,8 @@ static const json_t *last_submitted(const json_t *attempts, size_t *others)
     const json_t *last = NULL;
     for (size_t i = 0; i < json_array_size(attempts); i++) {
         const json_t *attempt = json_array_get(attempts, i);
-        if (json_is_true(json_object_get(attempt, "was_cancelled")) || json_is_true(json_object_get(attempt, "skipped")))
+        if (json_is_true(json_object_get(attempt, "was_cancelled")) ||
+            json_is_true(json_object_get(attempt, "skipped")))
             continue;
         *others += last != NULL;
         last = attempt;
