@@ -91,7 +91,7 @@ static void on_stuck(void *context, const char *source, int page)
 
 static ocrprep_status resume_after_restart(const invocation *call, ocrprep_error *error)
 {
-    if (!restart_init(call->operands - optind - 1))
+    if (!restart_init(call->argv))
         return OCRPREP_OK;
     ocrprep_status status = ocrprep_settings_set(call->settings, "overwrite", "false", error);
     return status == OCRPREP_OK ? ocrprep_settings_set(call->settings, "resume", "true", error) : status;

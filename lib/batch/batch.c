@@ -164,19 +164,36 @@ static ocrprep_status start(ocrprep_batch *batch, ocrprep_error *error)
     return OCRPREP_OK;
 }
 
+static ocrprep_status count_gathered(void *counted, const ocrprep_page *page, const json_t *notes, ocrprep_error *error)
+{
+    return tally_page(counted, page, notes, error);
+}
+
+static ocrprep_status finish_folder(ocrprep_batch *batch, ocrprep_error *error)
+{
+    tally gathered = {0};
+    pass_watcher watcher = {&gathered, count_gathered, &batch->messages, &batch->stop};
+    ocrprep_status status = output_finish(batch->folder, batch->inputs.list_hash, &watcher, error);
+    if (status == OCRPREP_OK && !batch->settings->run.shard)
+        status = report_folder(batch, &gathered, error);
+    tally_free(&gathered);
+    return status;
+}
+
 static ocrprep_status run(ocrprep_batch *batch, ocrprep_error *error)
 {
     TRY(start(batch, error));
     ordered_work work = {batch, next_input, open_input, do_page, close_input, deliver, free_input, free_result};
     TRY(ordered_run(batch->engine->pool, &work, error));
     TRY(check_stop(batch, error));
-    const uint64_t *counts = batch->counted.counts;
-    if (counts[OCRPREP_PAGES_DONE] + counts[OCRPREP_PAGES_FAILED] == 0 && !batch->settings->run.shard)
+    if (tally_pages(&batch->counted) == 0 && !batch->settings->run.shard)
         return FAIL(error, OCRPREP_NOT_IMAGE, "there are no pages among the inputs");
     if (batch->printer)
         TRY(label_writer_finish(batch->printer, &batch->messages, error));
-    pass_watcher watcher = {.messages = &batch->messages, .stop = &batch->stop};
-    return batch->folder ? output_finish(batch->folder, batch->inputs.list_hash, &watcher, error) : OCRPREP_OK;
+    if (batch->label_folder)
+        TRY(messages_add(&batch->messages, error, "the %s labels are in %s", batch->settings->output.format,
+                             batch->label_folder));
+    return batch->folder ? finish_folder(batch, error) : OCRPREP_OK;
 }
 
 static ocrprep_status use_up(ocrprep_batch *batch, ocrprep_error *error)

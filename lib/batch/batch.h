@@ -62,12 +62,15 @@ ocrprep_status worker_do_page(ocrprep_batch *batch, input *source, int number, p
 #define FAULTS_NOTE "faults"
 
 ocrprep_status tally_page(tally *counted, const ocrprep_page *page, const json_t *notes, ocrprep_error *error);
+uint64_t tally_pages(const tally *counted);
 void tally_free(tally *counted);
 
 ocrprep_status report_page(ocrprep_batch *batch, input *source, const page_result *result, ocrprep_error *error);
 /* After the input's last page. */
 ocrprep_status report_input(ocrprep_batch *batch, const input *source, ocrprep_error *error);
 ocrprep_status report_failure(ocrprep_batch *batch, const ocrprep_page *page, bool numbered, ocrprep_error *error);
+/* After the last pass, with the counts of the manifest. */
+ocrprep_status report_folder(ocrprep_batch *batch, tally *gathered, ocrprep_error *error);
 void report_messages(ocrprep_batch *batch);
 
 #endif

@@ -1,4 +1,5 @@
 /* Counting a batch's results, and passing them to the caller. */
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +38,11 @@ ocrprep_status tally_page(tally *counted, const ocrprep_page *page, const json_t
     return OCRPREP_OK;
 }
 
+uint64_t tally_pages(const tally *counted)
+{
+    return counted->counts[OCRPREP_PAGES_DONE] + counted->counts[OCRPREP_PAGES_FAILED];
+}
+
 void tally_free(tally *counted)
 {
     for (size_t i = 0; i < counted->skipped.count; i++)
@@ -56,6 +62,21 @@ const char *ocrprep_batch_skip_reason(const ocrprep_batch *batch, size_t index, 
         return NULL;
     *count = batch->counted.skipped.items[index].count;
     return batch->counted.skipped.items[index].reason;
+}
+
+ocrprep_status report_folder(ocrprep_batch *batch, tally *gathered, ocrprep_error *error)
+{
+    if (tally_pages(gathered) != tally_pages(&batch->counted))
+        return messages_add(&batch->messages, error,
+                                "with what earlier runs added, %s holds %" PRIu64 " pages and %" PRIu64 " crops",
+                                batch->folder->path, tally_pages(gathered), gathered->counts[OCRPREP_BOXES_KEPT]);
+    /* The last pass may skip more boxes, such as duplicates, and the closing count has to agree with the manifest. */
+    tally own = batch->counted;
+    batch->counted = *gathered;
+    batch->counted.counts[OCRPREP_PAGES_REUSED] = own.counts[OCRPREP_PAGES_REUSED];
+    batch->counted.counts[OCRPREP_FILES_PASSED_OVER] = own.counts[OCRPREP_FILES_PASSED_OVER];
+    *gathered = own;
+    return OCRPREP_OK;
 }
 
 void report_messages(ocrprep_batch *batch)

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "core/memory.h"
+#include "models/builtin.h"
 
 #define STOP_CHECK_MILLISECONDS 100
 
@@ -76,6 +77,9 @@ static bool await_child(pid_t child, int from_child, const atomic_bool *stop, in
 ocrprep_status trial_run(const ocrprep_engine *engine, const input *source, int number, const atomic_bool *stop,
                          ocrprep_error *verdict, ocrprep_error *error)
 {
+    /* Judging no windows waits for the thread that loads the weights, which the child will not have. */
+    if (engine->builtin)
+        TRY(builtin_upright(engine->builtin, NULL, NULL, 0, NULL, error));
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return FAIL_ERRNO(error, "cannot make a pipe");

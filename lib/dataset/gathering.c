@@ -1,5 +1,6 @@
 #include "dataset/gathering.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -7,6 +8,20 @@
 #include "core/file.h"
 #include "core/memory.h"
 #include "dataset/page_output.h"
+
+ocrprep_status messages_add(text_list *messages, ocrprep_error *error, const char *format, ...)
+{
+    char *message;
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vasprintf(&message, format, arguments);
+    va_end(arguments);
+    if (size < 0)
+        return FAIL_MEMORY(error);
+    ocrprep_status status = text_list_add(messages, message, error);
+    free(message);
+    return status;
+}
 
 static gathered_file *find_file(const gathering *pass, const char *name)
 {

@@ -24,6 +24,8 @@ typedef struct gathering {
     } files;
 } gathering;
 
+ocrprep_status messages_add(text_list *messages, ocrprep_error *error, const char *format, ...) PRINTF_LIKE(3);
+
 /* Appends to the named file, which the first call makes, with its folders. `size` may be 0. */
 ocrprep_status gathering_write(gathering *pass, const char *name, const void *bytes, size_t size, ocrprep_error *error);
 /* Says that no more will be appended, which saves a descriptor where files are many. */

@@ -62,11 +62,8 @@ static ocrprep_status end_input(last_pass *pass, ocrprep_error *error)
 {
     if (pass->pages_missing <= 0)
         return OCRPREP_OK;
-    char *message = text_format("%s: %d of its pages are not done yet, and not in the manifest",
-                                pass->source ? pass->source : "an input", pass->pages_missing);
-    ocrprep_status status = message ? text_list_add(pass->watcher->messages, message, error) : FAIL_MEMORY(error);
-    free(message);
-    return status;
+    return messages_add(pass->watcher->messages, error, "%s: the manifest lacks %d of its pages, not done yet",
+                            pass->source ? pass->source : "an input", pass->pages_missing);
 }
 
 static ocrprep_status begin_input(last_pass *pass, uint64_t key, int page_count, ocrprep_error *error)

@@ -93,6 +93,7 @@ static ocrprep_status load_journal(ledger *book, const journal_facts *facts, ocr
 {
     int list;
     TRY(find_list(book, facts, &list, error));
+    book->latest_list = list;
     TRY(journal_seek(&book->reader, facts->number, 0, error));
     for (;;) {
         int64_t at = book->reader.offset;
@@ -158,7 +159,8 @@ static ocrprep_status walk_place(ledger *book, int list, int place, ledger_visit
     for (int number = 1; number <= input.last_page; number++) {
         ledger_page page;
         TRY(ledger_find(book, key, number, &page, error));
-        if (page.state != ENTRY_DROP)
+        bool was_mistyped = page.state == ENTRY_FAILED && page.stamp == 0 && list != book->latest_list;
+        if (page.state != ENTRY_DROP && !was_mistyped)
             TRY(visit(context, key, number, &page, error));
     }
     return OCRPREP_OK;

@@ -27,6 +27,7 @@ typedef struct ledger {
         ledger_list *items;
         size_t count, capacity;
     } lists;
+    int latest_list;
     text_list gathered; /* the files that last passes made */
     bool has_results;   /* some page is done */
     journal_reader reader;
@@ -45,7 +46,8 @@ ocrprep_status ledger_text(ledger *book, const ledger_page *page, int64_t at, co
 
 typedef ocrprep_status ledger_visitor(void *context, uint64_t key, int number, const ledger_page *page,
                                       ocrprep_error *error);
-/* Visits every page that is not dropped, in the manifest's order: an input stands where the latest list has it. */
+/* Visits the pages in the manifest's order: an input stands where the latest list that has it put it. Left out are
+ * dropped pages, and the failures of files that never existed and are no longer asked for. */
 ocrprep_status ledger_walk(ledger *book, ledger_visitor *visit, void *context, ocrprep_error *error);
 
 #endif

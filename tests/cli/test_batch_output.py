@@ -28,7 +28,7 @@ class OutputTest(BatchTest):
 
     def test_crop_names_never_change(self):
         [record] = self.detect(self.put("scans/a.png"), "-o", "out")
-        self.assertEqual(record["regions"][1]["crop"], "crops/a-HASH/p1-0002.png")
+        self.assertEqual(record["regions"][1]["crop"], "crops/a-b65cafe839/p1-0002.png")
 
     def test_jpeg_crops_and_drawings(self):
         [record] = self.detect(self.put("a.png"), "-o", "out", "--crop-format", "jpeg", "--draw", "drawn")

@@ -102,7 +102,7 @@ class ResumeTest(BatchTest):
     def test_a_mistyped_input_does_not_stay_in_the_manifest(self):
         self.ocrprep("detect", "in", "typo", "-o", "out", status=1)
         self.ocrprep("detect", "in", "-o", "out", "--resume")
-        self.assertEqual([record["source"] for record in self.manifest("out")], ["typo", *self.names][1:])
+        self.assertEqual([record["source"] for record in self.manifest("out")], self.names)
 
     def test_changed_settings_are_named(self):
         self.ocrprep("detect", self.names[0], "-o", "out")
