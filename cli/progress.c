@@ -49,8 +49,8 @@ void progress_show(progress_bar *bar, double share, uint64_t pages, uint64_t reu
                          (int)(100 * share));
     }
     double elapsed = fmax(time - bar->fresh_time, 1e-3);
-    size += snprintf(line + size, sizeof line - size, "%llu page%s  %.1f pages/s", (unsigned long long)pages, pages == 1 ? "" : "s",
-                     (double)(pages - bar->fresh_pages) / elapsed);
+    size += snprintf(line + size, sizeof line - size, "%llu page%s  %.1f pages/s", (unsigned long long)pages,
+                     pages == 1 ? "" : "s", (double)(pages - bar->fresh_pages) / elapsed);
     if (share > bar->fresh_share) {
         long left = lround(fmin(elapsed * (1 - share) / (share - bar->fresh_share), 1e9));
         snprintf(line + size, sizeof line - size, "  %ld:%02ld:%02ld left", left / 3600, left / 60 % 60, left % 60);

@@ -102,6 +102,15 @@ static const char *plural(unsigned long long number, const char *ending)
     return number == 1 ? "" : ending;
 }
 
+static void write_reasons(FILE *out, const ocrprep_batch *batch, ocrprep_count what)
+{
+    uint64_t times;
+    const char *reason;
+    for (size_t i = 0; (reason = ocrprep_batch_reason(batch, what, i, &times)); i++)
+        fprintf(out, "%s%s: %llu", i == 0 ? " (" : ", ", reason, (unsigned long long)times);
+    fputs(count(batch, what) > 0 ? ")" : "", out);
+}
+
 static void write_counts(FILE *out, const ocrprep_batch *batch, bool has_crops)
 {
     unsigned long long pages = pages_read(batch), reused = count(batch, OCRPREP_PAGES_REUSED);
@@ -116,11 +125,12 @@ static void write_counts(FILE *out, const ocrprep_batch *batch, bool has_crops)
         fprintf(out, "crop%s written, %llu skipped", plural(kept, "s"), skipped);
     else
         fprintf(out, "kept, %llu skipped", skipped);
-    uint64_t times;
-    const char *reason;
-    for (size_t i = 0; (reason = ocrprep_batch_skip_reason(batch, i, &times)); i++)
-        fprintf(out, "%s%s: %llu", i == 0 ? " (" : ", ", reason, (unsigned long long)times);
-    fputs(skipped > 0 ? ")" : "", out);
+    write_reasons(out, batch, OCRPREP_BOXES_SKIPPED);
+
+    unsigned long long with_text = count(batch, OCRPREP_BOXES_WITH_TEXT);
+    if (with_text + count(batch, OCRPREP_BOXES_IN_DOUBT) > 0)
+        fprintf(out, "; %llu with text, %llu without", with_text, kept - with_text);
+    write_reasons(out, batch, OCRPREP_BOXES_IN_DOUBT);
 
     unsigned long long others = count(batch, OCRPREP_FILES_PASSED_OVER);
     if (others > 0)

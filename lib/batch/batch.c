@@ -133,6 +133,19 @@ static ocrprep_status open_printer(ocrprep_batch *batch, ocrprep_error *error)
     return label_writer_new(settings->format, batch->settings, output, &batch->printer, error);
 }
 
+static ocrprep_status open_texts(ocrprep_batch *batch, ocrprep_error *error)
+{
+    const ocrprep_settings *settings = batch->settings;
+    TRY(text_source_new(settings, &batch->texts, error));
+    if (!batch->texts)
+        return OCRPREP_OK;
+    if (batch->operands.count == 1 && !path_is_folder(batch->operands.items[0]) && !walk_list_name(settings))
+        text_source_expect_one_input(batch->texts);
+    if (strcmp(settings->labels.text_from, "pdf") != 0 && !path_is_folder(settings->labels.text_from))
+        batch->texts_stamp = file_stamp(settings->labels.text_from, 0);
+    return OCRPREP_OK;
+}
+
 static void report_stuck(void *context, const watched_call *late)
 {
     const ocrprep_batch *batch = context;
@@ -146,7 +159,7 @@ static ocrprep_status start(ocrprep_batch *batch, ocrprep_error *error)
     const ocrprep_settings *settings = batch->settings = batch->engine->settings;
     batch->inputs = (feed){&batch->operands, settings};
     TRY(feed_prepare(&batch->inputs, error));
-    TRY(text_source_new(settings, &batch->texts, error));
+    TRY(open_texts(batch, error));
     if (settings->output.draw)
         TRY(folder_make(settings->output.draw, error));
     if (settings->output.folder)
@@ -186,13 +199,16 @@ static ocrprep_status run(ocrprep_batch *batch, ocrprep_error *error)
     ordered_work work = {batch, next_input, open_input, do_page, close_input, deliver, free_input, free_result};
     TRY(ordered_run(batch->engine->pool, &work, error));
     TRY(check_stop(batch, error));
+    const text_list *warnings = batch->inputs.labels ? label_reader_warnings(batch->inputs.labels) : &(text_list){0};
+    for (size_t i = 0; i < warnings->count; i++)
+        TRY(text_list_add(&batch->messages, warnings->items[i], error));
     if (tally_pages(&batch->counted) == 0 && !batch->settings->run.shard)
         return FAIL(error, OCRPREP_NOT_IMAGE, "there are no pages among the inputs");
     if (batch->printer)
         TRY(label_writer_finish(batch->printer, &batch->messages, error));
     if (batch->label_folder)
         TRY(messages_add(&batch->messages, error, "the %s labels are in %s", batch->settings->output.format,
-                             batch->label_folder));
+                         batch->label_folder));
     return batch->folder ? finish_folder(batch, error) : OCRPREP_OK;
 }
 

@@ -9,17 +9,21 @@
 #include "ocr/engine.h"
 #include "ocrprep/batch.h"
 
-typedef struct skip_count {
+#define COUNT_KINDS (OCRPREP_BOXES_IN_DOUBT + 1)
+
+typedef struct reason_count {
     char *reason;
     uint64_t count;
-} skip_count;
+} reason_count;
+
+typedef struct reason_list {
+    reason_count *items;
+    size_t count, capacity;
+} reason_list;
 
 typedef struct tally {
-    uint64_t counts[OCRPREP_FILES_PASSED_OVER + 1];
-    struct {
-        skip_count *items;
-        size_t count, capacity;
-    } skipped;
+    uint64_t counts[COUNT_KINDS];
+    reason_list reasons[COUNT_KINDS];
 } tally;
 
 struct ocrprep_batch {
@@ -38,6 +42,7 @@ struct ocrprep_batch {
     int64_t input_count; /* 0 if unknown */
     output_folder *folder;
     text_source *texts;
+    uint64_t texts_stamp; /* of the file behind them, which is part of every page's input */
     label_writer *printer;
     char *label_folder;
     watchdog *watchdog;    /* NULL unless the caller wants to know */
@@ -52,6 +57,9 @@ typedef struct page_result {
 } page_result;
 
 void page_result_free(page_result *result);
+
+/* A hash of the file's size and time; 0 if it cannot be found. */
+uint64_t file_stamp(const char *path, uint64_t seed);
 
 /* Finds the input's pages. These two fail only where the whole batch must end, as on a full disk. */
 ocrprep_status worker_open(ocrprep_batch *batch, input *source, ocrprep_error *error);

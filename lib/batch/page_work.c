@@ -40,7 +40,8 @@ static ocrprep_status find_texts(page_work *work, ocrprep_error *error)
     if (!work->texts)
         return OCRPREP_OK;
     TRY(name_crops(work, true, error));
-    return text_source_apply(work->texts, work->source->file.path, work->output.image, work->output.page, error);
+    return text_source_fill(work->texts, work->source->document, &work->facts, work->output.image, work->output.page,
+                            error);
 }
 
 static ocrprep_status cut_crop(void *context, size_t index, ocrprep_error *error)

@@ -7,21 +7,23 @@
 #include "batch/batch.h"
 #include "core/memory.h"
 
-static ocrprep_status count_skipped(tally *counted, const char *reason, ocrprep_error *error)
+static ocrprep_status count_reason(tally *counted, ocrprep_count what, const char *reason, ocrprep_error *error)
 {
+    reason_list *list = &counted->reasons[what];
     size_t index = 0;
-    while (index < counted->skipped.count && strcmp(counted->skipped.items[index].reason, reason) != 0)
+    while (index < list->count && strcmp(list->items[index].reason, reason) != 0)
         index++;
-    if (index == counted->skipped.count) {
+    if (index == list->count) {
         char *copy = strdup(reason);
-        skip_count *added = copy ? LIST_ADD(&counted->skipped) : NULL;
+        reason_count *added = copy ? LIST_ADD(list) : NULL;
         if (!added) {
             free(copy);
             return FAIL_MEMORY(error);
         }
         added->reason = copy;
     }
-    counted->skipped.items[index].count++;
+    list->items[index].count++;
+    counted->counts[what]++;
     return OCRPREP_OK;
 }
 
@@ -30,10 +32,15 @@ ocrprep_status tally_page(tally *counted, const ocrprep_page *page, const json_t
     counted->counts[page->error ? OCRPREP_PAGES_FAILED : OCRPREP_PAGES_DONE]++;
     counted->counts[OCRPREP_BOXES_FAULTY] += (uint64_t)json_integer_value(json_object_get(notes, FAULTS_NOTE));
     for (size_t i = 0; i < page->regions.count; i++) {
-        const char *reason = page->regions.items[i].skipped;
-        counted->counts[reason ? OCRPREP_BOXES_SKIPPED : OCRPREP_BOXES_KEPT]++;
-        if (reason)
-            TRY(count_skipped(counted, reason, error));
+        const ocrprep_region *region = &page->regions.items[i];
+        if (region->skipped) {
+            TRY(count_reason(counted, OCRPREP_BOXES_SKIPPED, region->skipped, error));
+            continue;
+        }
+        counted->counts[OCRPREP_BOXES_KEPT]++;
+        counted->counts[OCRPREP_BOXES_WITH_TEXT] += region->text != NULL;
+        if (!region->text && region->doubt)
+            TRY(count_reason(counted, OCRPREP_BOXES_IN_DOUBT, region->doubt, error));
     }
     return OCRPREP_OK;
 }
@@ -45,31 +52,33 @@ uint64_t tally_pages(const tally *counted)
 
 void tally_free(tally *counted)
 {
-    for (size_t i = 0; i < counted->skipped.count; i++)
-        free(counted->skipped.items[i].reason);
-    free(counted->skipped.items);
+    for (reason_list *list = counted->reasons; list < counted->reasons + COUNT_KINDS; list++) {
+        for (size_t i = 0; i < list->count; i++)
+            free(list->items[i].reason);
+        free(list->items);
+    }
     *counted = (tally){0};
 }
 
 uint64_t ocrprep_batch_count(const ocrprep_batch *batch, ocrprep_count what)
 {
-    return (size_t)what < COUNT_OF(batch->counted.counts) ? batch->counted.counts[what] : 0;
+    return (size_t)what < COUNT_KINDS ? batch->counted.counts[what] : 0;
 }
 
-const char *ocrprep_batch_skip_reason(const ocrprep_batch *batch, size_t index, uint64_t *count)
+const char *ocrprep_batch_reason(const ocrprep_batch *batch, ocrprep_count what, size_t index, uint64_t *count)
 {
-    if (index >= batch->counted.skipped.count)
+    if ((size_t)what >= COUNT_KINDS || index >= batch->counted.reasons[what].count)
         return NULL;
-    *count = batch->counted.skipped.items[index].count;
-    return batch->counted.skipped.items[index].reason;
+    *count = batch->counted.reasons[what].items[index].count;
+    return batch->counted.reasons[what].items[index].reason;
 }
 
 ocrprep_status report_folder(ocrprep_batch *batch, tally *gathered, ocrprep_error *error)
 {
     if (tally_pages(gathered) != tally_pages(&batch->counted))
         return messages_add(&batch->messages, error,
-                                "with what earlier runs added, %s holds %" PRIu64 " pages and %" PRIu64 " crops",
-                                batch->folder->path, tally_pages(gathered), gathered->counts[OCRPREP_BOXES_KEPT]);
+                            "with what earlier runs added, %s holds %" PRIu64 " pages and %" PRIu64 " crops",
+                            batch->folder->path, tally_pages(gathered), gathered->counts[OCRPREP_BOXES_KEPT]);
     /* The last pass may skip more boxes, such as duplicates, and the closing count has to agree with the manifest. */
     tally own = batch->counted;
     batch->counted = *gathered;

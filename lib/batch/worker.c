@@ -21,15 +21,21 @@ void page_result_free(page_result *result)
     free(result);
 }
 
-static uint64_t stamp_of(const input *source)
+uint64_t file_stamp(const char *path, uint64_t seed)
 {
     struct stat facts;
-    if (source->in_memory)
-        return hash_bytes(buffer_text(&source->content), source->content.size, source->id.stamp) | 1;
-    if (stat(source->file.path, &facts) != 0)
+    if (stat(path, &facts) != 0)
         return 0;
     int64_t signs[] = {facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec};
-    return hash_bytes(signs, sizeof signs, source->id.stamp) | 1;
+    return hash_bytes(signs, sizeof signs, seed) | 1;
+}
+
+static uint64_t stamp_of(const ocrprep_batch *batch, const input *source)
+{
+    uint64_t seed = source->id.stamp ^ batch->texts_stamp;
+    if (source->in_memory)
+        return hash_bytes(buffer_text(&source->content), source->content.size, seed) | 1;
+    return file_stamp(source->file.path, seed);
 }
 
 /* Puts on record that work begins. Where an earlier run got no further than that, a child process goes first. */
@@ -91,7 +97,7 @@ static ocrprep_status open_document(ocrprep_batch *batch, input *source, ocrprep
 static ocrprep_status open_input(ocrprep_batch *batch, input *source, ocrprep_error *error)
 {
     if (batch->folder) {
-        source->id.stamp = stamp_of(source);
+        source->id.stamp = stamp_of(batch, source);
         TRY(output_mark(batch->folder, ENTRY_INPUT, &source->id, (int)source->place, error));
         TRY(output_review(batch->folder, &source->id, &source->pages, error));
     }

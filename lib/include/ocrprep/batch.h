@@ -56,12 +56,15 @@ typedef enum ocrprep_count {
     OCRPREP_BOXES_SKIPPED = 4,
     OCRPREP_BOXES_FAULTY = 5, /* those of the skipped whose labels are damaged */
     OCRPREP_FILES_PASSED_OVER = 6,
+    OCRPREP_BOXES_WITH_TEXT = 7, /* those of the kept that have a transcription */
+    OCRPREP_BOXES_IN_DOUBT = 8,  /* those of the kept for which none could be trusted */
 } ocrprep_count;
 
 /* The counts so far. Call these from a callback, or once the run has ended. */
 OCRPREP_API uint64_t ocrprep_batch_count(const ocrprep_batch *batch, ocrprep_count what);
-/* The reasons for which boxes were skipped, from index 0 until it returns NULL. */
-OCRPREP_API const char *ocrprep_batch_skip_reason(const ocrprep_batch *batch, size_t index, uint64_t *count);
+/* The reasons behind OCRPREP_BOXES_SKIPPED or OCRPREP_BOXES_IN_DOUBT, from index 0 until it returns NULL. */
+OCRPREP_API const char *ocrprep_batch_reason(const ocrprep_batch *batch, ocrprep_count what, size_t index,
+                                             uint64_t *count);
 
 /* `named` tells a file that was asked for by name from one that was met in a folder. "-" stands for standard input. */
 typedef ocrprep_status ocrprep_input_visitor(void *context, const char *path, bool named, ocrprep_error *error);
