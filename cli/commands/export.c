@@ -1,0 +1,69 @@
+#include <ocrprep/export.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "command.h"
+#include "report.h"
+#include "size_option.h"
+
+enum { OUTPUT, OPSET, SIZE, MODEL, EXPLAIN };
+
+static bool read_opset(const char *text, int *opset)
+{
+    if (!text)
+        return true;
+    char *end;
+    long number = strtol(text, &end, 10);
+    *opset = (int)number;
+    return !*end && number > 0 && number == *opset;
+}
+
+static int run(const invocation *call)
+{
+    ocrprep_export_options options = {.size = sizeof options, .model = call->values[MODEL]};
+    if (call->operand_count != 1)
+        return report_usage("export", "name one pipeline");
+    if (!call->values[OUTPUT] && !call->values[EXPLAIN])
+        return report_usage("export", "name the file to write with -o FILE.onnx");
+    if (!read_opset(call->values[OPSET], &options.opset))
+        return report_usage("export", "--opset is '%s'; it must be a number such as 13", call->values[OPSET]);
+    if (!read_size_option("export", call->values[SIZE], &options.width, &options.height))
+        return EXIT_NOT_DONE;
+
+    ocrprep_error error;
+    ocrprep_pipeline *pipeline;
+    char *summary = NULL;
+    ocrprep_status status = ocrprep_pipeline_load(call->operands[0], &pipeline, &error);
+    if (status == OCRPREP_OK)
+        status = ocrprep_pipeline_export(pipeline, &options, call->values[OUTPUT], &summary, &error);
+    if (status == OCRPREP_OK)
+        fputs(summary, stdout);
+    else
+        report("%s", error.message);
+    ocrprep_free(summary);
+    ocrprep_pipeline_free(pipeline);
+    return status == OCRPREP_OK ? EXIT_DONE : EXIT_NOT_DONE;
+}
+
+const command export_command = {
+    .name = "export",
+    .operands = "PIPELINE",
+    .summary = "Write a pipeline as an ONNX graph",
+    .description = "PIPELINE is a ready pipeline's name, a pipeline file or a PaddleX inference.yml. The graph takes "
+                   "raw pixels, [height, width, channels], in the channel order that the pipeline's 'input' names.\n"
+                   "Each step's least opset is printed, and the graph's input and output.\n",
+    .examples = "ocrprep export imagenet -o imagenet.onnx\n"
+                "ocrprep export ppocr-det --model det.onnx -o det-from-pixels.onnx\n"
+                "ocrprep export steps.yaml --size 640x480 --opset 11 -o steps.onnx\n",
+    .options =
+        (const ocrprep_setting_info[]){
+            [OUTPUT] = {"output", "FILE", NULL, "the ONNX file to write", NULL, 'o'},
+            [OPSET] = {"opset", "N", NULL, "7 to 23 (default: the model's, or else 13 unless a step needs more)"},
+            [SIZE] = {"size", "WxH", NULL, "take images of this size only, which makes a simpler graph"},
+            [MODEL] = {"model", "FILE", NULL, "put the pipeline in front of this ONNX model"},
+            [EXPLAIN] = {"explain", NULL, NULL, "print the least opsets even with no -o"},
+            {NULL},
+        },
+    .run = run,
+};
