@@ -1,5 +1,5 @@
 /* A pipeline as text for people. */
-#include "pipeline/pipeline.h"
+#include "pipeline/run.h"
 
 #include <stdlib.h>
 
@@ -48,6 +48,8 @@ ocrprep_status ocrprep_pipeline_explain(const ocrprep_pipeline *pipeline, int wi
         status = pipeline_copy_steps(pipeline, 0, pipeline->steps.count, fuse, &fusions, &steps, error);
     if (status == OCRPREP_OK)
         status = explain(pipeline, &steps, fuse ? &fusions : NULL, &work, &out, error);
+    if (status == OCRPREP_OK && (flags & OCRPREP_RUN_PICTURE))
+        status = plan_end_as_picture(&work, pipeline, error);
     if (status != OCRPREP_OK)
         buffer_free(&out);
     *text = status == OCRPREP_OK ? out.data : NULL;

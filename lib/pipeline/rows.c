@@ -111,16 +111,12 @@ static void permute(const plan_shape *before, rows source, rows target, int coun
     }
 }
 
-static void subtract_mean(const operation *next, raster source, rows target, int top)
+static void subtract_mean(const operation *next, raster source, raster target, int top)
 {
-    for (int y = 0; y < source.height; y++)
-        for (int x = 0; x < source.width; x++)
-            for (int c = 0; c < source.channels; c++) {
-                size_t at = ((size_t)c * shape_height(&next->result) + top + y) * source.width + x;
-                size_t i = (size_t)x * source.channels + c;
-                float value = (float)load(raster_row(source, y), source.type, i);
-                ((float *)row_of(target, 0, y))[i] = (value - next->mean.planes[at]) / next->mean.std[c];
-            }
+    const float *means[4] = {0};
+    for (int c = 0; c < source.channels; c++)
+        means[c] = next->mean.planes + ((size_t)c * shape_height(&next->result) + top) * source.width;
+    normalize_mean_image(source, means, next->mean.std, target.data, target.stride / sizeof(float), 0);
 }
 
 void rows_convert(const operation *next, const plan_shape *before, rows source, rows target, row_range range)
@@ -136,7 +132,7 @@ void rows_convert(const operation *next, const plan_shape *before, rows source, 
     else if (next->kind == OP_NORMALIZE)
         normalize_interleaved(from, &next->rule, to.data, float_stride);
     else if (next->kind == OP_MEAN_IMAGE)
-        subtract_mean(next, from, target, range.top);
+        subtract_mean(next, from, to, range.top);
     else if (next->kind == OP_CAST)
         cast(before, source, next->result.type, target, range.count);
     else

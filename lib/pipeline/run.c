@@ -33,15 +33,14 @@ ocrprep_status plan_add_steps(plan *work, const ocrprep_pipeline *pipeline, size
     return status;
 }
 
-/* An image file takes the result in the order that the steps were given, as OpenCV's imread and imwrite would. */
-static ocrprep_status end_as_picture(plan *work, const ocrprep_pipeline *pipeline, ocrprep_error *error)
+ocrprep_status plan_end_as_picture(plan *work, const ocrprep_pipeline *pipeline, ocrprep_error *error)
 {
     plan_shape result = plan_result(work);
     if (result.type != OCRPREP_UINT8 || result.planar || result.batched) {
         buffer shape = {0};
         plan_shape_describe(&result, &shape);
-        error_set(error, OCRPREP_BAD_ARGUMENT, "%s gives %s, which no image file can hold", pipeline->path,
-                  buffer_text(&shape));
+        error_set(error, OCRPREP_BAD_ARGUMENT, "%s gives %s, which no image file can hold (a .npy file can)",
+                  pipeline->path, buffer_text(&shape));
         buffer_free(&shape);
         return OCRPREP_BAD_ARGUMENT;
     }
@@ -55,7 +54,7 @@ static ocrprep_status complete_plan(plan *work, const ocrprep_pipeline *pipeline
     bool fuse = !(flags & OCRPREP_RUN_NO_FUSE);
     TRY(plan_add_steps(work, pipeline, 0, pipeline->steps.count, fuse, error));
     if (flags & OCRPREP_RUN_PICTURE)
-        TRY(end_as_picture(work, pipeline, error));
+        TRY(plan_end_as_picture(work, pipeline, error));
     if (fuse)
         fuse_input_channels(work);
     return OCRPREP_OK;

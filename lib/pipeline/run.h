@@ -12,6 +12,8 @@ ocrprep_status plan_begin_on_view(plan *work, const ocrprep_pipeline *pipeline, 
 /* Adds steps [first, end). */
 ocrprep_status plan_add_steps(plan *work, const ocrprep_pipeline *pipeline, size_t first, size_t end, bool fuse,
                               ocrprep_error *error);
+/* For an image file, which takes the result to be in the order of `input`, as OpenCV's imread and imwrite would. */
+ocrprep_status plan_end_as_picture(plan *work, const ocrprep_pipeline *pipeline, ocrprep_error *error);
 /* Of a plan whose sizes are known. */
 pipeline_map plan_map(const plan *work);
 

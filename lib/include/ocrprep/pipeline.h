@@ -37,7 +37,7 @@ OCRPREP_API ocrprep_status ocrprep_pipeline_map_back(const ocrprep_pipeline *pip
                                                      ocrprep_point *points, size_t count, ocrprep_error *error);
 
 /* For people: the steps, what was fused, and what runs, with each result's shape. The size may be 0 x 0 for "any".
- * The caller frees *text with ocrprep_free(). */
+ * It fails where a run with these flags would. The caller frees *text with ocrprep_free(). */
 OCRPREP_API ocrprep_status ocrprep_pipeline_explain(const ocrprep_pipeline *pipeline, int width, int height,
                                                     unsigned flags, char **text, ocrprep_error *error);
 

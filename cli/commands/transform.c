@@ -1,0 +1,290 @@
+#include <ocrprep/batch.h>
+#include <ocrprep/codecs.h>
+#include <ocrprep/pipeline.h>
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "command.h"
+#include "folders.h"
+#include "report.h"
+#include "result_files.h"
+#include "size_option.h"
+
+enum { OUTPUT, TO, EXPLAIN, SIZE, NO_FUSE };
+
+typedef struct input {
+    struct input *next;
+    bool named;
+    char path[];
+} input;
+
+typedef struct job {
+    const invocation *call;
+    ocrprep_pipeline *pipeline;
+    unsigned flags;
+    const char *output, *extension;
+    bool to_one_file;
+    input *inputs, **inputs_end;
+    file_set taken;
+    size_t done, failed, passed_over;
+    bool stopped; /* by a fault that is not one input's */
+} job;
+
+static void stop(job *self, const char *subject, const char *cause)
+{
+    report("%s: %s", subject, cause);
+    self->stopped = true;
+}
+
+/* Page 0 is the file's only page, or the file as a whole. */
+static void fail_input(job *self, const char *path, int page, const char *cause)
+{
+    if (page > 0)
+        report("%s, page %d: %s", path, page, cause);
+    else
+        report("%s: %s", path, cause);
+    self->failed++;
+}
+
+static ocrprep_status save(const job *self, const ocrprep_tensor *result, const char *path, ocrprep_error *error)
+{
+    if (!(self->flags & OCRPREP_RUN_PICTURE))
+        return ocrprep_tensor_save(result, path, error);
+    const int64_t *shape = ocrprep_tensor_shape(result);
+    ocrprep_view view = {ocrprep_tensor_data(result), shape[1], shape[0], shape[2], shape[1] * shape[2]};
+    return ocrprep_image_save(view, path, error);
+}
+
+static void print_result(const char *source, const char *path, const ocrprep_tensor *result)
+{
+    printf("%s -> %s: %s [", source, path, ocrprep_type_name(ocrprep_tensor_type(result)));
+    for (int axis = 0; axis < ocrprep_tensor_rank(result); axis++)
+        printf("%s%lld", axis > 0 ? ", " : "", (long long)ocrprep_tensor_shape(result)[axis]);
+    puts("]");
+}
+
+static void write_result(job *self, const char *source, int page, const ocrprep_tensor *result)
+{
+    char *path = self->to_one_file ? strdup(self->output)
+                                   : result_path(&self->taken, self->output, source, page, self->extension);
+    ocrprep_error error;
+    if (path && save(self, result, path, &error) != OCRPREP_OK) {
+        report("%s", error.message);
+        self->stopped = true;
+    } else if (!path || !file_set_add(&self->taken, path)) {
+        stop(self, source, "out of memory");
+    } else {
+        print_result(source, path, result);
+        self->done++;
+    }
+    free(path);
+}
+
+static void transform_page(job *self, const char *path, ocrprep_document *document, int page)
+{
+    ocrprep_error error;
+    ocrprep_image *image = NULL;
+    ocrprep_tensor *result = NULL;
+    ocrprep_status status = ocrprep_document_read_page(document, page, &image, &error);
+    if (status == OCRPREP_OK)
+        status = ocrprep_pipeline_run(self->pipeline, ocrprep_image_view(image), self->flags, &result, &error);
+    int shown_page = ocrprep_document_page_count(document) > 1 ? page : 0;
+    if (status == OCRPREP_OK)
+        write_result(self, path, shown_page, result);
+    else
+        fail_input(self, path, shown_page, error.message);
+    ocrprep_tensor_free(result);
+    ocrprep_image_free(image);
+}
+
+static void transform_document(job *self, const char *path, ocrprep_document *document)
+{
+    int count = ocrprep_document_page_count(document), selected = 0;
+    for (int page = 1; page <= count; page++)
+        selected += ocrprep_document_selects(document, page);
+    if (selected == 0)
+        report("%s: --pages selects none of its pages", path);
+    if (self->to_one_file && selected > 1)
+        stop(self, path, "it has several pages, so -o must name a folder, or --pages one page");
+    if (ocrprep_document_warning(document))
+        report("%s: %s", path, ocrprep_document_warning(document));
+    for (int page = 1; page <= count && !self->stopped; page++)
+        if (ocrprep_document_selects(document, page))
+            transform_page(self, path, document, page);
+}
+
+static ocrprep_status transform_tensor(job *self, const char *path, ocrprep_error *error)
+{
+    ocrprep_tensor *tensor = NULL, *result = NULL;
+    ocrprep_status status = ocrprep_tensor_load(path, &tensor, error);
+    if (status == OCRPREP_OK)
+        status = ocrprep_pipeline_run_tensor(self->pipeline, tensor, self->flags, &result, error);
+    if (status == OCRPREP_OK)
+        write_result(self, path, 0, result);
+    ocrprep_tensor_free(result);
+    ocrprep_tensor_free(tensor);
+    return status;
+}
+
+static void transform_input(job *self, const input *next)
+{
+    const char *path = next->path, *dot = strrchr(path, '.');
+    ocrprep_error error;
+    ocrprep_document *document = NULL;
+    ocrprep_status status;
+    if (next->named && dot && strcasecmp(dot, ".npy") == 0)
+        status = transform_tensor(self, path, &error);
+    else
+        status =
+            ocrprep_document_open(strcmp(path, "-") ? path : "/dev/stdin", self->call->settings, &document, &error);
+    if (document)
+        transform_document(self, path, document);
+    else if (status == OCRPREP_NOT_IMAGE && !next->named)
+        self->passed_over++;
+    else if (status != OCRPREP_OK)
+        fail_input(self, path, 0, error.message);
+    ocrprep_document_free(document);
+}
+
+static ocrprep_status collect(void *context, const char *path, bool named, ocrprep_error *error)
+{
+    job *self = context;
+    size_t size = strlen(path) + 1;
+    input *added = file_set_add(&self->taken, path) ? malloc(sizeof *added + size) : NULL;
+    if (!added) {
+        *error = (ocrprep_error){OCRPREP_NO_MEMORY, "out of memory"};
+        return error->status;
+    }
+    *added = (input){.named = named};
+    memcpy(added->path, path, size);
+    *self->inputs_end = added;
+    self->inputs_end = &added->next;
+    return OCRPREP_OK;
+}
+
+/* All inputs are listed first, so that no result is taken for one or written over one. */
+static int transform_all(job *self)
+{
+    const invocation *call = self->call;
+    ocrprep_error error;
+    /* So that the walk leaves the output folder out. */
+    ocrprep_status status =
+        self->to_one_file ? OCRPREP_OK : ocrprep_settings_set(call->settings, "output", self->output, &error);
+    if (status == OCRPREP_OK)
+        status = ocrprep_walk_inputs(call->settings, (const char *const *)call->operands + 1, call->operand_count - 1,
+                                     collect, self, &error);
+    if (status != OCRPREP_OK)
+        stop(self, "inputs", error.message);
+    else if (self->to_one_file && self->inputs && self->inputs->next)
+        stop(self, self->output, "there are several inputs, so -o must name a folder");
+    else if (self->to_one_file && file_set_has(&self->taken, self->output))
+        stop(self, self->output, "this is the input, which would be lost");
+    else if (!self->to_one_file && self->inputs && !make_folders(self->output))
+        stop(self, self->output, strerror(errno));
+
+    for (const input *next = self->inputs; next && !self->stopped; next = next->next)
+        transform_input(self, next);
+    if (self->passed_over > 0)
+        report("files passed over because they are not images: %zu", self->passed_over);
+    if (!self->stopped && self->done + self->failed == 0)
+        return report_usage("transform", "there are no images to transform");
+    return self->stopped ? EXIT_NOT_DONE : self->failed > 0 ? EXIT_PARTLY_DONE : EXIT_DONE;
+}
+
+static void read_output(job *self)
+{
+    static const char *const extensions[] = {".npy", ".png", ".jpg", ".jpeg"};
+    self->output = self->call->values[OUTPUT];
+    self->extension = self->call->values[TO];
+    const char *dot = self->output ? strrchr(self->output, '.') : NULL;
+    for (size_t i = 0; dot && i < sizeof extensions / sizeof *extensions; i++) {
+        if (strcasecmp(dot, extensions[i]) == 0) {
+            self->to_one_file = true;
+            self->extension = extensions[i] + 1;
+        }
+    }
+    if (strcmp(self->extension, "npy") != 0)
+        self->flags |= OCRPREP_RUN_PICTURE;
+}
+
+/* Explaining also finds what would be wrong with every input. */
+static bool load_and_explain(job *self, int width, int height)
+{
+    ocrprep_error error;
+    char *text = NULL;
+    ocrprep_status status = ocrprep_pipeline_load(self->call->operands[0], &self->pipeline, &error);
+    if (status == OCRPREP_OK)
+        status = ocrprep_pipeline_explain(self->pipeline, width, height, self->flags, &text, &error);
+    if (status != OCRPREP_OK)
+        report("%s", error.message);
+    else if (self->call->values[EXPLAIN])
+        fputs(text, stdout);
+    ocrprep_free(text);
+    return status == OCRPREP_OK;
+}
+
+static int run(const invocation *call)
+{
+    if (call->operand_count == 0) {
+        const char *name;
+        for (size_t i = 0; (name = ocrprep_pipeline_ready_name(i)); i++)
+            puts(name);
+        return EXIT_DONE;
+    }
+    job self = {.call = call, .flags = call->values[NO_FUSE] ? OCRPREP_RUN_NO_FUSE : 0, .inputs_end = &self.inputs};
+    read_output(&self);
+    int width, height;
+    if (!read_size_option("transform", call->values[SIZE], &width, &height))
+        return EXIT_NOT_DONE;
+    if (call->values[SIZE] && !call->values[EXPLAIN])
+        return report_usage("transform", "--size is for --explain; the pipeline's steps decide the result's size");
+
+    int status;
+    if (!load_and_explain(&self, width, height))
+        status = EXIT_NOT_DONE;
+    else if (self.output && *self.output)
+        status = transform_all(&self);
+    else
+        status = call->values[EXPLAIN] ? EXIT_DONE : report_usage("transform", "name a file or a folder with -o");
+    while (self.inputs) {
+        input *first = self.inputs;
+        self.inputs = first->next;
+        free(first);
+    }
+    file_set_free(&self.taken);
+    ocrprep_pipeline_free(self.pipeline);
+    return status;
+}
+
+const command transform_command = {
+    .name = "transform",
+    .operands = "[PIPELINE [INPUT...]]",
+    .summary = "Run a preprocessing pipeline on images",
+    .description =
+        "PIPELINE is a ready pipeline's name, a pipeline file or a PaddleX inference.yml; with none, the ready ones "
+        "are "
+        "listed. An INPUT is an image, a PDF, a folder, - for standard input, or a .npy file of [height, width, "
+        "channels].\n"
+        "If -o ends in .npy, .png or .jpg, it is the file for the one result. Otherwise it is a folder, and each "
+        "result "
+        "is named after its input. Each result's path, type and shape are printed.\n",
+    .examples = "ocrprep transform imagenet a.jpg -o a.npy\n"
+                "ocrprep transform shrink.yaml scans/ -o small --to png\n"
+                "ocrprep transform ppocr-det --explain --size 1920x1080\n",
+    .options =
+        (const ocrprep_setting_info[]){
+            [OUTPUT] = {"output", "FILE|DIR", NULL, "where the results go", NULL, 'o'},
+            [TO] = {"to", "FORMAT", "npy", "the format of a folder's files",
+                    (const char *const[]){"npy", "png", "jpg", NULL}},
+            [EXPLAIN] = {"explain", NULL, NULL, "show what was fused and what runs; needs no INPUT or -o"},
+            [SIZE] = {"size", "WxH", NULL, "with --explain, show the shapes for an input of this size"},
+            [NO_FUSE] = {"no-fuse", NULL, NULL, "run each step alone on the whole image: slower, and the same result"},
+            {NULL},
+        },
+    .settings = (const char *const[]){"input", "--files-from", "--null", NULL},
+    .run = run,
+};
