@@ -31,6 +31,14 @@ static bool keeps_size(const resize_spec *spec)
     return spec->width == spec->source_width && spec->height == spec->source_height;
 }
 
+/* The factors are set. */
+static bool halves(const resize_spec *spec)
+{
+    return (spec->filter == FILTER_LINEAR || spec->filter == FILTER_AREA) && spec->type == OCRPREP_UINT8 &&
+           spec->factor_x == 0.5 && spec->source_width == 2 * spec->width && spec->factor_y == 0.5 &&
+           spec->source_height == 2 * spec->height;
+}
+
 static axis_rule rule_of(const resize_spec *spec)
 {
     if (spec->filter == FILTER_NEAREST || keeps_size(spec))
@@ -53,7 +61,7 @@ static bool fill_plan(resize_plan *plan)
     if (!resize_axis_init(&plan->across, rule, spec->source_width, spec->width, spec->factor_x) ||
         !resize_axis_init(&plan->down, rule, spec->source_height, spec->height, spec->factor_y))
         return false;
-    if (keeps_size(spec) || (spec->type == OCRPREP_FLOAT32 && rule != AXIS_NEAREST))
+    if (keeps_size(spec) || halves(spec) || (spec->type == OCRPREP_FLOAT32 && rule != AXIS_NEAREST))
         return true;
     return resize_axis_row_filter(&plan->across, spec->channels * ocrprep_type_size(spec->type), &plan->along_rows);
 }
@@ -140,6 +148,15 @@ static void pick_rows(const strip *work)
     }
 }
 
+static void halve_rows(const strip *work)
+{
+    for (int y = 0; y < work->target.height; y++) {
+        const int upper = 2 * (work->target_top + y);
+        work->plan->kernels->halve_rows(source_row(work, upper), source_row(work, upper + 1), work->target.channels,
+                                        work->target.width, raster_row(work->target, y));
+    }
+}
+
 /* Float taps of no weight are left out, so that an infinity does not spread. */
 static void filter_float_row(const resize_axis *axis, const float *row, size_t channels, float *out)
 {
@@ -215,6 +232,10 @@ ocrprep_status resize_rows(const resize_plan *plan, raster source, int source_to
     strip work = {plan, source, target, source_top, target_top};
     if (plan->down.rule == AXIS_NEAREST || target.height == 0) {
         pick_rows(&work);
+        return OCRPREP_OK;
+    }
+    if (halves(&plan->spec)) {
+        halve_rows(&work);
         return OCRPREP_OK;
     }
     const size_t samples = (size_t)plan->spec.width * plan->spec.channels;

@@ -103,7 +103,7 @@ static int place_taps(const resize_axis *axis, int index, double factor, double 
         t = position - first;
     }
     if (axis->rule == AXIS_CUBIC) {
-        cubic_weights(t, OPENCV_CUBIC, weights);
+        CUBIC_WEIGHTS(t, OPENCV_CUBIC, weights);
         return first - 1;
     }
     weights[0] = 1 - t;

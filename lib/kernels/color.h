@@ -14,12 +14,12 @@ typedef struct grey_rule {
 
 /* From pixels of 3 or 4 channels. */
 typedef void to_grey_kernel(const grey_rule *rule, const uint8_t *pixels, int channels, int count, uint8_t *out);
-to_grey_kernel to_grey_scalar, to_grey_avx2, to_grey_neon;
+to_grey_kernel to_grey_scalar;
 
 /* Output channel c is input channel from[c], or 255 for CHANNEL_OPAQUE. */
 typedef void reorder_kernel(const int *from, const uint8_t *pixels, int channels, int count, uint8_t *out,
                             int out_channels);
-reorder_kernel reorder_scalar, reorder_avx2, reorder_neon;
+reorder_kernel reorder_scalar;
 
 /* A 4:2:0 frame: each U and V sample serves a block of 2 x 2 pixels. */
 typedef struct yuv_planes {
@@ -39,6 +39,6 @@ typedef struct yuv_rule {
 
 /* Converts `count` pixels to RGB, from (x, y) rightwards. */
 typedef void yuv_row_kernel(const yuv_rule *rule, const yuv_planes *frame, int x, int y, int count, uint8_t *rgb);
-yuv_row_kernel yuv_row_scalar, yuv_row_avx2, yuv_row_neon;
+yuv_row_kernel yuv_row_scalar;
 
 #endif

@@ -12,6 +12,7 @@ typedef struct image_kernels {
     pick_row_kernel *pick_row;
     filter_rows_kernel *filter_rows;
     blend_kernel *blend_taps, *blend_linear;
+    halve_kernel *halve_rows;
     project_kernel *project;
     confine_kernel *confine;
     sample_kernel *sample;
@@ -20,6 +21,16 @@ typedef struct image_kernels {
     yuv_row_kernel *yuv_row;
     normalize_kernel *normalize;
 } image_kernels;
+
+#define IMAGE_KERNELS(form)                                                                                \
+    {                                                                                                      \
+        pick_row_##form, filter_rows_##form, blend_taps_##form, blend_linear_##form, halve_rows_##form,    \
+            project_##form, confine_##form, sample_##form, to_grey_##form, reorder_##form, yuv_row_##form, \
+            normalize_##form,                                                                              \
+    }
+
+/* AVX2 on x86-64, where AVX-512 uses it too; NEON on Arm. */
+extern const image_kernels vector_image_kernels;
 
 const image_kernels *image_kernels_for(cpu_level level);
 

@@ -5,4 +5,8 @@
 #define SPECIALISED static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
 
+/* Counts `name` from 0 to below a small constant, fully unrolled so that arrays of vectors stay in registers. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define UNROLL(name, count) UNROLLED for (int name = 0; name < (count); name++)
+
 #endif

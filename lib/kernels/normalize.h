@@ -21,6 +21,6 @@ static inline float normalize_value(const normalize_rule *rule, int channel, flo
  * interleaved. */
 typedef void normalize_kernel(const normalize_rule *rule, const uint8_t *pixels, int channels, int count, float *out,
                               size_t plane_stride);
-normalize_kernel normalize_scalar, normalize_avx2, normalize_neon;
+normalize_kernel normalize_scalar;
 
 #endif

@@ -52,3 +52,10 @@ void blend_linear_scalar(const int16_t *const *sums, const int16_t *weights, int
     for (int i = 0; i < count; i++)
         out[i] = (((weights[0] * sums[0][i]) >> 16) + ((weights[1] * sums[1][i]) >> 16) + 2) >> 2;
 }
+
+void halve_rows_scalar(const uint8_t *upper, const uint8_t *lower, int channels, int count, uint8_t *out)
+{
+    for (int x = 0; x < count; x++, upper += 2 * channels, lower += 2 * channels)
+        for (int c = 0; c < channels; c++)
+            *out++ = (upper[c] + upper[c + channels] + lower[c] + lower[c + channels] + 2) >> 2;
+}

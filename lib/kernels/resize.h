@@ -44,11 +44,15 @@ typedef void filter_rows_kernel(const row_filter *filter, const uint8_t *const r
 /* Weighs `taps` rows of sums, an even number, into `count` bytes. */
 typedef void blend_kernel(const int16_t *const *sums, const int16_t *weights, int taps, uint8_t *out, int count);
 
-pick_row_kernel pick_row_scalar, pick_row_avx2, pick_row_neon;
-filter_rows_kernel filter_rows_scalar, filter_rows_avx2, filter_rows_neon;
-blend_kernel blend_taps_scalar, blend_taps_avx2, blend_taps_neon;
+pick_row_kernel pick_row_scalar;
+filter_rows_kernel filter_rows_scalar;
+blend_kernel blend_taps_scalar;
 /* Two taps, truncated as OpenCV's linear filter does it: 7 fractional bits in the sums and 11 in the weights. */
-blend_kernel blend_linear_scalar, blend_linear_avx2, blend_linear_neon;
+blend_kernel blend_linear_scalar;
+
+/* The rounded means of `count` squares of 2 x 2 pixels: what the linear and area filters give at half size. */
+typedef void halve_kernel(const uint8_t *upper, const uint8_t *lower, int channels, int count, uint8_t *out);
+halve_kernel halve_rows_scalar;
 
 /* pick_row_scalar from this output pixel on. */
 void pick_row_from(const row_filter *filter, const uint8_t *row, uint8_t *out, int x);

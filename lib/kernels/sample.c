@@ -110,17 +110,13 @@ static int locate(const sampler *source, float position, int length, float weigh
         weights[1] = position - whole;
         return (int)whole;
     }
-    cubic_weights(position - whole, source->cubic_a, weights);
+    CUBIC_WEIGHTS(position - whole, source->cubic_a, weights);
     return (int)whole - 1;
 }
 
 static float interpolate(const float *values, const float *weights, int taps)
 {
-    if (taps == 1)
-        return values[0];
-    if (taps == 2)
-        return values[0] + (values[1] - values[0]) * weights[1];
-    return (values[0] * weights[0] + values[1] * weights[1]) + (values[2] * weights[2] + values[3] * weights[3]);
+    return taps == 1 ? values[0] : taps == 2 ? LINEAR_BLEND(values, weights) : CUBIC_BLEND(values, weights);
 }
 
 void sample_scalar(const sampler *source, const float *x, const float *y, int count, void *out)

@@ -36,7 +36,7 @@ typedef struct sampler {
 
 /* Writes the `count` pixels at (x[i], y[i]). Whole coordinates are pixel centres. */
 typedef void sample_kernel(const sampler *source, const float *x, const float *y, int count, void *out);
-sample_kernel sample_scalar, sample_avx2, sample_neon;
+sample_kernel sample_scalar;
 
 /* A row of a warp: pixel i lies at (start[0] + i step[0], start[1] + i step[1]) / (start[2] + i step[2]). */
 typedef struct projected_row {
@@ -47,12 +47,12 @@ enum { POSITIONS_SLACK = 8 };
 
 /* The positions of `count` pixels from pixel `first` on. The arrays' lengths are a multiple of POSITIONS_SLACK. */
 typedef void project_kernel(const projected_row *row, int first, int count, float *x, float *y);
-project_kernel project_scalar, project_avx2, project_neon;
+project_kernel project_scalar;
 
 /* Moves each position to the nearest within 0 to right and 0 to bottom, and notes (0 or 1) whether it moved. The arrays
  * have the same slack. */
 typedef void confine_kernel(float *x, float *y, int count, float right, float bottom, uint8_t *moved);
-confine_kernel confine_scalar, confine_avx2, confine_neon;
+confine_kernel confine_scalar;
 
 /* Whether positions are held inside the image, with the last pixel reached as the far end of the last step. That gives
  * what the border would, without leaving the fast path. */
@@ -61,11 +61,13 @@ static inline bool sampler_clamps(const sampler *source)
     return source->border == BORDER_REPLICATE && source->taps <= 2 && !source->is_float;
 }
 
+enum { SAMPLER_LEAST_WIDTH = 16 };
+
 /* The vector kernels take bytes, hold offsets in 32 bits, and read a little past a tap, so rows must not be tiny. */
 static inline bool sampler_suits_vectors(const sampler *source)
 {
     const size_t stride = source->yuv ? source->yuv->y_stride + source->yuv->chroma_stride : source->stride;
-    return !source->is_float && source->channels != 2 && source->width >= 8 &&
+    return !source->is_float && source->channels != 2 && source->width >= SAMPLER_LEAST_WIDTH &&
            stride <= (size_t)INT32_MAX / source->height;
 }
 
@@ -77,14 +79,13 @@ int border_index(int index, int length, border_mode border);
 /* Copies the square of taps whose top left is (left, top), with the border applied. */
 void sample_fetch(const sampler *source, int left, int top, uint8_t *patch, size_t patch_stride);
 
-/* The weights of the taps at -1, 0, 1 and 2 for a position t between 0 and 1. */
-static inline void cubic_weights(float t, float a, float weights[4])
-{
-    const float u = 1 - t;
-    weights[0] = a * t * (u * u);
-    weights[1] = ((a + 2) * t - (a + 3)) * (t * t) + 1;
-    weights[3] = a * u * (t * t);
-    weights[2] = 1 - weights[0] - weights[1] - weights[3];
-}
+/* These are macros so that floats and vectors of floats get the very same operations. */
+
+/* Sets w to the weights of the taps at -1, 0, 1 and 2, for a position t between 0 and 1. */
+#define CUBIC_WEIGHTS(t, a, w)                                                                               \
+    ((w)[0] = (a) * (t) * ((1 - (t)) * (1 - (t))), (w)[1] = (((a) + 2) * (t) - ((a) + 3)) * ((t) * (t)) + 1, \
+     (w)[3] = (a) * (1 - (t)) * ((t) * (t)), (w)[2] = 1 - (w)[0] - (w)[1] - (w)[3])
+#define CUBIC_BLEND(v, w) (((v)[0] * (w)[0] + (v)[1] * (w)[1]) + ((v)[2] * (w)[2] + (v)[3] * (w)[3]))
+#define LINEAR_BLEND(v, w) ((v)[0] + ((v)[1] - (v)[0]) * (w)[1])
 
 #endif

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define SKIP_STATUS 77
+
 struct CMUnitTest {
     const char *name;
     void (*run)(void **state);

@@ -1,4 +1,4 @@
-"""`op PreProcessInfo` against OpenVINO's PrePostProcessor, which replaced that class, and OpenCV for the area filter."""
+"""`op PreProcessInfo` against PrePostProcessor, its successor in OpenVINO, and OpenCV for the area filter."""
 
 import sys
 

@@ -19,8 +19,8 @@ OCRPREP_API ocrprep_matrix ocrprep_matrix_resize(int source_width, int source_he
 /* Applies `second` to what `first` gives. */
 OCRPREP_API ocrprep_matrix ocrprep_matrix_then(ocrprep_matrix first, ocrprep_matrix second);
 OCRPREP_API ocrprep_status ocrprep_matrix_invert(ocrprep_matrix matrix, ocrprep_matrix *inverse, ocrprep_error *error);
-/* Takes each of `count` points to its partner: 1 gives a shift, 2 add a turn and a scale, 3 give any affine map, and 4 a
- * perspective. */
+/* Takes each of `count` points to its partner: 1 gives a shift, 2 add a turn and a scale, 3 give any affine map, and 4
+ * a perspective. */
 OCRPREP_API ocrprep_status ocrprep_matrix_from_points(const ocrprep_point *from, const ocrprep_point *to, int count,
                                                       ocrprep_matrix *matrix, ocrprep_error *error);
 
@@ -95,8 +95,9 @@ typedef struct ocrprep_surface {
 OCRPREP_API ocrprep_status ocrprep_image_process(const ocrprep_image_process_options *options, ocrprep_frame source,
                                                  ocrprep_surface target, ocrprep_error *error);
 
-/* Draw mode. `spans` holds `count` triples of y, left x and right x, both ends included. Each is clipped to the image and
- * overwritten with `colour`, which has a byte for each channel. The image is interleaved uint8, of 1, 3 or 4 channels. */
+/* Draw mode. `spans` holds `count` triples of y, left x and right x, both ends included. Each is clipped to the image
+ * and overwritten with `colour`, which has a byte for each channel. The image is interleaved uint8, of 1, 3 or 4
+ * channels. */
 OCRPREP_API ocrprep_status ocrprep_image_process_draw(ocrprep_surface image, const int32_t *spans, size_t count,
                                                       const uint8_t *colour, ocrprep_error *error);
 

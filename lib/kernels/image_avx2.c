@@ -1,0 +1,7 @@
+#include "kernels/image.h"
+#include "kernels/vector/color.h"
+#include "kernels/vector/normalize.h"
+#include "kernels/vector/resize.h"
+#include "kernels/vector/sample.h"
+
+const image_kernels vector_image_kernels = IMAGE_KERNELS(vector);
