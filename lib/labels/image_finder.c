@@ -140,8 +140,9 @@ static ocrprep_status try_name(search *look, file_name name, ocrprep_error *erro
 static ocrprep_status try_stem(search *look, const char *stem, size_t length, ocrprep_error *error)
 {
     char *path = text_format("%s%.*s", look->folder, (int)length, stem);
-    ocrprep_status status =
-        path ? try_name(look, (file_name){path, !is_named_like_image(path)}, error) : FAIL_MEMORY(error);
+    ocrprep_status status = path ? try_name(look, (file_name){path, true}, error) : FAIL_MEMORY(error);
+    if (status == OCRPREP_OK && is_named_like_image(path)) /* as in page.png.txt */
+        status = try_name(look, (file_name){path, false}, error);
     free(path);
     return status;
 }

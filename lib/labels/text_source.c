@@ -167,19 +167,3 @@ ocrprep_status text_source_fill(const text_source *source, const ocrprep_documen
     return source->by_crop ? crop_texts_apply(source->by_crop, page, error)
                            : apply_word_boxes(source, image, page, error);
 }
-
-ocrprep_status text_source_apply(const text_source *source, const char *path, ocrprep_view image, ocrprep_page *page,
-                                 ocrprep_error *error)
-{
-    ocrprep_document *document = NULL;
-    page_facts facts = {0};
-    ocrprep_status status = source->from_pdf ? ocrprep_document_open(path, NULL, &document, error) : OCRPREP_OK;
-    if (document)
-        status = document_probe(document, page->number, &facts, error);
-    if (facts.width)
-        facts.pixels_per_point *= (double)image.width / facts.width;
-    if (status == OCRPREP_OK)
-        status = text_source_fill(source, document, &facts, image, page, error);
-    ocrprep_document_free(document);
-    return status;
-}

@@ -19,8 +19,5 @@ void text_source_free(text_source *source);
  * `image` and `facts` are what document_read() gave. Several threads may call it at once. */
 ocrprep_status text_source_fill(const text_source *source, const ocrprep_document *document, const page_facts *facts,
                                 ocrprep_view image, ocrprep_page *page, ocrprep_error *error);
-/* The same, but it opens the file again. */
-ocrprep_status text_source_apply(const text_source *source, const char *path, ocrprep_view image, ocrprep_page *page,
-                                 ocrprep_error *error);
 
 #endif

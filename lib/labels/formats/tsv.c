@@ -12,8 +12,9 @@ static const char plain[] = "\t\n\r\\", escaped[] = "tnr\\";
 
 static bool recognise(const char *text)
 {
+    text = skip_space(text);
     const char *rest = text + strcspn(text, "\t\n");
-    double numbers[9];
+    double numbers[8];
     return *rest == '\t' && scan_numbers(&rest, numbers, 1) == 1 && *rest == '\t' &&
            rest[1 + strcspn(rest + 1, ",\t\n")] == ',' && scan_numbers(&rest, numbers, 8) == 8;
 }
