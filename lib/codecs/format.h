@@ -48,7 +48,7 @@ struct ocrprep_document {
     size_t size;
     int descriptor; /* or -1 */
     int page_count;
-    char warning[200];
+    char warning[300];
     void *state;
     buffer contents; /* owns `bytes`, unless the caller does */
     char *pages;     /* owns settings.pages */

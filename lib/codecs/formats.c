@@ -61,6 +61,9 @@ ocrprep_status format_recognise(const uint8_t *head, size_t size, const char *pa
                     "the file is empty");
 
     size = MIN(size, HEAD_SIZE);
+    static const uint8_t zeros[HEAD_SIZE];
+    if (path && has_image_extension(path) && memcmp(head, zeros, size) == 0)
+        return FAIL(error, OCRPREP_BAD_DATA, "the file starts with nothing but zeros, as after a failed copy");
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         *format = formats[i];
         if (formats[i]->recognise(head, size))

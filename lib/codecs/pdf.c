@@ -16,6 +16,7 @@ typedef struct pdf_page {
 
 typedef struct pdf_state {
     pdf_page *pages;
+    child_result info; /* complaints about the whole file, which pdftoppm repeats for every page */
 } pdf_state;
 
 typedef struct rendering {
@@ -80,10 +81,14 @@ static ocrprep_status open_pdf(ocrprep_document *document, ocrprep_error *error)
     const char *const arguments[] = {"pdfinfo", "-f", "1", "-l", last, POPPLER_INPUT, NULL};
     size_t limit = ((size_t)16 << 20) + 200 * (size_t)document->settings.max_pages;
     buffer info = {0};
-    ocrprep_status status = document_run_poppler(document, arguments, limit, &info, error);
+    pdf_state *state = document->state;
+    ocrprep_status status = poppler_run(document, arguments, limit, &info, &state->info, error);
     if (status == OCRPREP_OK)
         status = parse_info(document, &info, error);
     buffer_free(&info);
+    poppler_fault fault = poppler_first_fault(state->info.complaints, "");
+    if (fault.text[0])
+        snprintf(document->warning, sizeof document->warning, "the file may be damaged: pdfinfo says %s", fault.text);
     return status;
 }
 
@@ -166,17 +171,18 @@ static ocrprep_status render(const ocrprep_document *document, const char *numbe
                              ocrprep_error *error)
 {
     buffer ppm = {0};
-    child_result result;
+    child_result result = {0};
     ocrprep_status status = run_pdftoppm(document, number, plan, &ppm, &result, error);
+    const pdf_state *state = document->state;
+    poppler_fault fault = poppler_first_fault(result.complaints, state->info.complaints);
     if (status == OCRPREP_OK)
-        status = adopt_ppm(&ppm, page, result.complaints, error);
+        status = adopt_ppm(&ppm, page, fault.text, error);
     buffer_free(&ppm);
-    if (status != OCRPREP_OK || !result.complaints[0])
+    if (status != OCRPREP_OK || !fault.text[0])
         return status;
     if (is_blank(page->image))
-        return FAIL(error, OCRPREP_BAD_DATA, "the PDF data is damaged: the page is blank, and pdftoppm says \"%s\"",
-                    result.complaints);
-    page_add_warning(page, "the page may be damaged: pdftoppm says \"%s\"", result.complaints);
+        return FAIL(error, OCRPREP_BAD_DATA, "nothing of the page could be drawn: pdftoppm says %s", fault.text);
+    page_add_warning(page, "part of the page may be missing: pdftoppm says %s", fault.text);
     return OCRPREP_OK;
 }
 

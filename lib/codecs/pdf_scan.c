@@ -13,6 +13,9 @@
 /* Below this, a picture under text that is set in fonts is likely a slide's backdrop. */
 #define LEAST_DPI_UNDER_TEXT 145
 
+/* A sharp picture on part of a page raises the whole page's resolution, but only so far. */
+#define MOST_DPI_FOR_A_PART 600
+
 #define LISTING_LIMIT ((size_t)256 << 20)
 
 /* Columns of `pdfimages -list`. The object's number takes one column or two, so the resolutions count from the end. */
@@ -52,8 +55,8 @@ static pdf_scan weigh_pictures(char *listing, double page_area)
         if (share >= LARGE_PICTURE && dpi > scan.dpi)
             scan = (pdf_scan){.dpi = dpi, .width = (int)found.width, .height = (int)found.height};
     }
-    scan.found = true;
-    return cover >= SCAN_COVER ? scan : (pdf_scan){0};
+    scan.found = cover >= SCAN_COVER;
+    return scan;
 }
 
 static ocrprep_status has_fonts(const ocrprep_document *document, const char *number, bool *found, ocrprep_error *error)
@@ -75,10 +78,18 @@ ocrprep_status pdf_find_scan(const ocrprep_document *document, const char *numbe
     ocrprep_status status = document_run_poppler(document, arguments, LISTING_LIMIT, &listing, error);
     *scan = weigh_pictures(listing.data, area);
     buffer_free(&listing);
-    bool backdrop = false;
-    if (status == OCRPREP_OK && scan->dpi > 0 && scan->dpi < LEAST_DPI_UNDER_TEXT)
-        status = has_fonts(document, number, &backdrop, error);
-    if (backdrop)
+    TRY(status);
+    if (scan->found && scan->dpi >= LEAST_DPI_UNDER_TEXT)
+        return OCRPREP_OK;
+
+    /* A coarse scan, or a small one such as a receipt on a letter-sized page, counts only where no text is set in
+     * fonts. */
+    if (!scan->found)
+        scan->dpi = scan->dpi > PDF_DEFAULT_DPI ? MIN(scan->dpi, MOST_DPI_FOR_A_PART) : 0;
+    bool typeset = false;
+    if (scan->dpi > 0)
+        TRY(has_fonts(document, number, &typeset, error));
+    if (typeset)
         scan->dpi = 0;
-    return status;
+    return OCRPREP_OK;
 }

@@ -5,7 +5,7 @@
 #include "codecs/format.h"
 
 typedef struct pdf_scan {
-    bool found;
+    bool found;        /* pictures cover the page */
     double dpi;        /* of its sharpest large picture; 0 if that is no guide to how the page should be rendered */
     int width, height; /* of that picture, in pixels, whichever way it is turned on the page */
 } pdf_scan;

@@ -1,12 +1,22 @@
 #include "codecs/poppler.h"
 
-/* Complaints can quote the file, so only printable ASCII is passed on. */
-static void keep_first_line(char *text)
+#include <stdio.h>
+
+poppler_fault poppler_first_fault(const char *complaints, const char *known)
 {
-    text[strcspn(text, "\n")] = '\0';
-    for (; *text; text++)
-        if (*text < ' ' || *text > '~')
-            *text = '?';
+    poppler_fault fault = {0};
+    for (const char *line = complaints; *line && !fault.text[0]; line += *line == '\n') {
+        size_t size = strcspn(line, "\n");
+        if (memmem(line, size, "Error", 5) && !memmem(known, strlen(known), line, size))
+            snprintf(fault.text, sizeof fault.text, "\"%.*s\"%s", (int)MIN(size, 180), line,
+                     memmem(line, size, "language pack", 13) ? " (install the package poppler-data)" : "");
+        line += size;
+    }
+    /* A complaint can quote the file, so only printable ASCII is passed on. */
+    for (char *character = fault.text; *character; character++)
+        if (*character < ' ' || *character > '~')
+            *character = '?';
+    return fault;
 }
 
 ocrprep_status poppler_run(const ocrprep_document *document, const char *const *arguments, size_t limit, buffer *output,
@@ -21,11 +31,12 @@ ocrprep_status poppler_run(const ocrprep_document *document, const char *const *
     TRY(status);
     if (result->exit_status != 0 && strstr(result->complaints, "Incorrect password"))
         return FAIL(error, OCRPREP_UNSUPPORTED, "the PDF is encrypted and needs a password; save a copy without one");
-    keep_first_line(result->complaints);
-    if (result->exit_status != 0)
-        return FAIL(error, OCRPREP_BAD_DATA, "the PDF data is damaged: %s says \"%s\"", arguments[0],
-                    result->complaints);
-    return OCRPREP_OK;
+    if (result->exit_status == 0)
+        return OCRPREP_OK;
+    poppler_fault fault = poppler_first_fault(result->complaints, "");
+    if (!fault.text[0])
+        return FAIL(error, OCRPREP_BAD_DATA, "%s failed with exit status %d", arguments[0], result->exit_status);
+    return FAIL(error, OCRPREP_BAD_DATA, "the PDF data is damaged: %s says %s", arguments[0], fault.text);
 }
 
 ocrprep_status document_run_poppler(const ocrprep_document *document, const char *const *arguments, size_t limit,

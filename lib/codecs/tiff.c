@@ -62,6 +62,20 @@ static double pixel_aspect(const tiff_file *file)
     return known && across > 0 && down > 0 ? (double)across / down : 1;
 }
 
+/* libtiff's fax and JPEG decoders complain of damage, make up pixels and report success. */
+static bool lost_pixels(const tiff_file *file, int rows)
+{
+    int complaints = file->errors.count + file->warnings.count;
+    switch (tiff_short(file, TIFFTAG_COMPRESSION, COMPRESSION_NONE)) {
+    case COMPRESSION_CCITTFAX3: /* starts afresh after a bad line, and received faxes often have a few */
+        return complaints > rows / 10;
+    case COMPRESSION_CCITTFAX4: /* codes each line against the last, so one fault spoils the rest */
+        return complaints > 0;
+    default:
+        return file->errors.count > 0 || strcasestr(file->warnings.first, "premature end");
+    }
+}
+
 static ocrprep_status read_directory(tiff_file *file, uint64_t offset, stored_page *page, ocrprep_error *error)
 {
     /* libtiff passes over a tag whose value is past the end, though it may be the palette or the resolution. */
@@ -76,12 +90,12 @@ static ocrprep_status read_directory(tiff_file *file, uint64_t offset, stored_pa
     if (page->header_only)
         return OCRPREP_OK;
 
-    file->first_error[0] = file->first_warning[0] = '\0';
+    file->errors = file->warnings = (tiff_messages){0};
     TRY(tiff_read_pixels(file, page, error));
-    /* The fax decoders go on after a bad line, and faxes with a few are common. */
-    const char *complaint = file->first_error[0] ? file->first_error : file->first_warning;
-    if (complaint[0])
-        page_add_warning(page, "the page may be damaged: libtiff says \"%s\"", complaint);
+    if (lost_pixels(file, page->facts.stored_height))
+        return tiff_file_failure(file, error);
+    if (*tiff_file_complaint(file))
+        page_add_warning(page, "the page may be damaged: libtiff says \"%s\"", tiff_file_complaint(file));
     return OCRPREP_OK;
 }
 

@@ -69,10 +69,10 @@ __attribute__((format(printf, 4, 0))) static int keep_first(TIFF *tiff, void *ke
                                                             const char *format, va_list arguments)
 {
     (void)tiff, (void)function;
-    char *message = kept;
-    if (!message[0]) {
-        vsnprintf(message, sizeof((tiff_file *)NULL)->first_error, format, arguments);
-        message[strcspn(message, "\n")] = '\0';
+    tiff_messages *messages = kept;
+    if (messages->count++ == 0) {
+        vsnprintf(messages->first, sizeof messages->first, format, arguments);
+        messages->first[strcspn(messages->first, "\n")] = '\0';
     }
     return 1;
 }
@@ -88,8 +88,8 @@ ocrprep_status tiff_file_open(const ocrprep_document *document, tiff_file *file,
     TIFFOpenOptions *options = libtiff.TIFFOpenOptionsAlloc();
     if (!options)
         return FAIL_MEMORY(error);
-    libtiff.TIFFOpenOptionsSetErrorHandlerExtR(options, keep_first, file->first_error);
-    libtiff.TIFFOpenOptionsSetWarningHandlerExtR(options, keep_first, file->first_warning);
+    libtiff.TIFFOpenOptionsSetErrorHandlerExtR(options, keep_first, &file->errors);
+    libtiff.TIFFOpenOptionsSetWarningHandlerExtR(options, keep_first, &file->warnings);
     /* Read; the header only; no memory map. */
     file->tiff = libtiff.TIFFClientOpenExt("file", "rhm", file, read_bytes, refuse_to_write, seek, leave_open,
                                            file_size, NULL, NULL, options);
@@ -102,6 +102,11 @@ void tiff_file_close(tiff_file *file)
     libtiff.TIFFClose(file->tiff);
 }
 
+const char *tiff_file_complaint(const tiff_file *file)
+{
+    return file->errors.count ? file->errors.first : file->warnings.first;
+}
+
 ocrprep_status tiff_file_failure(const tiff_file *file, ocrprep_error *error)
 {
     errno = file->read_errno;
@@ -109,7 +114,7 @@ ocrprep_status tiff_file_failure(const tiff_file *file, ocrprep_error *error)
         return FAIL_ERRNO(error, "cannot read");
     if (file->cut_off)
         return FAIL_CUT_OFF(error, "TIFF");
-    return FAIL_DAMAGED(error, "TIFF", file->first_error[0] ? file->first_error : file->first_warning);
+    return FAIL_DAMAGED(error, "TIFF", tiff_file_complaint(file));
 }
 
 uint16_t tiff_short(const tiff_file *file, uint32_t tag, uint16_t absent)

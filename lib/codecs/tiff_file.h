@@ -9,15 +9,17 @@
 
 #include <tiffio.h>
 
-#define LIBTIFF_FUNCTIONS(X)                                                                                           \
-    X(TIFFClientOpenExt)                                                                                               \
-    X(TIFFClose)                                                                                                       \
-    X(TIFFCurrentDirOffset)                                                                                            \
-    X(TIFFGetField) X(TIFFGetFieldDefaulted) X(TIFFGetStrileByteCount) X(TIFFGetStrileOffset) X(TIFFIsCODECConfigured) \
-        X(TIFFIsTiled) X(TIFFLastDirectory) X(TIFFNumberOfStrips) X(TIFFNumberOfTiles) X(TIFFOpenOptionsAlloc)         \
-            X(TIFFOpenOptionsFree) X(TIFFOpenOptionsSetErrorHandlerExtR) X(TIFFOpenOptionsSetWarningHandlerExtR)       \
-                X(TIFFReadDirectory) X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) X(TIFFReadRGBAImageOriented)       \
-                    X(TIFFRGBAImageOK) X(TIFFSetSubDirectory) X(TIFFStripSize) X(TIFFTileSize)
+#define LIBTIFF_FUNCTIONS(X)                                                                                      \
+    X(TIFFClientOpenExt)                                                                                          \
+    X(TIFFClose)                                                                                                  \
+    X(TIFFCurrentDirOffset)                                                                                       \
+    X(TIFFGetField)                                                                                               \
+    X(TIFFGetFieldDefaulted)                                                                                      \
+    X(TIFFGetStrileByteCount) X(TIFFGetStrileOffset) X(TIFFIsCODECConfigured) X(TIFFIsTiled) X(TIFFLastDirectory) \
+        X(TIFFNumberOfStrips) X(TIFFNumberOfTiles) X(TIFFOpenOptionsAlloc) X(TIFFOpenOptionsFree)                 \
+            X(TIFFOpenOptionsSetErrorHandlerExtR) X(TIFFOpenOptionsSetWarningHandlerExtR) X(TIFFReadDirectory)    \
+                X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) X(TIFFReadRGBAImageOriented) X(TIFFRGBAImageOK)    \
+                    X(TIFFSetSubDirectory) X(TIFFStripSize) X(TIFFTileSize)
 
 /* Valid once tiff_file_open() has succeeded. */
 extern struct libtiff_functions {
@@ -26,6 +28,11 @@ extern struct libtiff_functions {
 #undef DECLARE
 } libtiff;
 
+typedef struct tiff_messages {
+    int count;
+    char first[200];
+} tiff_messages;
+
 /* A handle serves one thread, so each page gets its own. */
 typedef struct tiff_file {
     TIFF *tiff;
@@ -33,12 +40,14 @@ typedef struct tiff_file {
     uint64_t position;
     bool cut_off;   /* a read went past the end of the file */
     int read_errno; /* of a read that failed, or 0 */
-    char first_error[200], first_warning[200];
+    tiff_messages errors, warnings;
 } tiff_file;
 
 /* Reads the file's header, and no directory yet. */
 ocrprep_status tiff_file_open(const ocrprep_document *document, tiff_file *file, ocrprep_error *error);
 void tiff_file_close(tiff_file *file);
+/* The first error, else the first warning, else an empty text. */
+const char *tiff_file_complaint(const tiff_file *file);
 /* Says why a call to libtiff failed. */
 ocrprep_status tiff_file_failure(const tiff_file *file, ocrprep_error *error);
 

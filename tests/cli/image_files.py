@@ -107,7 +107,7 @@ TIFF_TAGS = {
     "alpha": 338,
     "sample_format": 339,
 }
-GROUP_4, LZW, TIFF_JPEG = 4, 5, 7
+GROUP_3, GROUP_4, LZW, TIFF_JPEG = 3, 4, 5, 7
 
 
 def tiff(*pages, mode="w"):

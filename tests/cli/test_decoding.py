@@ -6,6 +6,7 @@ import zlib
 
 from image_files import (
     BAD_DATA,
+    GROUP_3,
     GROUP_4,
     LZW,
     MISSING,
@@ -168,6 +169,17 @@ class Pages(DecodingTest):
         data[second_strip + 20 : second_strip + 200] = b"\xff" * 180
         self.assertEqual([page.get("status") for page in self.decode(data)], [None, BAD_DATA, None])
 
+    def test_damage_that_libtiff_would_paint_over(self):
+        def damaged(compression, junk):
+            tags = {"compression": compression} | ({} if compression == TIFF_JPEG else {"bits": 1, "photometric": 0})
+            samples = TEXT if compression == TIFF_JPEG else pack_bits([1 - g // 255 for g in BILEVEL], HEIGHT, 1)
+            data = tiff((WIDTH, HEIGHT, samples, tags))
+            return data[:100] + junk + data[100 + len(junk) :]
+
+        self.assert_refused(damaged(GROUP_4, bytes(9)), BAD_DATA, "the TIFF data is damaged")
+        self.assert_refused(damaged(TIFF_JPEG, b"\xff\xd9"), BAD_DATA, "the TIFF data is damaged")
+        self.assertIn("may be damaged", self.decode(damaged(GROUP_3, b"\xff"))[0]["warning"])
+
     def test_pages_before_a_cut_are_read(self):
         pages = self.decode(three_page_tiff()[:-400])
         self.assertEqual([page.get("error") for page in pages], [None, None, "the TIFF data ends early"])
@@ -238,6 +250,7 @@ class BadFiles(DecodingTest):
             self.assert_refused(data, NOT_IMAGE, "not an image", name="x.png")
         self.assert_refused(b"", NOT_IMAGE, "the file is empty", name=".gitkeep")
         self.assert_refused(b"", BAD_DATA, "the file is empty", name="scan.JPG")
+        self.assert_refused(bytes(5000), BAD_DATA, "nothing but zeros", name="scan.tif")
 
     def test_other_image_formats_are_named(self):
         heads = {

@@ -37,6 +37,12 @@ class Rendering(DecodingTest):
         pages = self.decode(pdf(SQUARE, SQUARE, SCAN), "dpi=150 pages=2-")
         self.assertEqual([(page["page"], page["shape"]) for page in pages], [(2, [300, 150, 1]), (3, [124, 176, 1])])
 
+    def test_a_small_scan_on_a_large_page_is_not_shrunk(self):
+        _, keys, content, picture = SCAN
+        text = "BT /F 9 Tf 9 9 Td (Lot 7) Tj ET"
+        pages = self.decode(pdf(((144, 144), keys, content, picture), ((144, 144), keys, content + text, picture)))
+        self.assertEqual([round(page["dpi"]) for page in pages], [300, 200])
+
     def test_text_over_a_coarse_backdrop_stays_sharp(self):
         (page,) = self.decode(pdf(scanned_page(WIDTH, HEIGHT, NOISE, 72, over="BT /F 9 Tf 9 9 Td (Lot 7) Tj ET")))
         self.assertEqual(round(page["dpi"]), 200)
@@ -72,7 +78,13 @@ class Faults(DecodingTest):
         lost, partly_lost = ((72, 72), "", "/Gone Do", None), ((72, 72), "", "/Gone Do 9 9 9 9 re f", None)
         pages = self.decode(pdf(SQUARE, lost, partly_lost, ((72, 72), "", "", None)))
         self.assertEqual([page.get("status") for page in pages], [None, BAD_DATA, None, None])
-        self.assertIn("may be damaged", pages[2]["warning"])
+        self.assertIn("may be missing", pages[2]["warning"])
+
+    def test_a_fault_of_the_whole_file_does_not_fail_its_blank_pages(self):
+        data = pdf(SQUARE, ((72, 72), "", "", None)).replace(b"/Type/Catalog", b"/Type/Catalo>")
+        first, blank = self.decode(data)
+        self.assertIn("the file may be damaged", first["warning"])
+        self.assertEqual(blank["warning"], "")
 
     def test_encrypted(self):
         key = "<" + 32 * "ab" + ">"
