@@ -102,11 +102,15 @@ static void convert_row(const bmp_header *header, const uint8_t *from, uint8_t *
     for (int64_t x = 0; x < header->width; x++, to += channels) {
         if (header->bits <= 8) {
             memcpy(to, header->palette[packed_sample(from, x, header->bits)], 3);
-            continue;
+        } else if (header->bits == 24) {
+            to[0] = from[3 * x + 2];
+            to[1] = from[3 * x + 1];
+            to[2] = from[3 * x];
+        } else {
+            uint32_t pixel = little_endian(from + x * pixel_size, pixel_size);
+            for (int c = 0; c < channels; c++)
+                to[c] = masked_sample(pixel, header->masks[c]);
         }
-        uint32_t pixel = little_endian(from + x * pixel_size, pixel_size);
-        for (int c = 0; c < channels; c++)
-            to[c] = masked_sample(pixel, header->masks[c]);
     }
 }
 

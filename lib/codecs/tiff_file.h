@@ -15,11 +15,12 @@
     X(TIFFCurrentDirOffset)                                                                                       \
     X(TIFFGetField)                                                                                               \
     X(TIFFGetFieldDefaulted)                                                                                      \
-    X(TIFFGetStrileByteCount) X(TIFFGetStrileOffset) X(TIFFIsCODECConfigured) X(TIFFIsTiled) X(TIFFLastDirectory) \
-        X(TIFFNumberOfStrips) X(TIFFNumberOfTiles) X(TIFFOpenOptionsAlloc) X(TIFFOpenOptionsFree)                 \
-            X(TIFFOpenOptionsSetErrorHandlerExtR) X(TIFFOpenOptionsSetWarningHandlerExtR) X(TIFFReadDirectory)    \
-                X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) X(TIFFReadRGBAImageOriented) X(TIFFRGBAImageOK)    \
-                    X(TIFFSetSubDirectory) X(TIFFStripSize) X(TIFFTileSize)
+    X(TIFFGetStrileByteCount)                                                                                     \
+    X(TIFFGetStrileOffset) X(TIFFIsCODECConfigured) X(TIFFIsTiled) X(TIFFLastDirectory) X(TIFFNumberOfStrips)     \
+        X(TIFFNumberOfTiles) X(TIFFOpenOptionsAlloc) X(TIFFOpenOptionsFree) X(TIFFOpenOptionsSetErrorHandlerExtR) \
+            X(TIFFOpenOptionsSetWarningHandlerExtR) X(TIFFReadDirectory) X(TIFFReadEncodedStrip)                  \
+                X(TIFFReadEncodedTile) X(TIFFReadRGBAImageOriented) X(TIFFRGBAImageOK) X(TIFFSetSubDirectory)     \
+                    X(TIFFStripSize) X(TIFFTileSize)
 
 /* Valid once tiff_file_open() has succeeded. */
 extern struct libtiff_functions {

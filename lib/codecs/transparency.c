@@ -1,6 +1,7 @@
 #include "codecs/transparency.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Content lighter than the one shows poorly on white, and content darker than the other on black. */
 #define LIGHT 200
@@ -26,8 +27,19 @@ static inline void add_outline(outlines *sum, const uint8_t *a, const uint8_t *b
     sum->dark += lightness < DARK ? abs(step) : 0;
 }
 
+static bool is_opaque(const ocrprep_image *image)
+{
+    size_t size = image->stride * image->height;
+    for (size_t i = image->channels - 1; i < size; i += image->channels)
+        if (image->pixels[i] != 255)
+            return false;
+    return true;
+}
+
 page_background choose_background(const ocrprep_image *image)
 {
+    if (is_opaque(image)) /* as most screenshots are */
+        return BACKGROUND_WHITE;
     outlines sum = {0};
     int channels = image->channels;
     for (int y = 0; y < image->height; y++) {
@@ -44,17 +56,30 @@ page_background choose_background(const ocrprep_image *image)
     return sum.dark * TOLERATED_PARTS <= sum.all ? BACKGROUND_BLACK : BACKGROUND_GREY;
 }
 
+static inline void blend(uint8_t *pixels, size_t count, int colours, unsigned shade)
+{
+    const uint8_t *from = pixels;
+    for (uint8_t *to = pixels; count-- > 0; from += colours + 1, to += colours) {
+        uint8_t pixel[4];
+        memcpy(pixel, from, colours + 1);
+        unsigned alpha = pixel[colours];
+        if (alpha == 255)
+            memcpy(to, pixel, colours);
+        else
+            for (int c = 0; c < colours; c++)
+                to[c] = (pixel[c] * alpha + shade * (255 - alpha) + 127) / 255;
+    }
+}
+
 void flatten(ocrprep_image *image, page_background background)
 {
     static const unsigned shades[] = {[BACKGROUND_WHITE] = 255, [BACKGROUND_GREY] = 128, [BACKGROUND_BLACK] = 0};
-    unsigned shade = shades[background];
-    int colours = image->channels - 1;
-    const uint8_t *from = image->pixels, *end = from + image->stride * image->height;
-    for (uint8_t *to = image->pixels; from < end; from += colours + 1, to += colours) {
-        unsigned alpha = from[colours];
-        for (int c = 0; c < colours; c++)
-            to[c] = alpha == 255 ? from[c] : (from[c] * alpha + shade * (255 - alpha) + 127) / 255;
-    }
-    image->channels = colours;
-    image->stride = (size_t)image->width * colours;
+    size_t count = (size_t)image->width * image->height;
+    /* A constant channel count lets the compiler turn the copies into single moves. */
+    if (image->channels == 4)
+        blend(image->pixels, count, 3, shades[background]);
+    else
+        blend(image->pixels, count, 1, shades[background]);
+    image->channels--;
+    image->stride = (size_t)image->width * image->channels;
 }

@@ -178,7 +178,7 @@ class Pages(DecodingTest):
 
         self.assert_refused(damaged(GROUP_4, bytes(9)), BAD_DATA, "the TIFF data is damaged")
         self.assert_refused(damaged(TIFF_JPEG, b"\xff\xd9"), BAD_DATA, "the TIFF data is damaged")
-        self.assertIn("may be damaged", self.decode(damaged(GROUP_3, b"\xff"))[0]["warning"])
+        self.assertIn("may be damaged", self.decode(damaged(GROUP_3, 4 * b"\xff"))[0]["warning"])
 
     def test_pages_before_a_cut_are_read(self):
         pages = self.decode(three_page_tiff()[:-400])
