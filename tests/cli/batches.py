@@ -39,7 +39,7 @@ def peak_use(process):
         with contextlib.suppress(OSError, TypeError):
             memory = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1])
             files = max(files, len(list(Path(f"/proc/{process.pid}/fd").iterdir())))
-        time.sleep(0.005)
+        time.sleep(0.01)
     return memory, files
 
 
