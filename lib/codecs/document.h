@@ -23,6 +23,9 @@ ocrprep_status document_read(ocrprep_document *document, int page, ocrprep_image
 /* Where a point of the stored pixels is displayed. In both frames (0, 0) is the outer corner. */
 ocrprep_point stored_to_displayed(const page_facts *facts, ocrprep_point stored);
 
+/* Whether the name ends as those of a format that we read do. Decoding never goes by it. */
+bool path_has_image_extension(const char *path);
+
 bool document_is_pdf(const ocrprep_document *document);
 
 /* In the arguments of document_run_poppler(), this stands for the PDF, whatever its name and wherever it came from. */

@@ -40,7 +40,7 @@ static const struct signature {
     SIGNATURE("DICOM", 128, "DICM"),
 };
 
-static bool has_image_extension(const char *path)
+bool path_has_image_extension(const char *path)
 {
     const char *extension = path_extension(path);
     char word[8];
@@ -57,12 +57,12 @@ ocrprep_status format_recognise(const uint8_t *head, size_t size, const char *pa
 {
     /* With no content to go by, the name tells a lost scan from a marker such as .gitkeep. */
     if (size == 0)
-        return FAIL(error, !path || has_image_extension(path) ? OCRPREP_BAD_DATA : OCRPREP_NOT_IMAGE,
+        return FAIL(error, !path || path_has_image_extension(path) ? OCRPREP_BAD_DATA : OCRPREP_NOT_IMAGE,
                     "the file is empty");
 
     size = MIN(size, HEAD_SIZE);
     static const uint8_t zeros[HEAD_SIZE];
-    if (path && has_image_extension(path) && memcmp(head, zeros, size) == 0)
+    if (path && path_has_image_extension(path) && memcmp(head, zeros, size) == 0)
         return FAIL(error, OCRPREP_BAD_DATA, "the file starts with nothing but zeros, as after a failed copy");
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         *format = formats[i];

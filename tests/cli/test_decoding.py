@@ -21,8 +21,10 @@ from image_files import (
     gif,
     jpeg_with_exif,
     pack_bits,
+    pdf,
     pgm,
     png,
+    scanned_page,
     split_rows,
     tiff,
     webp,
@@ -203,6 +205,32 @@ class Pages(DecodingTest):
     def test_an_animated_png_says_what_is_left_out(self):
         (page,) = self.decode(png(WIDTH, HEIGHT, TEXT, acTL=struct.pack(">II", 3, 0)))
         self.assertIn("its 3 frames", page["warning"])
+
+
+class ThroughDetect(DecodingTest):
+    def test_the_same_boxes_however_the_page_is_stored(self):
+        files = {
+            "plain.png": png(WIDTH, HEIGHT, TEXT),
+            "turned.png": png(*stored_as(6), eXIf=exif(6, "<")),
+            "alpha.png": png(WIDTH, HEIGHT, interleave(0, 0, 0, INK), 6),
+            "deep.tif": tiff((WIDTH, HEIGHT, interleave(TEXT, TEXT), {"bits": 16})),
+            "scan.pdf": pdf(scanned_page(WIDTH, HEIGHT, TEXT)),
+        }
+        for name, data in files.items():
+            (self.dir / name).write_bytes(data)
+        pages = self.detect(*files, "-", stdin=files["scan.pdf"])
+        self.assertEqual(len(pages[0]["regions"]), 1)
+        self.assertEqual([page["regions"] for page in pages], 6 * [pages[0]["regions"]])
+
+    def test_a_lost_page_is_reported_by_number(self):
+        (self.dir / "cut.tif").write_bytes(three_page_tiff()[:-400])
+        pages = self.detect("--pages", "2-", "cut.tif", status=1)
+        self.assertEqual([(page["page"], "error" in page) for page in pages], [(2, False), (3, True)])
+
+    def test_a_decoder_warning_reaches_the_record(self):
+        (page,) = self.detect("-", stdin=png(WIDTH, HEIGHT, interleave(255, INK), 4))
+        self.assertEqual(len(page["regions"]), 1)
+        self.assertIn("filled with black", page["warnings"][0])
 
 
 class BadFiles(DecodingTest):
