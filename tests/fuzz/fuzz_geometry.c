@@ -1,0 +1,85 @@
+/* The input as a score map for every fit and clip rule, and as a polygon for the geometry and the crop stage. */
+#include "core/image.h"
+#include "core/memory.h"
+#include "geometry/hull.h"
+#include "geometry/measure.h"
+#include "geometry/offset.h"
+#include "geometry/simplify.h"
+#include "ocr/crop.h"
+#include "ocr/shapes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { CHOICES = 4, MOST_POINTS = 64, MOST_PIXELS = 1024 };
+
+static void require(bool condition)
+{
+    if (!condition)
+        abort();
+}
+
+static void run_stages(const uint8_t *choices, const uint8_t *bytes, size_t size)
+{
+    int width = 1 + choices[0] % 40, height = (int)MIN(size, MOST_PIXELS) / width;
+    const ocrprep_maps maps = {.text = {width, height, NULL, (int8_t *)bytes}, .to_page = {1.5, 0.7, -2, 3, 50, 40}};
+    const shape_settings settings = {.threshold = 0.5,
+                                     .morphology = choices[1] % 3,
+                                     .holes = choices[1] & 4,
+                                     .score_mode = choices[1] >> 7,
+                                     .fit = FIT_CONTOUR + choices[2] % FIT_DOCTR_ROTATED,
+                                     .clip = choices[2] / 8 % (CLIP_RAPIDOCR + 1),
+                                     .expand = choices[3] / 16.0};
+    ocrprep_polygons *polygons = NULL;
+    require(find_contours(&settings, &maps.text, &polygons, NULL) == OCRPREP_OK);
+    require(dilate_like_peer(&settings, &maps.text, polygons, NULL) == OCRPREP_OK);
+    resize_and_clip(&settings, &maps, polygons);
+    ocrprep_polygons_free(polygons);
+}
+
+static void run_geometry(const ocrprep_point *points, size_t count, double distance)
+{
+    rectangle box;
+    polygon shape = {0};
+    require(min_area_rectangle(points, count, &box, NULL) == OCRPREP_OK);
+    require(convex_hull(points, count, &shape, NULL) == OCRPREP_OK);
+    require(polygon_area(shape.items, shape.count) <= box.length * box.thickness + 0.1);
+    require(polygon_offset(points, count, distance, &shape, NULL) == OCRPREP_OK);
+    require(polygon_signed_area(shape.items, shape.count) >= 0);
+    require(polygon_set(&shape, points, count, NULL) == OCRPREP_OK);
+    require(polygon_simplify(&shape, distance, NULL) == OCRPREP_OK && shape.count <= count);
+    polygon_free(&shape);
+}
+
+static void run_crop(ocrprep_point *points, size_t count, int choices)
+{
+    static const uint8_t pixels[20 * 30 * 3];
+    ocrprep_region region = {.outline = {points, count}, .flags = choices & (REGION_CURVED | REGION_VERTICAL)};
+    memcpy(region.points, points, sizeof region.points);
+    const crop_settings settings = {
+        .cut = choices >> 2 & 1, .mask = choices & 8, .height = choices & 16, .turn = (choices >> 5) % 3};
+    ocrprep_image *crop = NULL;
+    crop_region(&settings, (ocrprep_view){pixels, 30, 20, 3, 90}, &region, &crop, NULL);
+    ocrprep_image_free(crop);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    if (size < CHOICES)
+        return 0;
+    const uint8_t *choices = bytes;
+    bytes += CHOICES;
+    size -= CHOICES;
+    run_stages(choices, bytes, size);
+
+    ocrprep_point points[MOST_POINTS] = {{0}};
+    size_t count = MIN(size / 2, MOST_POINTS);
+    int coarseness = 1 << choices[0] % 6; /* a coarse grid makes edges touch and overlap */
+    for (size_t i = 0; i < count; i++) {
+        int x = (bytes[2 * i] - 128) / coarseness, y = (bytes[2 * i + 1] - 128) / coarseness;
+        points[i] = (ocrprep_point){x, y};
+    }
+    run_geometry(points, count, choices[3] / 16.0);
+    run_crop(points, count, choices[1]);
+    return 0;
+}
