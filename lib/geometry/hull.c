@@ -46,79 +46,117 @@ ocrprep_status convex_hull(const ocrprep_point *points, size_t count, polygon *h
     return OCRPREP_OK;
 }
 
-/* A hull edge's frame. (dx, dy) is not normalised, so whole coordinates give exact products. */
-typedef struct edge_frame {
-    ocrprep_point origin;
-    double dx, dy;
-    double back, front, depth; /* the hull's reach along the edge and across it, times the edge's length */
-} edge_frame;
+/* The rest rounds as OpenCV's minAreaRect and boxPoints do, operation by operation, in floats. The peers truncate the
+ * corners, so a 416 that OpenCV gives as 415.99997 moves their box by a pixel; exact corners would miss 4% of them. */
 
-static double reach(ocrprep_point origin, double dx, double dy, ocrprep_point point)
+enum { TOP, RIGHT, BOTTOM, LEFT, JAWS };
+
+/* Four jaws at right angles, each touching the hull. They start level, and end a quarter turn clockwise. */
+typedef struct calipers {
+    size_t touching[JAWS];
+    ocrprep_point along; /* the top jaw's unit vector */
+    float width, height;
+} calipers;
+
+static size_t after(const polygon *hull, size_t index)
 {
-    return dx * ((double)point.x - origin.x) + dy * ((double)point.y - origin.y);
+    return index + 1 == hull->count ? 0 : index + 1;
 }
 
-/* Moves *at round the hull to the point that reaches furthest along (dx, dy), and returns that reach. */
-static double advance(const polygon *hull, size_t *at, ocrprep_point origin, double dx, double dy)
+static calipers level_calipers(const polygon *hull)
 {
-    double best = reach(origin, dx, dy, hull->items[*at]);
-    for (;;) {
-        size_t next = *at + 1 == hull->count ? 0 : *at + 1;
-        double further = reach(origin, dx, dy, hull->items[next]);
-        if (!(further > best))
-            return best;
-        best = further;
-        *at = next;
+    const ocrprep_point *points = hull->items;
+    size_t at = 0;
+    for (size_t i = 1; i < hull->count; i++)
+        if (points[i].y < points[at].y)
+            at = i;
+    at = after(hull, at); /* where OpenCV's hull starts, which settles ties */
+    calipers jaws = {{at, at, at, at}};
+    size_t *touching = jaws.touching;
+    for (size_t i = 1; i < hull->count; i++) {
+        at = after(hull, at);
+        touching[TOP] = points[at].y < points[touching[TOP]].y ? at : touching[TOP];
+        touching[RIGHT] = points[at].x > points[touching[RIGHT]].x ? at : touching[RIGHT];
+        touching[BOTTOM] = points[at].y > points[touching[BOTTOM]].y ? at : touching[BOTTOM];
+        touching[LEFT] = points[at].x < points[touching[LEFT]].x ? at : touching[LEFT];
     }
+    return jaws;
 }
 
-/* Rotating calipers, for a hull of two points or more. */
-static edge_frame best_edge(const polygon *hull)
+static ocrprep_point difference(const polygon *hull, size_t to, size_t from)
 {
-    edge_frame best = {0};
-    double least = INFINITY;
-    size_t front = 0, far = 0, back = 0;
-    for (size_t i = 0; i < hull->count; i++) {
-        ocrprep_point from = hull->items[i], to = hull->items[(i + 1) % hull->count];
-        edge_frame edge = {from, (double)to.x - from.x, (double)to.y - from.y};
-        edge.front = advance(hull, &front, from, edge.dx, edge.dy);
-        if (i == 0)
-            far = front;
-        edge.depth = advance(hull, &far, from, -edge.dy, edge.dx);
-        if (i == 0)
-            back = far;
-        edge.back = -advance(hull, &back, from, -edge.dx, -edge.dy);
-        double area = (edge.front - edge.back) * edge.depth / (edge.dx * edge.dx + edge.dy * edge.dy);
-        if (area < least) {
-            least = area;
-            best = edge;
+    return (ocrprep_point){hull->items[to].x - hull->items[from].x, hull->items[to].y - hull->items[from].y};
+}
+
+/* Turns the calipers until a jaw lies along its next edge. */
+static void turn_calipers(const polygon *hull, calipers *jaws)
+{
+    const ocrprep_point origin = {0, 0};
+    ocrprep_point nearest = origin;
+    int chosen = TOP;
+    for (int jaw = TOP; jaw < JAWS; jaw++) {
+        ocrprep_point edge = difference(hull, after(hull, jaws->touching[jaw]), jaws->touching[jaw]);
+        for (int quarter = TOP; quarter < jaw; quarter++) /* to where the top jaw would point */
+            edge = (ocrprep_point){edge.y, -edge.x};
+        if (jaw == TOP || point_turn(origin, edge, nearest) > 0) {
+            nearest = edge;
+            chosen = jaw;
         }
     }
-    return best;
+    jaws->touching[chosen] = after(hull, jaws->touching[chosen]);
+    float inverse = (float)(1 / point_distance(origin, nearest));
+    ocrprep_point along = jaws->along = (ocrprep_point){nearest.x * inverse, nearest.y * inverse};
+    ocrprep_point across = difference(hull, jaws->touching[RIGHT], jaws->touching[LEFT]);
+    ocrprep_point down = difference(hull, jaws->touching[BOTTOM], jaws->touching[TOP]);
+    jaws->width = across.x * along.x + across.y * along.y;
+    jaws->height = down.y * along.x - down.x * along.y;
 }
 
-static rectangle edge_rectangle(edge_frame edge)
+static rectangle rectangle_round(ocrprep_point centre, float width, float height, float degrees)
 {
-    double squared = edge.dx * edge.dx + edge.dy * edge.dy;
-    double along = (edge.front - edge.back) / sqrt(squared), across = edge.depth / sqrt(squared);
-    rectangle box = {.length = MAX(along, across), .thickness = MIN(along, across)};
+    float c = (float)cos(degrees * M_PI / 180) / 2, s = (float)sin(degrees * M_PI / 180) / 2;
+    rectangle box = {.length = MAX(width, height), .thickness = MIN(width, height)};
     for (int i = 0; i < 4; i++) {
-        double u = i == 1 || i == 2 ? edge.front : edge.back, v = i < 2 ? 0 : edge.depth;
-        box.corners[i].x = edge.origin.x + (u * edge.dx - v * edge.dy) / squared;
-        box.corners[i].y = edge.origin.y + (u * edge.dy + v * edge.dx) / squared;
+        float u = i < 2 ? -width : width, v = i == 1 || i == 2 ? -height : height;
+        box.corners[i] = (ocrprep_point){centre.x - s * v + c * u, centre.y + c * v + s * u};
     }
     return box;
 }
 
+static rectangle calipers_rectangle(const polygon *hull, calipers jaws)
+{
+    float c = jaws.along.x, s = jaws.along.y, inverse = 1 / (c * c + s * s);
+    ocrprep_point on_left = hull->items[jaws.touching[LEFT]], on_top = hull->items[jaws.touching[TOP]];
+    float left = c * on_left.x + s * on_left.y, top = c * on_top.y - s * on_top.x;
+    ocrprep_point across = {c * jaws.width, s * jaws.width}, down = {-s * jaws.height, c * jaws.height}, origin = {0, 0};
+    ocrprep_point centre = {(left * c - top * s) * inverse + (across.x + down.x) / 2,
+                            (top * c + left * s) * inverse + (across.y + down.y) / 2};
+    float width = point_distance(origin, across), height = point_distance(origin, down);
+    if (across.x == 0)
+        return rectangle_round(centre, width, height, -90);
+    return rectangle_round(centre, height, width, -atan2((double)across.x, (double)across.y) * 180 / M_PI);
+}
+
+static rectangle hull_rectangle(const polygon *hull)
+{
+    if (hull->count < 3) {
+        ocrprep_point first = hull->items[0], last = hull->items[hull->count - 1];
+        return (rectangle){{first, last, last, first}, point_distance(first, last), 0};
+    }
+    calipers jaws = level_calipers(hull), best = jaws;
+    for (size_t i = 0; i < hull->count; i++) {
+        turn_calipers(hull, &jaws);
+        if (i == 0 || jaws.width * jaws.height <= best.width * best.height)
+            best = jaws;
+    }
+    return calipers_rectangle(hull, best);
+}
+
 ocrprep_status min_area_rectangle(const ocrprep_point *points, size_t count, rectangle *box, ocrprep_error *error)
 {
-    *box = (rectangle){0};
     polygon hull = {0};
     ocrprep_status status = convex_hull(points, count, &hull, error);
-    if (status == OCRPREP_OK && hull.count > 1)
-        *box = edge_rectangle(best_edge(&hull));
-    else if (status == OCRPREP_OK && hull.count == 1)
-        *box = (rectangle){{points[0], points[0], points[0], points[0]}};
+    *box = status == OCRPREP_OK && hull.count > 0 ? hull_rectangle(&hull) : (rectangle){0};
     polygon_free(&hull);
     return status;
 }

@@ -13,6 +13,7 @@
 #include "ocr/text_fit.h"
 
 #define SIMPLIFY_SHARE 0.002 /* PaddleOCR's tolerance, as a share of the perimeter */
+#define ROUNDING 1e-4 /* pixels by which a rectangle's side may fall short of its true length */
 #define LEAST_GROWTH 2       /* pixels of thickness that PaddleOCR asks of a grown shape, beyond the least before */
 
 typedef struct dilation {
@@ -74,7 +75,7 @@ static ocrprep_status fit_contour(dilation *job, text_shape *shape, ocrprep_erro
     const polygon *contour = &shape->outline;
     rectangle box;
     TRY(min_area_rectangle(contour->items, contour->count, &box, error));
-    if (polygon_area(contour->items, contour->count) == 0 || box.thickness < job->settings->min_thickness)
+    if (polygon_area(contour->items, contour->count) == 0 || box.thickness + ROUNDING < job->settings->min_thickness)
         return drop(shape);
     return score_and_grow_outline(job, shape, error);
 }

@@ -1,7 +1,9 @@
-"""Seeded masks and score maps, and the packed lists of the Ascend operators."""
+"""Seeded masks and score maps, the packed lists of the Ascend operators, and Clipper's offset."""
 
 import cv2
 import numpy as np
+import pyclipper
+import shapely
 
 
 def text_map(seed, width=960, height=736, tilt=3.0, pitch=22):
@@ -51,3 +53,15 @@ def pack_images(images):
 def unpack_images(outputs):
     places = zip(outputs["imgs_offset"], outputs["imgs_size"], strict=True)
     return [outputs["imgs_data"][at : at + shape.prod()].reshape(shape) for at, shape in places]
+
+
+def growth(polygon, expand):
+    return cv2.contourArea(polygon) * expand / shapely.LinearRing(polygon).length
+
+
+def clipper_outline(polygon, distance):
+    """Without holes, among them those that Clipper joins to the outline at one point."""
+    offsetter = pyclipper.PyclipperOffset()
+    offsetter.AddPath(polygon.tolist(), pyclipper.JT_ROUND, pyclipper.ET_CLOSEDPOLYGON)
+    outline = shapely.Polygon(max(offsetter.Execute(distance), key=pyclipper.Area))
+    return max(shapely.get_parts(shapely.make_valid(outline)), key=shapely.area).exterior

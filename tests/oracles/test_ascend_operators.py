@@ -5,11 +5,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import pyclipper
 import pytest
 import shapely
 from rapidocr.utils.process_img import get_rotate_crop_image
-from score_maps import blobs, pack_images, pack_polygons, text_map, unpack_images, unpack_polygons
+from score_maps import blobs, clipper_outline, growth, pack_images, pack_polygons, text_map, unpack_images, unpack_polygons
 
 FORMATS = pytest.mark.parametrize("data_format", ["NHWC", "NCHW"])
 
@@ -40,18 +39,6 @@ def random_image(rng, height, width):
 
 def opencv_contours(mask):
     return [contour[:, 0] for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]]
-
-
-def growth(polygon, expand):
-    return cv2.contourArea(polygon) * expand / shapely.LinearRing(polygon).length
-
-
-def clipper_outline(polygon, distance):
-    """Without holes, among them those that Clipper joins to the outline at one point."""
-    offsetter = pyclipper.PyclipperOffset()
-    offsetter.AddPath(polygon.tolist(), pyclipper.JT_ROUND, pyclipper.ET_CLOSEDPOLYGON)
-    outline = shapely.Polygon(max(offsetter.Execute(distance), key=pyclipper.Area))
-    return max(shapely.get_parts(shapely.make_valid(outline)), key=shapely.area).exterior
 
 
 @FORMATS

@@ -3,11 +3,12 @@
 import cv2
 import numpy as np
 import pytest
+import shapely
 import support
 from rapidocr.ch_ppocr_det.main import TextDetector
 from rapidocr.ch_ppocr_det.utils import DBPostProcess
 from rapidocr.utils.process_img import get_rotate_crop_image
-from score_maps import text_map
+from score_maps import blobs, clipper_outline, growth, text_map
 
 
 @pytest.fixture
@@ -50,7 +51,11 @@ def test_boxes_are_rapidocrs(detect, tilt, page_size, options, changes):
     record = detect(page_size, scores, "--pipeline", "rapidocr", "--order", "none", *options)
     assert len(wanted) > 20
     assert corners(record).tolist() == wanted.tolist()
-    assert [region["score"] for region in record["regions"]] == pytest.approx(wanted_scores, abs=1e-3)
+    # OpenCV redraws an edge that leaves the map from where it leaves, so a few pixels under such a box differ.
+    at_edge = ((wanted == 0) | (wanted == np.array(page_size[::-1]) - 1)).any((1, 2))
+    errors = np.abs(np.array([region["score"] for region in record["regions"]]) - wanted_scores)
+    assert errors[~at_edge].max() < 0.00051
+    assert errors.max() < 0.02
     assert ("warnings" in record) == ("max_candidates" in changes)
 
 
@@ -64,6 +69,24 @@ def test_order_and_crops_are_rapidocrs(detect, tmp_path):
         ours, theirs = cv2.imread(tmp_path / "out" / region["crop"]), get_rotate_crop_image(page, box)
         assert ours.shape == theirs.shape
         assert np.abs(ours.astype(int) - theirs).max() <= 1
+
+
+def test_polygons_are_opencvs_simplified_and_grown_by_pyclipper(detect):
+    scores = np.pad(blobs(7, 500, 7), 60).astype(np.float32)
+    wanted = []
+    for contour in cv2.findContours(scores.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        simplified = cv2.approxPolyDP(contour, 0.002 * cv2.arcLength(contour, True), True)[:, 0]
+        if len(simplified) >= 4 and cv2.contourArea(simplified) > 0:
+            wanted.append(simplified)
+    options = ["--fit", "polygon", "--min-score", 0, "--min-thickness", 0, "--order", "none", "--upright=false"]
+    wanted = [points for points in wanted if min(cv2.minAreaRect(points)[1]) >= 2]
+    regions = detect(scores.shape, scores, *options, "--expand", 0)["regions"]
+    assert [region["polygon"] for region in regions] == [points.tolist() for points in wanted]
+    grown = [shapely.LinearRing(region["polygon"]) for region in detect(scores.shape, scores, *options)["regions"]]
+    for points in wanted:
+        outline = clipper_outline(points, growth(points, 1.5))
+        # Each side rounds a crossing in its own way, so the two can be diagonal neighbours.
+        assert shapely.hausdorff_distance(grown, outline).min() <= 2**0.5
 
 
 @pytest.mark.full
