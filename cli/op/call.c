@@ -2,6 +2,7 @@
 #include "op/op.h"
 
 #include "command.h"
+#include "folders.h"
 #include "report.h"
 
 #include <ocrprep/codecs.h>
@@ -12,7 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #define MOST_KEPT 64
 
@@ -124,18 +124,6 @@ ocrprep_tensor *op_new_tensor(op_call *call, ocrprep_type type, int rank, const 
     return op_keep(call, tensor);
 }
 
-/* Makes each folder that the file's path names. */
-static bool make_folders(op_call *call, char *path)
-{
-    for (char *slash = strchr(path + 1, '/'); slash && !call->failed; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            op_fail(call, "cannot make the folder %s: %s", path, strerror(errno));
-        *slash = '/';
-    }
-    return !call->failed;
-}
-
 static void save(op_call *call, const char *name, const ocrprep_tensor *tensor)
 {
     char *path = NULL;
@@ -143,7 +131,9 @@ static void save(op_call *call, const char *name, const ocrprep_tensor *tensor)
         op_fail(call, "out of memory");
         return;
     }
-    if (make_folders(call, path) && op_check(call, ocrprep_tensor_save(tensor, path, &call->error))) {
+    if (!make_folders(call->folder)) {
+        op_fail(call, "cannot make the folder %s: %s", call->folder, strerror(errno));
+    } else if (op_check(call, ocrprep_tensor_save(tensor, path, &call->error))) {
         printf("%s\t%s\t[", path, ocrprep_type_name(ocrprep_tensor_type(tensor)));
         for (int i = 0; i < ocrprep_tensor_rank(tensor); i++)
             printf("%s%lld", i > 0 ? "," : "", (long long)ocrprep_tensor_shape(tensor)[i]);

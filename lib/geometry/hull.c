@@ -128,7 +128,8 @@ static rectangle calipers_rectangle(const polygon *hull, calipers jaws)
     float c = jaws.along.x, s = jaws.along.y, inverse = 1 / (c * c + s * s);
     ocrprep_point on_left = hull->items[jaws.touching[LEFT]], on_top = hull->items[jaws.touching[TOP]];
     float left = c * on_left.x + s * on_left.y, top = c * on_top.y - s * on_top.x;
-    ocrprep_point across = {c * jaws.width, s * jaws.width}, down = {-s * jaws.height, c * jaws.height}, origin = {0, 0};
+    ocrprep_point across = {c * jaws.width, s * jaws.width}, down = {-s * jaws.height, c * jaws.height},
+                  origin = {0, 0};
     ocrprep_point centre = {(left * c - top * s) * inverse + (across.x + down.x) / 2,
                             (top * c + left * s) * inverse + (across.y + down.y) / 2};
     float width = point_distance(origin, across), height = point_distance(origin, down);

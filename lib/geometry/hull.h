@@ -12,7 +12,8 @@ typedef struct rectangle {
     float length, thickness;  /* its long side and its short one */
 } rectangle;
 
-/* The rectangle of least area around the points, with OpenCV's rounding errors. Points in a line give a thickness of 0; none give all zeros. */
+/* The rectangle of least area around the points, with OpenCV's rounding errors. Points in a line give a thickness of 0;
+ * none give all zeros. */
 ocrprep_status min_area_rectangle(const ocrprep_point *points, size_t count, rectangle *box, ocrprep_error *error);
 
 #endif

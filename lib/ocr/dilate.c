@@ -13,7 +13,7 @@
 #include "ocr/text_fit.h"
 
 #define SIMPLIFY_SHARE 0.002 /* PaddleOCR's tolerance, as a share of the perimeter */
-#define ROUNDING 1e-4 /* pixels by which a rectangle's side may fall short of its true length */
+#define ROUNDING 1e-4        /* pixels by which a rectangle's side may fall short of its true length */
 #define LEAST_GROWTH 2       /* pixels of thickness that PaddleOCR asks of a grown shape, beyond the least before */
 
 typedef struct dilation {

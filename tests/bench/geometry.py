@@ -124,7 +124,9 @@ def main() -> None:
     rapidocr = DBPostProcess(thresh=0.3, box_thresh=0.5, unclip_ratio=1.6, use_dilation=True)
     with tempfile.TemporaryDirectory() as folder:
         ours = our_boxes(scores, Path(folder) / "map.npy")
-    compare("score map to polygons, dense page", ours, lambda: len(rapidocr(scores[None, None], scores.shape)[0]), rounds)
+    compare(
+        "score map to polygons, dense page", ours, lambda: len(rapidocr(scores[None, None], scores.shape)[0]), rounds
+    )
 
 
 if __name__ == "__main__":

@@ -110,7 +110,9 @@ class OperatorTest(CommandTest):
 
     def test_a_long_line_is_cut_and_its_batch_completed(self):
         for pad_mode, padding in ("REPLICATE", 1), ("ZERO", 0):
-            self.op("OCRRecognitionPreHandle", *self.save_lines(1000), "langs=4", "langs_score=1", f"pad_mode={pad_mode}")
+            self.op(
+                "OCRRecognitionPreHandle", *self.save_lines(1000), "langs=4", "langs_score=1", f"pad_mode={pad_mode}"
+            )
             self.assertEqual(self.values("imgs_relation"), [0, 0, 0, -1, -1, -1, -1, -1])
             self.assertEqual(self.values("imgs_piece_fillers"), [0, 0, 280, 512, 512, 512, 512, 512])
             self.assertEqual(self.values("imgs_lang"), [4])

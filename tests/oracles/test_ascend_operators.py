@@ -8,7 +8,16 @@ import numpy as np
 import pytest
 import shapely
 from rapidocr.utils.process_img import get_rotate_crop_image
-from score_maps import blobs, clipper_outline, growth, pack_images, pack_polygons, text_map, unpack_images, unpack_polygons
+from score_maps import (
+    blobs,
+    clipper_outline,
+    growth,
+    pack_images,
+    pack_polygons,
+    text_map,
+    unpack_images,
+    unpack_polygons,
+)
 
 FORMATS = pytest.mark.parametrize("data_format", ["NHWC", "NCHW"])
 
@@ -88,7 +97,9 @@ def test_dilation_keeps_what_opencvs_fill_and_rectangle_would(op):
     sound = [cv2.contourArea(points) >= 20 and min(cv2.minAreaRect(points)[1]) > 3.9999 for points in polygons]
     for least in (0.15, 0.2, 0.25, 0.3, 0.5, 0.75):
         settings = {"min_border": 4, "min_area_thr": 20, "score_thr": least, "expand_scale": 0}
-        got = unpack_polygons(op("BatchDilatePolys", **pack_polygons(polygons), score=score, **settings), "dilated_polys")
+        got = unpack_polygons(
+            op("BatchDilatePolys", **pack_polygons(polygons), score=score, **settings), "dilated_polys"
+        )
         wanted = [points for points, value, kept in zip(polygons, means, sound, strict=True) if kept and value >= least]
         assert [points.tolist() for points in got] == [points.tolist() for points in wanted]
 

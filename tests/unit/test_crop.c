@@ -146,7 +146,8 @@ static void a_bad_region_is_refused_with_its_cause(void **state)
 static void a_straight_box_is_cut_at_the_edge_and_a_turned_one_overhangs(void **state)
 {
     (void)state;
-    const ocrprep_region given[] = {box(-3, 5, 40, 15), box(-30, 5, -1, 15), {{{-2, 10}, {38, 40}, {32, 48}, {-8, 18}}}};
+    const ocrprep_region given[] = {
+        box(-3, 5, 40, 15), box(-30, 5, -1, 15), {{{-2, 10}, {38, 40}, {32, 48}, {-8, 18}}}};
     const ocrprep_region wanted[] = {box(0, 11, 80, 31), {{{-4, 21}, {76, 81}, {64, 97}, {-16, 37}}}};
     ocrprep_polygons *polygons = alloc_zeroed(1, sizeof *polygons);
     for (size_t i = 0; i < COUNT_OF(given); i++)

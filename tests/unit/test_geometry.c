@@ -15,7 +15,8 @@
 
 #define MOST 24
 
-#define assert_points(got, ...) assert_memory_equal(got, ((ocrprep_point[]){__VA_ARGS__}), sizeof((ocrprep_point[]){__VA_ARGS__}))
+#define assert_points(got, ...) \
+    assert_memory_equal(got, ((ocrprep_point[]){__VA_ARGS__}), sizeof((ocrprep_point[]){__VA_ARGS__}))
 
 /* Clockwise round (x, y), often concave, in whole coordinates. Returns the count. */
 static size_t random_star(uint64_t *seed, float x, float y, ocrprep_point points[MOST])
@@ -183,7 +184,8 @@ static void corners_have_one_order_however_they_are_given(void **state)
     (void)state;
     for (int degrees = -46; degrees <= 46; degrees++) {
         double c = cos(degrees * M_PI / 180), s = sin(degrees * M_PI / 180);
-        const ocrprep_point word[4] = {{0, 0}, {200 * c, 200 * s}, {200 * c - 40 * s, 200 * s + 40 * c}, {-40 * s, 40 * c}};
+        const ocrprep_point word[4] = {
+            {0, 0}, {200 * c, 200 * s}, {200 * c - 40 * s, 200 * s + 40 * c}, {-40 * s, 40 * c}};
         for (int way = 0; way < 8; way++) {
             ocrprep_point quad[4];
             memcpy(quad, word, sizeof quad);

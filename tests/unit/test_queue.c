@@ -64,16 +64,19 @@ static void a_refused_call_changes_nothing(void **state)
     ocrprep_queue *queue = named(state, "refusals", 0);
     ocrprep_tensor *batch = NULL;
     const int64_t three[] = {3}, four[] = {4};
-    assert_fails(ocrprep_dequeue(queue, OCRPREP_INT32, 1, three, 5, &batch, NULL, &test_error), OCRPREP_TIMEOUT, "empty");
+    assert_fails(ocrprep_dequeue(queue, OCRPREP_INT32, 1, three, 5, &batch, NULL, &test_error), OCRPREP_TIMEOUT,
+                 "empty");
     assert_fails(put(queue, 0, 13, 3, OCRPREP_PAD_ZERO, -1), OCRPREP_TOO_LARGE, "queue_depth of 4");
     assert_ok(put(queue, 1, 9, 3, OCRPREP_PAD_ZERO, 0));
     assert_fails(put(queue, 0, 6, 3, OCRPREP_PAD_ZERO, 5), OCRPREP_TIMEOUT, "full");
     assert_fails(put(queue, 0, 1, 0, OCRPREP_PAD_ZERO, 0), OCRPREP_BAD_ARGUMENT, "batch_size");
     const ocrprep_tensor x = {(int32_t[]){1}, OCRPREP_INT32, 1, {1}, 1};
-    assert_fails(ocrprep_enqueue(queue, &x, 3, 5, OCRPREP_PAD_ZERO, 0, NULL, &test_error), OCRPREP_BAD_ARGUMENT, "fixed at 4");
+    assert_fails(ocrprep_enqueue(queue, &x, 3, 5, OCRPREP_PAD_ZERO, 0, NULL, &test_error), OCRPREP_BAD_ARGUMENT,
+                 "fixed at 4");
     assert_fails(ocrprep_dequeue(queue, OCRPREP_FLOAT32, 1, three, 0, &batch, NULL, &test_error), OCRPREP_BAD_ARGUMENT,
                  "is int32 [3]; it must be float32 [3]");
-    assert_fails(ocrprep_dequeue(queue, OCRPREP_INT32, 1, four, 0, &batch, NULL, &test_error), OCRPREP_BAD_ARGUMENT, "[4]");
+    assert_fails(ocrprep_dequeue(queue, OCRPREP_INT32, 1, four, 0, &batch, NULL, &test_error), OCRPREP_BAD_ARGUMENT,
+                 "[4]");
     ocrprep_queue_close(queue);
     assert_fails(put(queue, 0, 1, 3, OCRPREP_PAD_ZERO, -1), OCRPREP_END, "closed");
     assert_int_equal(ocrprep_queue_length(queue), 3);
@@ -100,7 +103,8 @@ static void *consume(void *context)
 {
     worker *self = context;
     ocrprep_tensor *batch = NULL;
-    while (!(self->status = ocrprep_dequeue(self->queue, OCRPREP_INT32, 1, (const int64_t[]){1}, -1, &batch, NULL, NULL))) {
+    while (!(self->status =
+                 ocrprep_dequeue(self->queue, OCRPREP_INT32, 1, (const int64_t[]){1}, -1, &batch, NULL, NULL))) {
         self->seen[*(int32_t *)batch->data]++;
         ocrprep_tensor_free(batch);
     }
