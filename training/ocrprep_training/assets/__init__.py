@@ -1,0 +1,1 @@
+"""Fonts, pictures and word lists for the generator, taken from Debian packages."""

@@ -1,0 +1,1 @@
+"""The command line: each module declares its options and passes them on."""

@@ -1,0 +1,15 @@
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..export import export
+from .options import SHIPPED_DETECTOR, SHIPPED_UPRIGHT, add_output
+
+
+def declare(parser: ArgumentParser) -> None:
+    add_output(parser)
+    parser.add_argument("--detector", type=Path, default=SHIPPED_DETECTOR, metavar="FILE", help="a checkpoint")
+    parser.add_argument("--upright", type=Path, default=SHIPPED_UPRIGHT, metavar="FILE", help="a checkpoint")
+
+
+def run(arguments: Namespace) -> None:
+    print(*export(arguments.detector, arguments.upright, arguments.out), sep="\n")

@@ -1,0 +1,26 @@
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..detector.network import SIZES
+from ..detector.train import TURNED_SHARES, DetectorPlan, train_detector
+from . import options
+from .training_options import GPU, add_plan, set_up
+
+
+def declare(parser: ArgumentParser) -> None:
+    add_plan(parser, steps=60_000, batch=32, rate=4e-3)
+    add = parser.add_argument
+    add("--tile", type=options.side, default=512, help="a tile's side, in pixels")
+    add("--reuse", type=options.count, default=6 if GPU else 1, help="times that a tile is drawn, on average")
+    add("--size", choices=SIZES, help="the network; without this, standard or that of --start")
+    add("--direction", choices=TURNED_SHARES, help="the angle to predict; without this, doubled or that of --start")
+    add("--branches", action="store_true", help="train a 1x1 branch beside each layer; export folds it in")
+    add("--teacher", type=Path, metavar="FILE", help="a detector's checkpoint, whose maps are learnt as well")
+    add("--hard-share", type=options.share, default=0, help="share of each map's pixels, the worst, that count again")
+    add("--int8", action="store_true", help="round weights and activations to 8 bits while training")
+    add("--freeze-norms", action="store_true", help="keep the batch norms' statistics, as small batches need")
+
+
+def run(arguments: Namespace) -> None:
+    set_up(arguments)
+    train_detector(DetectorPlan(**vars(arguments)))

@@ -1,0 +1,34 @@
+"""Camera and scanner faults, drawn afresh for each picture of a batch, on the training device."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+BLUR_REACH = 3
+
+
+def blurred(images: Tensor, sigmas: Tensor) -> Tensor:
+    """`sigmas` is N x 2 x 1 x 1: across and down, in pixels."""
+    count, channels, height, width = images.shape
+    taps = torch.exp(-(torch.arange(-BLUR_REACH, BLUR_REACH + 1, device=images.device) ** 2) / (2 * sigmas**2))
+    taps = (taps / taps.sum(3, keepdim=True)).repeat_interleave(channels, 0)
+    planes = F.pad(images.reshape(1, -1, height, width), (BLUR_REACH,) * 4, "replicate")
+    planes = F.conv2d(planes, taps[:, :1], groups=count * channels)
+    return F.conv2d(planes, taps[:, 1:].mT, groups=count * channels).reshape(images.shape)
+
+
+def degraded(pixels: Tensor) -> Tensor:
+    """N x 3 x H x W bytes in, the network's input out. Channels are shuffled, so that it takes RGB and BGR alike."""
+
+    def draw(channels: int = 1, side: int = 1) -> Tensor:
+        return torch.rand(len(pixels), channels, side, side, device=pixels.device)
+
+    image = pixels[:, torch.randperm(3, device=pixels.device)] / 255
+    image = torch.lerp(image, image.mean(1, keepdim=True), (draw() * 2 - 0.7).clamp(0, 1))
+    image = blurred(image, (0.2 + draw() ** 3 * 1.3) * (0.7 + 0.6 * draw(2)))
+    image = torch.where(draw() < 0.08, 1 - image, image)
+    shadow = F.interpolate(draw(1, 4), image.shape[2:], mode="bilinear") * draw() ** 3 * 0.75
+    image = (image * (1 - shadow)).clamp(1e-4, 1) ** torch.exp((draw() - 0.5) * 0.9)
+    haze = draw() + draw(3) * 0.1
+    image = torch.lerp(image, haze, draw() ** 4 * 0.65)
+    return (image + torch.randn_like(image) * draw() ** 4 * 0.05).clamp(0, 1) * 2 - 1

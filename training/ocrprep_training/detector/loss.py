@@ -1,0 +1,45 @@
+"""How far the detector's answer is from a batch of tiles."""
+
+import math
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from .network import CELL
+from .targets import ANGLE, KERNELS, KNOWN
+
+PIXEL_WEIGHT, DIRECTION_WEIGHT, HARD_WEIGHT = 4, 0.2, 0.2
+DICE_SMOOTHING = 20  # pixels: a tile without text must not make every stray answer count in full
+
+
+def pixel_losses(logits: Tensor, wanted: Tensor, tiles: Tensor) -> Tensor:
+    """Cross-entropy less its least possible value, so that a kernel's half-covered edge does not look hard."""
+    floor = torch.special.entr(wanted) + torch.special.entr(1 - wanted)
+    losses: Tensor = F.binary_cross_entropy_with_logits(logits, wanted, reduction="none") - floor
+    return losses * (tiles[:, KNOWN] > 0)
+
+
+def kernel_loss(logits: Tensor, tiles: Tensor, hard_share: float = 0) -> Tensor:
+    """With `hard_share`, that share of each map's pixels, the worst, counts again."""
+    known = tiles[:, KNOWN] > 0
+    wanted, found = tiles[:, KERNELS] / 255 * known, logits.sigmoid() * known
+    shared = (found * wanted).sum((2, 3)) + DICE_SMOOTHING
+    dice = 1 - 2 * shared / ((found**2 + wanted**2).sum((2, 3)) + 2 * DICE_SMOOTHING)
+    losses = pixel_losses(logits, wanted, tiles).flatten(2)
+    loss: Tensor = PIXEL_WEIGHT * losses.mean() + dice.mean()
+    if hard_share:
+        loss = loss + HARD_WEIGHT * losses.topk(math.ceil(hard_share * losses.shape[2]), sorted=False).values.mean()
+    return loss
+
+
+def direction_loss(direction: Tensor, tiles: Tensor, doubled: bool) -> Tensor:
+    cells = tiles[:, :, CELL // 2 :: CELL, CELL // 2 :: CELL]
+    angle = cells[:, ANGLE] * (math.tau / 256 * (2 if doubled else 1))
+    on_text = (cells[:, KERNELS] / 255 * (cells[:, KNOWN] > 0)).amax(1)
+    error = (direction - torch.stack([angle.cos(), angle.sin()], 1)).square().sum(1)
+    return DIRECTION_WEIGHT * (error * on_text).sum() / (on_text.sum() + 1)
+
+
+def teacher_loss(logits: Tensor, teacher_logits: Tensor, tiles: Tensor) -> Tensor:
+    return PIXEL_WEIGHT * pixel_losses(logits, teacher_logits.sigmoid(), tiles).mean()

@@ -1,0 +1,91 @@
+"""Trains or fine-tunes the detector."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from ..assets.store import Assets
+from ..errors import InputError
+from ..generator.pages import Generator
+from ..layers import Conv
+from ..loop import Loop, Plan
+from .degrade import degraded
+from .loss import direction_loss, kernel_loss, teacher_loss
+from .network import SIZES, Detector, load_detector
+from .own_pages import OwnPages
+from .targets import COLOUR
+from .tiles import Mix, batches
+
+# The plain angle cannot be learnt where text lies either way up, so few of its pages are turned.
+TURNED_SHARES = {"plain": 0.14, "doubled": 0.5}
+
+
+@dataclass(frozen=True, kw_only=True)
+class DetectorPlan(Plan):
+    tile: int
+    reuse: int = 1
+    size: str | None = None
+    direction: str | None = None
+    branches: bool = False
+    teacher: Path | None = None
+    hard_share: float = 0
+    int8: bool = False
+    freeze_norms: bool = False
+    labels: list[Path] | None = None
+    level: str | None = None
+    own_share: float = 0
+
+
+def starting_network(plan: DetectorPlan) -> Detector:
+    if plan.start is None:
+        if plan.int8 or plan.freeze_norms:
+            raise InputError("--int8 and --freeze-norms go on from a trained network; give --start")
+        return Detector(SIZES[plan.size or "standard"], plan.direction != "plain", plan.branches)
+    detector = load_detector(plan.start, plan.branches)
+    if plan.size and SIZES[plan.size] != detector.size:
+        raise InputError(f"{plan.start} is not of size {plan.size}")
+    if plan.direction:
+        detector.doubled_angle.fill_(plan.direction == "doubled")
+    return detector
+
+
+def tile_mix(plan: DetectorPlan, doubled: bool) -> Mix:
+    generator = Generator(Assets(plan.assets), plan.tile, TURNED_SHARES["doubled" if doubled else "plain"])
+    if not plan.labels:
+        return Mix(generator, plan.seed)
+    own = OwnPages(plan.labels, plan.level)
+    print("; ".join(f"{what}: {count}" for what, count in own.counts.items()), flush=True)
+    return Mix(generator, plan.seed, own, plan.own_share)
+
+
+def prepare(detector: Detector, plan: DetectorPlan) -> None:
+    detector.to(plan.device).to(memory_format=torch.channels_last)  # type: ignore[call-overload, unused-ignore]
+    for module in detector.modules():
+        if isinstance(module, Conv):
+            module.int8 = plan.int8
+        elif isinstance(module, nn.BatchNorm2d) and plan.freeze_norms:
+            module.eval()
+
+
+def loss_of(detector: Detector, teacher: Detector | None, tiles: Tensor, plan: DetectorPlan) -> Tensor:
+    images = degraded(tiles[:, COLOUR]).contiguous(memory_format=torch.channels_last)
+    # bfloat16 has too few digits to show what rounding to int8 does.
+    with torch.autocast(plan.device, torch.bfloat16, enabled=plan.device == "cuda" and not plan.int8):
+        logits, direction = (answer.float() for answer in detector(images))
+        taught = None if teacher is None else teacher(images)[0].float()
+    loss = kernel_loss(logits, tiles, plan.hard_share) + direction_loss(direction, tiles, bool(detector.doubled_angle))
+    return loss if taught is None else loss + teacher_loss(logits, taught, tiles)
+
+
+def train_detector(plan: DetectorPlan) -> None:
+    torch.manual_seed(plan.seed)
+    detector = starting_network(plan)
+    prepare(detector, plan)
+    teacher = load_detector(plan.teacher).to(plan.device).eval().requires_grad_(False) if plan.teacher else None
+    mix = tile_mix(plan, bool(detector.doubled_angle))
+    loop = Loop("detector", plan, detector)
+    stream = batches(mix, plan, plan.reuse, loop.step)
+    for _ in loop.steps():
+        loop.descend(loss_of(detector, teacher, next(stream), plan))

@@ -1,0 +1,1 @@
+"""Draws labelled pages of text."""

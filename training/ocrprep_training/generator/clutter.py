@@ -1,0 +1,109 @@
+"""Scenery without text, rich in what a detector mistakes for it. Each painter changes a BGR view in place."""
+
+import itertools
+import math
+from random import choice, gauss, randint, uniform
+
+import cv2
+import numpy as np
+
+from ..arrays import Array
+from ..assets.store import Assets
+from ..bands import warped
+from .dice import chance, colour, field, log_uniform
+from .ornaments import ornament
+from .paste import blend, homography
+
+
+def picture_patch(pictures: list[Array], width: int, height: int) -> Array:
+    source = choice(pictures)
+    side = int(min(source.shape[:2]) * uniform(0.3, 1))
+    y, x = randint(0, source.shape[0] - side), randint(0, source.shape[1] - side)
+    return cv2.resize(np.rot90(source[y : y + side, x : x + side], randint(0, 3)), (width, height))
+
+
+def windows(view: Array) -> None:
+    """A wall with rows of panes or portholes, unevenly lit."""
+    view[:] = colour()
+    step_x, step_y, glass = int(log_uniform(6, 60)), int(log_uniform(7, 90)), colour()
+    width, height = int(step_x * uniform(0.3, 0.9)), int(step_y * uniform(0.35, 0.9))
+    round_, framed, frame_colour = chance(0.12), chance(0.5) and min(width, height) > 7, colour().tolist()
+    for x, y in itertools.product(range(0, view.shape[1], step_x), range(0, view.shape[0], step_y)):
+        tint = (glass * uniform(0.6, 1.2)).tolist()
+        if round_:
+            cv2.circle(view, (x, y), width // 2, tint, -1, cv2.LINE_AA)
+            continue
+        cv2.rectangle(view, (x, y), (x + width, y + height), tint, -1)
+        if framed:
+            cv2.rectangle(view, (x, y), (x + width // 2, y + height), frame_colour)
+            cv2.rectangle(view, (x, y), (x + width, y + height // 3), frame_colour)
+
+
+def railing(view: Array) -> None:
+    """Upright or crossed bars between two rails, with the scene showing through."""
+    height, width = min(view.shape[0], int(log_uniform(12, 120))), view.shape[1]
+    step, metal = int(log_uniform(4, 30)), colour().tolist()
+    thickness, lean, rings = max(1, int(step * uniform(0.1, 0.35))), choice([0, 0, height // 2]), chance(0.25)
+    for x in range(-lean, width + lean, step):
+        for side in (-1, 1):
+            cv2.line(view, (x, 0), (x + side * lean, height), metal, thickness, cv2.LINE_AA)
+        if rings:
+            cv2.circle(view, (x + step // 2, height // 3), step // 2, metal, 1, cv2.LINE_AA)
+    for y in (1, height - 1):
+        cv2.line(view, (0, y), (width, y), metal, thickness + 1)
+
+
+def foliage(view: Array) -> None:
+    """Twigs and leaves in light and shade."""
+    height, width = view.shape[:2]
+    green, leaf = np.array([uniform(10, 90), uniform(70, 180), uniform(30, 150)]), log_uniform(4, 22)
+    for _ in range(min(500, int(width * height / leaf**2 * uniform(0.4, 2)))):
+        x, y = gauss(width / 2, width / 4), gauss(height / 2, height / 4)
+        tint = (green * log_uniform(0.25, 1.7)).tolist()
+        if chance(0.12):
+            end = (int(gauss(x, 2 * leaf)), int(gauss(y, 2 * leaf)))
+            cv2.line(view, (int(x), int(y)), end, (green * 0.2).tolist(), 1, cv2.LINE_AA)
+        else:
+            cv2.ellipse(view, ((x, y), (leaf * uniform(0.6, 1.6), leaf * uniform(0.3, 0.6)), uniform(0, 180)), tint, -1)
+
+
+def bricks(view: Array) -> None:
+    height, width = view.shape[:2]
+    course = int(log_uniform(5, 28))
+    length, mortar = int(course * uniform(1, 3)), colour().tolist()
+    view[:] = colour() * (0.6 + 0.4 * field(height, width, (height // course, width // length)))[..., None]
+    view[::course] = mortar
+    for row, y in enumerate(range(0, height, course)):
+        view[y : y + course, row % 2 * length // 2 :: length] = mortar
+
+
+def scatter_shapes(image: Array, count: int) -> None:
+    for _ in range(count):
+        size, centre, tint = log_uniform(3, 90), np.random.rand(2) * len(image), colour().tolist()
+        points = (centre + np.random.randn(randint(2, 5), 2) * size * np.random.rand(2)).astype(np.int32)
+        if chance(0.25):
+            cv2.ellipse(image, (centre.tolist(), (size * 2, size * uniform(0.3, 2)), uniform(0, 180)), tint, -1)
+        elif chance(0.33):
+            cv2.line(image, points[0].tolist(), (points[1] * 3 - points[0] * 2).tolist(), tint, randint(1, 5), 16)
+        else:
+            cv2.fillPoly(image, [points], tint, cv2.LINE_AA)
+
+
+def clutter(assets: Assets, side: int) -> Array:
+    """A photograph under patches of others, buildings, plants, symbols and loose shapes."""
+    image, area = picture_patch(assets.photos, side, side), (side / 512) ** 2
+    for _ in range(math.ceil(choice([0, 2, 5, 8, 14]) * area)):
+        width, height = (int(log_uniform(min(30, side / 2), side * 0.8)) for _ in "xy")
+        x, y = randint(0, side - width), randint(0, side - height)
+        view = image[y : y + height, x : x + width]
+        if chance(0.25):
+            view[:] = picture_patch(assets.photos, width, height)
+        elif chance(0.2):
+            blend(view, ornament(assets, width, height), colour())
+        else:
+            choice([windows, windows, railing, railing, foliage, foliage, bricks])(view)
+    scatter_shapes(image, int(choice([0, 0, 0, 10, 40, 200]) * area))
+    if chance(0.6):
+        view_point = homography(side, side, (side / 2, side / 2), uniform(-0.3, 0.3), 0.15)
+        image = warped(image, view_point, (side, side), cv2.BORDER_REFLECT)
+    return image

@@ -1,0 +1,51 @@
+"""Random draws. Everything in the generator draws from the two global generators that `reseed` sets."""
+
+import math
+import random
+from random import choice, uniform
+from typing import TypeVar
+
+import cv2
+import numpy as np
+
+from ..arrays import Array
+
+T = TypeVar("T")
+
+
+def reseed(*key: object) -> None:
+    """Make what is drawn next depend on `key` alone, whichever process draws it."""
+    random.seed(repr(key))
+    np.random.seed(random.getrandbits(32))
+
+
+def chance(probability: float) -> bool:
+    return random.random() < probability
+
+
+def weighted(weights: dict[T, float]) -> T:
+    return random.choices(list(weights), list(weights.values()))[0]
+
+
+def log_uniform(low: float, high: float) -> float:
+    return math.exp(uniform(math.log(low), math.log(high)))
+
+
+def colour() -> Array:
+    if chance(0.4):
+        return np.full(3, choice([uniform(0, 40), uniform(215, 255), uniform(0, 255)]), np.float32)
+    return np.array([uniform(0, 255) for _ in range(3)], np.float32)
+
+
+def contrasting(ground: Array) -> Array:
+    least = uniform(35, 110)
+    while True:
+        ink = colour()
+        if abs(ink.mean() - ground.mean()) > least:
+            return ink
+
+
+def field(height: int, width: int, cells: tuple[int, int]) -> Array:
+    """Smooth noise in [0, 1], with `cells` (down, across) independent values."""
+    values = np.random.rand(max(1, cells[0]), max(1, cells[1])).astype(np.float32)
+    return cv2.resize(values, (width, height), interpolation=cv2.INTER_LINEAR)

@@ -1,0 +1,56 @@
+"""What printers, age and cameras do to a page."""
+
+import math
+from random import choice, randint, uniform
+
+import cv2
+import numpy as np
+
+from ..arrays import Array
+from .dice import chance, field
+
+
+def wear(ink: Array, em: float) -> Array:
+    """Coverage after fading, broken strokes or a fax's threshold."""
+    height, width = ink.shape
+    worn: Array = ink.astype(np.float32)
+    if chance(0.5):
+        worn *= (field(height, width, choice([(3, 3), (2, 60), (40, 40)])) + uniform(0.25, 0.6)).clip(0, 1)
+    if chance(0.6):
+        grain = int(max(1, em / 14))
+        worn *= (field(height, width, (height // grain, width // grain)) * 1.6 + uniform(-0.1, 0.4)).clip(0, 1.3)
+    if chance(0.35) and em > 11:
+        worn = (cv2.GaussianBlur(worn, (0, 0), uniform(0.4, 0.9)) > uniform(35, 85)) * 255.0
+    return np.asarray(worn.clip(0, 255), np.uint8)
+
+
+def thermal(ink: Array) -> Array:
+    """Coverage from a till's print head: dead dots leave pale streaks down the roll, and the feed leaves bands."""
+    height, width = ink.shape
+    columns = np.where(np.random.rand(width) < uniform(0.01, 0.12), uniform(0, 0.5), 1)
+    rows = 1 - uniform(0, 0.45) * field(height, 1, (height // 2, 1))
+    return np.asarray(ink * rows * columns, np.uint8)
+
+
+def motion_blur(image: Array, length: float) -> Array:
+    reach, angle = math.ceil(length / 2), uniform(0, math.pi)
+    steps = np.linspace(-length / 2, length / 2, 4 * reach + 1)
+    kernel = np.zeros((2 * reach + 1, 2 * reach + 1), np.float32)
+    ys, xs = (np.rint(reach + steps * part).astype(int) for part in (math.sin(angle), math.cos(angle)))
+    np.add.at(kernel, (ys, xs), 1 / len(steps))
+    return cv2.filter2D(image, -1, kernel, borderType=cv2.BORDER_REPLICATE)
+
+
+def noisy(image: Array, deviation: float) -> Array:
+    return np.asarray((image + np.random.normal(0, deviation, image.shape)).clip(0, 255), np.uint8)
+
+
+def low_light(image: Array) -> Array:
+    """Underexposed and grainy, then smoothed as a phone would."""
+    dark = noisy(image * uniform(0.2, 0.55) + uniform(0, 15), uniform(2, 7))
+    return cv2.GaussianBlur(dark, (0, 0), uniform(0.4, 1))
+
+
+def jpeg(image: Array) -> Array:
+    encoded = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, randint(20, 95)])[1]
+    return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_UNCHANGED))

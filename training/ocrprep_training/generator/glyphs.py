@@ -1,0 +1,50 @@
+"""Rendered characters. All type is rendered once, at EM pixels, and scaled afterwards."""
+
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from ..arrays import Array
+from ..assets.faces import code_points
+
+EM = 48
+CAP_HEIGHT = 34
+
+
+class Glyph(NamedTuple):
+    """Coverage (0 to 255), and where its top left lies from the pen on the baseline."""
+
+    mask: Array
+    left: int
+    top: int
+    advance: float
+
+
+class Font:
+    def __init__(self, path: Path) -> None:
+        self.known = frozenset(map(chr, code_points(path)))
+        self._font = ImageFont.truetype(str(path), EM)
+        if "H" in self.known:  # equal cap height, so that a size means the same in every face
+            cap = -self._font.getbbox("H", anchor="ls")[1] or CAP_HEIGHT
+            self._font = ImageFont.truetype(str(path), int(np.clip(EM * CAP_HEIGHT / cap, 30, 80)))
+        self.space = self._font.getlength(" ")
+        self.glyph = lru_cache(maxsize=2048)(self._render)
+
+    def _render(self, text: str) -> Glyph | None:
+        """A character, or a whole word of a script that needs shaping. None if the font lacks it."""
+        if not self.known.issuperset(text):
+            return None
+        left, top, right, bottom = map(int, self._font.getbbox(text, anchor="ls"))
+        if right <= left or bottom <= top:
+            return None
+        mask = Image.new("L", (right - left, bottom - top))
+        ImageDraw.Draw(mask).text((-left, -top), text, 255, self._font, anchor="ls")
+        return Glyph(np.asarray(mask), left, top, self._font.getlength(text))
+
+
+@cache
+def load_font(path: Path) -> Font:
+    return Font(path)

@@ -1,0 +1,1 @@
+"""The network that tells upright text from upside-down text."""

@@ -1,0 +1,112 @@
+"""Tiny trainings, through export, to ocrprep itself."""
+
+import json
+
+import cv2
+import numpy as np
+import pytest
+import torch
+from ocrprep_training import checkpoints
+from ocrprep_training.commands.options import SHIPPED_DETECTOR
+from ocrprep_training.detector.loss import kernel_loss
+from ocrprep_training.detector.network import load_detector
+from ocrprep_training.detector.own_pages import OwnPages
+from ocrprep_training.detector.targets import COLOUR, KERNELS, KNOWN, tile_of
+from ocrprep_training.generator.dice import reseed
+from ocrprep_training.generator.pages import Generator
+
+TINY = {
+    "train": ("--tile", 128, "--batch", 2, "--steps", 3),
+    "train-upright": ("--windows", 60, "--batch", 8, "--steps", 3),
+    "fine-tune": ("--tile", 128),
+}
+
+
+@pytest.fixture
+def train(run, assets, tmp_path):
+    def command(name, out, *options, fails=False):
+        common = ("--assets", assets.folder, "-o", tmp_path / out, "--threads", 1, "--workers", 0, "--device", "cpu")
+        printed = run(name, *common, *TINY[name], *options, fails=fails)
+        return printed if fails else tmp_path / out / ("upright.pt" if name == "train-upright" else "detector.pt")
+
+    return command
+
+
+def same_weights(first, second):
+    a, b = checkpoints.read(first), checkpoints.read(second)
+    return a.keys() == b.keys() and all(torch.equal(a[name], b[name]) for name in a)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("train", ()), ("train", ("--reuse", 2, "--batch", 1)), ("train-upright", ())]
+)
+def test_stopping_resuming_and_workers_change_nothing(train, name, options):
+    straight = train(name, "straight", *options)
+    assert not same_weights(straight, train(name, "stopped", *options, "--stop-after", 1))
+    assert same_weights(straight, train(name, "stopped", *options, "--resume", "--workers", 2))
+
+
+def test_a_run_is_neither_overwritten_nor_resumed_with_other_settings(train):
+    assert not same_weights(train("train", "run"), train("train", "other", "--seed", 1))
+    assert "--resume" in train("train", "run", fails=True)
+    assert "--seed 0, not 1" in train("train", "run", "--resume", "--seed", 1, fails=True)
+
+
+def test_each_option_changes_what_is_learnt(train):
+    start = ("--start", SHIPPED_DETECTOR)
+    plain, teacher = train("train", "plain", *start), train("train", "large", "--size", "teacher", "--steps", 1)
+    options = [("--teacher", teacher), ("--hard-share", 0.01), ("--int8",), ("--freeze-norms",)]
+    for number, option in enumerate([*options, ("--direction", "doubled")]):
+        assert not same_weights(plain, train("train", str(number), *start, *option)), option
+
+
+def test_networks_trained_from_nothing_run_in_ocrprep(train, run, detect, assets, tmp_path):
+    detector, upright = train("train", "deep", "--size", "deep", "--branches"), train("train-upright", "upright")
+    run("export", "-o", tmp_path, "--detector", detector, "--upright", upright)
+    run("pages", "--assets", assets.folder, "-o", tmp_path, "--kind", "print", "--count", 1, "--side", 256)
+    built_in = json.loads(detect(tmp_path).read_text())
+    ours = json.loads(detect(tmp_path, "--weights", tmp_path / "weights.bin").read_text())
+    assert "error" not in ours
+    assert ours["regions"] != built_in["regions"]
+
+
+def test_fine_tuning_lowers_the_loss_on_held_out_pages_of_an_unseen_style(train, run, assets, tmp_path):
+    """So few steps move the loss, but not yet `cover`; docs/training.md has a longer run."""
+    run("pages", "--assets", assets.folder, "-o", tmp_path, "--kind", "engraved", "--count", 6)
+    tuned = train("fine-tune", "tuned", tmp_path / "labels.jsonl", "--steps", 40, "--own-share", 0.8)
+    reseed("held out")
+    tiles = torch.tensor(np.array([tile_of(Generator(assets, 256, 0).page("engraved")) for _ in range(8)]))
+    tiles[:, KNOWN][:, 1] = 0  # only lines were labelled
+    images = tiles[:, COLOUR] / 127.5 - 1
+    before, after = (kernel_loss(load_detector(path).eval()(images)[0], tiles) for path in (SHIPPED_DETECTOR, tuned))
+    assert after < 0.9 * before
+
+
+def test_own_boxes_stay_on_their_ink_at_any_scale_and_turn(jsonl, tmp_path):
+    picture = np.full((900, 1200), 255, np.uint8)
+    picture[400:490, 300:700] = 0
+    cv2.imwrite(str(tmp_path / "a.png"), picture)
+    box = {"points": [[300, 400], [700, 400], [700, 490], [300, 490]]}
+    own = OwnPages([jsonl("labels.jsonl", {"source": "a.png", "regions": [box]})], "word")
+    for seed in range(8):
+        reseed(seed)
+        tile = tile_of(own.square(512, 0.5))
+        ink, kernel = np.argwhere(tile[COLOUR][0] < 128), np.argwhere(tile[KERNELS][1] > 127)
+        assert not tile[KNOWN][0].any()
+        assert 0 < ink.min() < ink.max() < 511
+        assert kernel.mean(0) == pytest.approx(ink.mean(0), abs=0.7)
+
+
+def test_labels_that_cannot_be_trained_on_are_refused_at_once(train, jsonl):
+    page = {"source": "gone.png", "regions": [{"points": [[0, 0], [90, 0], [90, 20], [0, 20]]}]}
+    assert "--level" in train("fine-tune", "out", jsonl("a.jsonl", page), fails=True)
+    assert "gone.png is missing" in train("fine-tune", "out", jsonl("b.jsonl", {**page, "level": "line"}), fails=True)
+    assert "no box" in train("fine-tune", "out", jsonl("c.jsonl"), fails=True)
+
+
+def test_the_shipped_upright_network_beats_an_untrained_one(train, run, assets):
+    untrained, options = train("train-upright", "new"), ("--assets", assets.folder, "--windows", 300)
+    shipped, new = (
+        run("score-upright", *options, *files).splitlines()[1].split("\t")[2] for files in ((), [untrained])
+    )
+    assert float(shipped) > 85 > 65 > float(new)
