@@ -181,10 +181,10 @@ int run_batch(const invocation *call)
         status = ocrprep_batch_new(call->settings, &callbacks, &run.batch, &error);
     for (int i = 0; i < call->operand_count && status == OCRPREP_OK; i++)
         status = ocrprep_batch_add(run.batch, call->operands[i], &error);
-    if (status == OCRPREP_OK) {
+    if (status == OCRPREP_OK && has_folder) /* otherwise there is nothing to leave in order */
         signals_watch(run.batch);
+    if (status == OCRPREP_OK)
         status = ocrprep_batch_run(run.batch, &error);
-    }
     restart_disarm();
     int exit_status = conclude(&run, status, &error, has_folder);
     bool began = run.batch && pages_read(run.batch) > 0;

@@ -75,6 +75,20 @@ static ocrprep_status take_labels(input *made, label_item *item, ocrprep_error *
     return status == OCRPREP_OK ? source_name_of_path(made->file.path, &made->name, error) : status;
 }
 
+static ocrprep_status share_document(feed *inputs, input *made, ocrprep_error *error)
+{
+    if (made->in_memory)
+        return OCRPREP_OK;
+    if (!inputs->latest || strcmp(inputs->latest->path, made->file.path) != 0) {
+        shared_document_release(inputs->latest);
+        if (!(inputs->latest = shared_document_new(made->file.path)))
+            return FAIL_MEMORY(error);
+    }
+    made->shared = inputs->latest;
+    made->shared->users++;
+    return OCRPREP_OK;
+}
+
 static ocrprep_status next_labelled(feed *inputs, input **source, ocrprep_error *error)
 {
     if (inputs->held) {
@@ -85,10 +99,12 @@ static ocrprep_status next_labelled(feed *inputs, input **source, ocrprep_error 
     label_item *item;
     TRY(label_reader_next(inputs->labels, &item, error));
     *source = input_new((found_file){NULL, FOUND_NAMED});
-    if (*source)
-        return take_labels(*source, item, error);
-    label_item_free(item);
-    return FAIL_MEMORY(error);
+    if (!*source) {
+        label_item_free(item);
+        return FAIL_MEMORY(error);
+    }
+    TRY(take_labels(*source, item, error));
+    return share_document(inputs, *source, error);
 }
 
 /* Gives the input its key. A file that comes again is passed over. Further labels for one page, and a name that two
@@ -177,11 +193,30 @@ ocrprep_status feed_start(feed *inputs, const char *scratch, ocrprep_error *erro
     return inputs->labels ? OCRPREP_OK : walk_new(inputs->operands, inputs->settings, &inputs->files, error);
 }
 
+static int64_t count_labelled(const ocrprep_settings *settings)
+{
+    enum { MOST_BYTES_TO_READ_TWICE = 64 << 20 };
+    struct stat facts;
+    label_reader *reader;
+    ocrprep_error ignored;
+    if (stat(settings->run.labels, &facts) != 0 || facts.st_size > MOST_BYTES_TO_READ_TWICE ||
+        label_reader_new(settings->run.labels, settings, &reader, &ignored) != OCRPREP_OK)
+        return 0;
+    int64_t count = 0;
+    for (label_item *item; label_reader_next(reader, &item, &ignored) == OCRPREP_OK; count++)
+        label_item_free(item);
+    label_reader_free(reader);
+    return count;
+}
+
 int64_t feed_count(const feed *inputs)
 {
+    if (!walk_is_repeatable(inputs->operands, inputs->settings))
+        return 0;
+    if (inputs->labels)
+        return count_labelled(inputs->settings);
     walk *files;
-    if (inputs->labels || !walk_is_repeatable(inputs->operands, inputs->settings) ||
-        walk_new(inputs->operands, inputs->settings, &files, NULL) != OCRPREP_OK)
+    if (walk_new(inputs->operands, inputs->settings, &files, NULL) != OCRPREP_OK)
         return 0;
     int64_t count = 0;
     for (found_file file; walk_next(files, &file, NULL) == OCRPREP_OK; count++)
@@ -193,6 +228,7 @@ int64_t feed_count(const feed *inputs)
 void feed_free(feed *inputs)
 {
     input_free(inputs->held);
+    shared_document_release(inputs->latest);
     walk_free(inputs->files);
     label_reader_free(inputs->labels);
     disk_table_free(&inputs->names);

@@ -10,10 +10,11 @@ typedef struct feed {
     const ocrprep_settings *settings;
     walk *files;
     label_reader *labels;
-    input *held;        /* the first labelled page, read ahead */
-    disk_table names;   /* those given out, where there is an output folder */
-    int64_t place;      /* how many inputs have come, of all shards */
-    uint64_t list_hash; /* of their names */
+    input *held;             /* the first labelled page, read ahead */
+    shared_document *latest; /* that of the latest labelled page */
+    disk_table names;        /* those given out, where there is an output folder */
+    int64_t place;           /* how many inputs have come, of all shards */
+    uint64_t list_hash;      /* of their names */
 } feed;
 
 /* Does whatever can show that the inputs are wrong, before any output is touched. */

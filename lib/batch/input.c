@@ -3,6 +3,28 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+shared_document *shared_document_new(const char *path)
+{
+    shared_document *shared = malloc(sizeof *shared);
+    if (!shared)
+        return NULL;
+    *shared = (shared_document){1, PTHREAD_MUTEX_INITIALIZER, strdup(path)};
+    if (shared->path)
+        return shared;
+    free(shared);
+    return NULL;
+}
+
+void shared_document_release(shared_document *shared)
+{
+    if (!shared || --shared->users > 0)
+        return;
+    ocrprep_document_free(shared->document);
+    free(shared->path);
+    free(shared);
+}
 
 input *input_new(found_file file)
 {
@@ -16,7 +38,10 @@ input *input_new(found_file file)
 
 void input_close(input *source)
 {
-    ocrprep_document_free(source->document);
+    if (!source->shared)
+        ocrprep_document_free(source->document);
+    shared_document_release(source->shared);
+    source->shared = NULL;
     source->document = NULL;
     label_item_free(source->labels);
     source->labels = NULL;
@@ -51,4 +76,17 @@ ocrprep_status input_open_document(const input *source, const ocrprep_settings *
         return ocrprep_document_open_memory(buffer_text(&source->content), source->content.size, settings, document,
                                             error);
     return ocrprep_document_open(source->file.path, settings, document, error);
+}
+
+ocrprep_status input_open(input *source, const ocrprep_settings *settings, ocrprep_error *error)
+{
+    shared_document *shared = source->shared;
+    if (!shared)
+        return input_open_document(source, settings, &source->document, error);
+    pthread_mutex_lock(&shared->lock);
+    ocrprep_status status =
+        shared->document ? OCRPREP_OK : input_open_document(source, settings, &shared->document, error);
+    source->document = shared->document;
+    pthread_mutex_unlock(&shared->lock);
+    return status;
 }

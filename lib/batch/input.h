@@ -8,12 +8,25 @@
 #include "dataset/output.h"
 #include "labels/reader.h"
 
+/* An open document, which the labelled pages of one file share: finding the pages of a long one takes time. */
+typedef struct shared_document {
+    atomic_int users;
+    pthread_mutex_t lock;
+    char *path;
+    ocrprep_document *document; /* NULL until one of its users has opened it */
+} shared_document;
+
+/* NULL if memory ran out. */
+shared_document *shared_document_new(const char *path);
+void shared_document_release(shared_document *shared);
+
 typedef struct input {
     /* What the feed sets. */
     found_file file;
     label_item *labels; /* NULL without labels */
     buffer content;     /* the file's bytes, if it is a stream or lies in the labels */
     bool in_memory;
+    shared_document *shared; /* NULL if the document is the input's own */
     source_name name;
     input_id id;
     int64_t place; /* in the list of all shards' inputs */
@@ -35,6 +48,9 @@ void input_close(input *source);
 void input_free(input *source);
 
 ocrprep_status input_remark(input *source, ocrprep_error *error, const char *format, ...) PRINTF_LIKE(3);
+/* Sets `document`. */
+ocrprep_status input_open(input *source, const ocrprep_settings *settings, ocrprep_error *error);
+/* A document apart from the input's, which the caller frees. */
 ocrprep_status input_open_document(const input *source, const ocrprep_settings *settings, ocrprep_document **document,
                                    ocrprep_error *error);
 

@@ -1,7 +1,9 @@
 /* What surrounds the work on a page: opening its file, earlier runs' results, failures, and storing. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "batch/batch.h"
 #include "batch/page_work.h"
@@ -70,8 +72,10 @@ static ocrprep_status add_page(input *source, int number, ocrprep_error *error)
 static ocrprep_status select_pages(input *source, ocrprep_error *error)
 {
     int count = ocrprep_document_page_count(source->document);
-    if (source->labels && ocrprep_document_selects(source->document, source->labels->page->number))
-        TRY(add_page(source, source->labels->page->number, error));
+    int labelled = source->labels ? source->labels->page->number : 0;
+    /* A labelled page that the file lacks has to fail, which it does when it is read. */
+    if (labelled > count || (labelled && ocrprep_document_selects(source->document, labelled)))
+        TRY(add_page(source, labelled, error));
     for (int number = 1; number <= count && !source->labels; number++)
         if (ocrprep_document_selects(source->document, number))
             TRY(add_page(source, number, error));
@@ -88,10 +92,24 @@ static ocrprep_status open_document(ocrprep_batch *batch, input *source, ocrprep
     ocrprep_error failure;
     watched_call call = {source->file.path, 0};
     watchdog_enter(batch->watchdog, &call);
-    if (!source->crashed && input_open_document(source, batch->settings, &source->document, &failure) != OCRPREP_OK)
+    if (!source->crashed && input_open(source, batch->settings, &failure) != OCRPREP_OK)
         source->failure = failure;
     watchdog_leave(batch->watchdog, &call);
     return batch->folder ? output_mark(batch->folder, ENTRY_DROP, &source->id, 0, error) : OCRPREP_OK;
+}
+
+/* A folder holds all sorts of files. Only one that is named like an image is worth a word. */
+static ocrprep_status settle_failure(input *source, ocrprep_error *error)
+{
+    const char *path = source->file.path;
+    bool is_companion = strncmp(path_name(path), "._", 2) == 0; /* macOS keeps a file's attributes in these */
+    bool is_named_image = path_has_image_extension(path) && !is_companion;
+    bool leads_nowhere = !is_named_image && access(path, F_OK) != 0 && (errno == ENOENT || errno == ELOOP);
+    source->passed_over =
+        source->file.kind == FOUND_IN_FOLDER && (source->failure.status == OCRPREP_NOT_IMAGE || leads_nowhere);
+    if (!source->passed_over)
+        return add_page(source, source->labels ? source->labels->page->number : 1, error);
+    return is_named_image ? input_remark(source, error, "passed over: %s", source->failure.message) : OCRPREP_OK;
 }
 
 static ocrprep_status open_input(ocrprep_batch *batch, input *source, ocrprep_error *error)
@@ -114,9 +132,7 @@ static ocrprep_status open_input(ocrprep_batch *batch, input *source, ocrprep_er
         return FAIL(error, OCRPREP_CANCELLED, "stopped");
     if (batch->folder)
         TRY(output_forget(batch->folder, &source->id, error));
-    source->passed_over = source->failure.status == OCRPREP_NOT_IMAGE && source->file.kind == FOUND_IN_FOLDER;
-    return source->passed_over ? OCRPREP_OK
-                               : add_page(source, source->labels ? source->labels->page->number : 1, error);
+    return settle_failure(source, error);
 }
 
 ocrprep_status worker_open(ocrprep_batch *batch, input *source, ocrprep_error *error)

@@ -9,7 +9,8 @@ import struct
 import subprocess
 import unittest
 
-from batches import HEIGHT, WIDTH, BatchTest, page_png, peak_use, tree
+from batches import HEIGHT, WIDTH, BatchTest, page_pixels, page_png, peak_use, tree
+from image_files import tiff
 from support import SANITIZED, json_lines, png_bytes, read_png
 
 BOX = [[10, 10], [190, 10], [190, 45], [10, 45]]
@@ -84,6 +85,20 @@ class OutputTest(BatchTest):
             self.assertEqual(["skipped" in region for region in regions], [False, True, True, True, False])
             self.assertEqual(len(list((self.dir / "out/crops").rglob("*.png"))), 2)
 
+    def test_labelled_pages_of_one_document(self):
+        self.put("a.tif", tiff(*[(WIDTH, HEIGHT, page_pixels(lines), {}) for lines in (1, 2, 1)]))
+        self.ocrprep("detect", "a.tif", "-o", "first")
+        records = self.manifest("first")
+        for edit in [False, True]:
+            if edit:
+                del records[1]["regions"][1]
+            lines = [json.dumps(record) for record in records] + ["{damaged", json.dumps(records[0] | {"page": 4})]
+            self.put("labels.jsonl", "\n".join(lines).encode())
+            result = self.ocrprep("crop", "--labels", "labels.jsonl", "-o", "out", "--resume", "-j3", status=1)
+            self.assertIn(f"5 pages read: 3 done{' (2 by an earlier run)' * edit}, 2 failed", result.stderr)
+            self.assertEqual(self.manifest("out")[:3], records)
+            self.assertEqual(len(list((self.dir / "out/crops").rglob("*.png"))), 4 - edit)
+
     def test_options_that_cannot_work_are_refused_before_anything_is_written(self):
         self.put("a.png")
         wrong = [["--resume"], ["--tensors"], ["-o", ""], ["-o", "a.png"], ["-o", "out", "-f", "nothing"]]
@@ -132,9 +147,9 @@ class OutputTest(BatchTest):
         for rank, (width, height) in enumerate(sizes):
             folder = "all/largest" if rank < 100 else "all"
             self.put(f"{folder}/{width}x{height}.png", png_bytes(width, height, 1, b"\xff" * width * height))
-        uses = []
+        uses = []  # on one thread: with more, the peak depends on how their pages happen to overlap
         for folder, count in [("all/largest", 100), ("all", 2000)]:
-            uses.append(peak_use(self.start("detect", folder, "-o", f"out{count}", "-j2", stdout=subprocess.DEVNULL)))
+            uses.append(peak_use(self.start("detect", folder, "-o", f"out{count}", "-j1", stdout=subprocess.DEVNULL)))
             self.assertEqual(len(self.manifest(f"out{count}")), count)
         self.assertLess(uses[1][0], 1.1 * uses[0][0])
         self.assertLess(uses[1][1], 20)
