@@ -141,7 +141,9 @@ static void take_nearest(flow *self, int axis, quantity from, quantity to, quant
     graph *onnx = self->onnx;
     const char *zero = graph_scalar(onnx, OCRPREP_FLOAT64, 0), *one = graph_scalar(onnx, OCRPREP_FLOAT64, 1);
     const char *places = NODE(onnx, "Range", zero, graph_front_axis(onnx, "Squeeze", flow_quantity(self, to)), one);
-    places = NODE(onnx, "Mul", places, flow_quantity(self, q_divide(known(1), factor)));
+    /* As 1 / factor, which ONNX Runtime would merge with the product into one division that rounds differently. */
+    quantity step = q_divide(known(2), q_multiply(factor, known(2)));
+    places = NODE(onnx, "Mul", places, flow_quantity(self, step));
     places = NODE(onnx, "Min", places, flow_quantity(self, q_subtract(from, known(1))));
     self->value = graph_gather(onnx, self->value, graph_cast(onnx, places, OCRPREP_INT64), axis);
 }
@@ -172,6 +174,14 @@ static ocrprep_status average(flow *self, extent from, const plan_shape *result,
 static const char *unused_input(graph *onnx)
 {
     return onnx->opset >= 13 ? "" : graph_constant(onnx, OCRPREP_FLOAT32, 1, (const int64_t[]){0}, NULL);
+}
+
+/* ONNX Runtime moves a Transpose past Resize, and then refuses cubic on interleaved channels. It stops at this Reshape,
+ * which changes nothing. */
+static void hold_layout(flow *self)
+{
+    self->value =
+        NODE(self->onnx, "Reshape", self->value, graph_integers(self->onnx, (const int64_t[]){0, 0, 0, 0}, 4));
 }
 
 static void describe_filter(graph *onnx, image_filter filter)
@@ -229,6 +239,8 @@ ocrprep_status export_resize(flow *self, const operation *next, const plan_shape
     flow_retype(self, OCRPREP_FLOAT32);
     if (filter == FILTER_AREA)
         return average(self, from, &next->result, factors, error);
+    if (filter == FILTER_CUBIC)
+        hold_layout(self);
     if (is_by_factor(next))
         scale(self, next, factors);
     else

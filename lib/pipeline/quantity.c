@@ -41,6 +41,10 @@ quantity q_subtract(quantity a, quantity b)
 {
     if (q_same(a, b))
         return known(0);
+    /* (b + c) - b: only whole numbers are subtracted, so this is exact. */
+    const term *sum = is_known(a) ? NULL : &a.terms->items[a.index];
+    if (sum && sum->kind == TERM_ADD && q_same(sum->operands[0], b))
+        return sum->operands[1];
     return q_same(b, known(0)) ? a : combine(TERM_SUBTRACT, a, b, a.value - b.value);
 }
 

@@ -200,29 +200,35 @@ static ocrprep_status read_operator(reader *self, const yaml_node_t *item)
     return reader_refuse_name(self, given.key, "PaddleX operator", &nearest);
 }
 
-/* DBPostProcess's keys as settings. Where `when` is given, that value alone matches, and it becomes `value`. */
+/* DBPostProcess's keys as settings. Where one has `values`, they are its only two, and `becomes` has ours. */
 static const struct {
-    const char *key, *setting, *when, *value;
+    const char *key, *setting, *values[2], *becomes[2];
 } detection_keys[] = {
     {"thresh", "threshold"},
     {"box_thresh", "min-score"},
     {"unclip_ratio", "expand"},
     {"max_candidates", "max-candidates"},
     {"score_mode", "score-mode"},
-    {"use_dilation", "morphology", "true", "dilate"},
-    {"use_dilation", "morphology", "false", "none"},
-    {"box_type", "fit", "quad", "min-area"},
-    {"box_type", "fit", "poly", "polygon"},
+    {"use_dilation", "morphology", {"true", "false"}, {"dilate", "none"}},
+    {"box_type", "fit", {"quad", "poly"}, {"min-area", "polygon"}},
 };
 
 static ocrprep_status read_thresholds(reader *self, const yaml_node_t *post)
 {
     for (size_t i = 0; i < COUNT_OF(detection_keys); i++) {
-        const char *text, *when = detection_keys[i].when;
-        TRY(text_or(self, post, detection_keys[i].key, NULL, &text));
-        if (text && (!when || strcasecmp(text, when) == 0))
-            TRY(reader_add_setting(self, reader_find(self, post, detection_keys[i].key), "detect",
-                                   detection_keys[i].setting, when ? detection_keys[i].value : text));
+        const char *key = detection_keys[i].key, *text;
+        const char *const *values = detection_keys[i].values;
+        const yaml_node_t *node = reader_find(self, post, key);
+        if (node_is_null(node))
+            continue;
+        TRY(reader_text(self, node, key, &text));
+        if (values[0]) {
+            bool second = strcasecmp(text, values[0]) != 0;
+            if (second && strcasecmp(text, values[1]) != 0)
+                return REFUSE(self, node, "%s is '%s'; it must be %s or %s", key, text, values[0], values[1]);
+            text = detection_keys[i].becomes[second];
+        }
+        TRY(reader_add_setting(self, node, "detect", detection_keys[i].setting, text));
     }
     return OCRPREP_OK;
 }
