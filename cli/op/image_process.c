@@ -29,11 +29,8 @@ static ocrprep_frame read_source(op_call *call, ocrprep_pixel_format *format)
     return op_frame_of(call, pixels, *format);
 }
 
-static ocrprep_matrix read_matrix(op_call *call, ocrprep_frame source, ocrprep_surface target)
+static ocrprep_matrix typed_matrix(op_call *call)
 {
-    const char *text = op_text(call, "matrix");
-    if (!text || strcmp(text, "resize") == 0)
-        return ocrprep_matrix_resize(source.width, source.height, target.width, target.height);
     double values[9] = {[8] = 1};
     const int count = op_reals(call, "matrix", 1, 9, values);
     if (count != 6 && count != 9)
@@ -41,6 +38,15 @@ static ocrprep_matrix read_matrix(op_call *call, ocrprep_frame source, ocrprep_s
     ocrprep_matrix matrix;
     for (int i = 0; i < 9; i++)
         matrix.m[i] = (float)values[i];
+    return matrix;
+}
+
+static ocrprep_matrix read_matrix(op_call *call, ocrprep_frame source, ocrprep_surface target)
+{
+    const char *text = op_text(call, "matrix");
+    const bool resizes = text && strcmp(text, "resize") == 0;
+    ocrprep_matrix matrix =
+        resizes ? ocrprep_matrix_resize(source.width, source.height, target.width, target.height) : typed_matrix(call);
     if (op_switch(call, "invert"))
         op_check(call, ocrprep_matrix_invert(matrix, &matrix, op_error(call)));
     return matrix;

@@ -112,6 +112,8 @@ static void apply(op_call *call, ocrprep_preprocess *info)
     const input read = read_input(call, color);
     if (op_ready(call) && (ocrprep_tensor_rank(read.planes[0]) != 4 || ocrprep_tensor_count(read.planes[0]) == 0))
         op_fail(call, "img must have 2 to 4 dimensions, none of them 0");
+    if (op_is_nchw(call, "input_format") && !read.planar)
+        op_fail(call, "input_format=NCHW needs a 4-D .npy file");
     if (!op_ready(call))
         return;
     const int64_t *shape = ocrprep_tensor_shape(read.planes[0]);

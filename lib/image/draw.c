@@ -91,20 +91,23 @@ static void draw_outline(ocrprep_image *picture, const ocrprep_region *region)
 {
     const ocrprep_point *points = region->outline.count ? region->outline.items : region->points;
     const size_t count = region->outline.count ? region->outline.count : 4;
-    const int thickness = mark_size(picture, region, 1.0 / 800, 1.0 / 10);
+    const int thickness = mark_size(picture, region, 1.0 / 800, 1.0 / 14);
     for (size_t i = 0; i < count; i++)
         draw_line(picture, points[i], points[(i + 1) % count], thickness, colour_of(region));
 }
 
-/* How much detail a label here would hide. */
-static long detail_under(ocrprep_view page, box area)
+/* How much a label here would hide: the page's detail, and marks already drawn. */
+static long hidden_by(box area, ocrprep_view page, const ocrprep_image *picture)
 {
+    enum { MARK_COST = 30 };
     area = clipped(area, page.width, page.height);
     long total = 0;
     for (int y = area.top; y < area.bottom; y++) {
-        const uint8_t *row = view_row(page, y);
-        for (size_t x = area.left + 1; (int)x < area.right; x++)
+        const uint8_t *row = view_row(page, y), *drawn = image_row(picture, y);
+        for (size_t x = area.left + 1; (int)x < area.right; x++) {
             total += abs(row[x * page.channels] - row[(x - 1) * page.channels]);
+            total += drawn[x * 3] != row[x * page.channels] ? MARK_COST : 0;
+        }
     }
     return total;
 }
@@ -117,7 +120,7 @@ static box box_on_page(ocrprep_view page, int left, int top, int width, int heig
 }
 
 /* Of the four places that touch the corner, the one that hides least. */
-static box place_label(ocrprep_view page, ocrprep_point corner, int width, int height)
+static box place_label(ocrprep_view page, const ocrprep_image *picture, ocrprep_point corner, int width, int height)
 {
     const int x = pixel_at(corner.x, page.width), y = pixel_at(corner.y, page.height);
     const box places[] = {
@@ -127,10 +130,10 @@ static box place_label(ocrprep_view page, ocrprep_point corner, int width, int h
         box_on_page(page, x, y, width, height),
     };
     /* A later place must be clearly better, or paper grain would scatter the labels. */
-    const long margin = 3L * width * height;
+    const long margin = 5L * width * height;
     box best = places[0];
     for (size_t i = 1; i < COUNT_OF(places); i++)
-        if (detail_under(page, places[i]) + margin < detail_under(page, best))
+        if (hidden_by(places[i], page, picture) + margin < hidden_by(best, page, picture))
             best = places[i];
     return best;
 }
@@ -150,8 +153,8 @@ static void draw_number(ocrprep_image *picture, ocrprep_view page, const ocrprep
 {
     char text[24];
     const int length = snprintf(text, sizeof text, "%zu", number);
-    const int dot = mark_size(picture, region, 1.0 / 600, 1.0 / 12), advance = (DIGIT_WIDTH + 1) * dot;
-    const box label = place_label(page, region->points[0], length * advance + dot, (DIGIT_HEIGHT + 2) * dot);
+    const int dot = mark_size(picture, region, 1.0 / 600, 1.0 / 16), advance = (DIGIT_WIDTH + 1) * dot;
+    const box label = place_label(page, picture, region->points[0], length * advance + dot, (DIGIT_HEIGHT + 2) * dot);
     fill_box(picture, label, colour_of(region));
     for (int i = 0; i < length; i++)
         draw_digit(picture, text[i] - '0', label.left + dot + i * advance, label.top + dot, dot);

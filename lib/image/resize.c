@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "image/resize_axis.h"
+#include "image/resize_float.h"
 #include "kernels/image.h"
 
 /* So that a row's bytes can be counted in an int. */
@@ -98,16 +99,10 @@ void resize_plan_free(resize_plan *plan)
     free(plan);
 }
 
-/* The source index of an output's tap. */
-static int tap_index(const resize_axis *axis, int output, int tap)
-{
-    return CLAMP(axis->first[output] + tap, 0, axis->source_length - 1);
-}
-
 row_range resize_source_rows(const resize_plan *plan, row_range output)
 {
-    const int top = tap_index(&plan->down, output.top, 0);
-    return (row_range){top, tap_index(&plan->down, output.top + output.count - 1, plan->down.taps - 1) + 1 - top};
+    const int top = resize_axis_tap(&plan->down, output.top, 0);
+    return (row_range){top, resize_axis_tap(&plan->down, output.top + output.count - 1, plan->down.taps - 1) + 1 - top};
 }
 
 /* One call's work. Source rows are filtered along their length into a ring, from which output rows are blended. */
@@ -115,7 +110,7 @@ typedef struct strip {
     const resize_plan *plan;
     raster source, target;
     int source_top, target_top;
-    uint8_t *ring;
+    int16_t *ring;
     size_t ring_stride;
     int ring_rows;
     const int16_t **tap_rows;
@@ -127,7 +122,7 @@ static const void *source_row(const strip *work, int y)
     return raster_row(work->source, y - work->source_top);
 }
 
-static void *ring_row(const strip *work, int source_y)
+static int16_t *ring_row(const strip *work, int source_y)
 {
     return work->ring + source_y % work->ring_rows * work->ring_stride;
 }
@@ -157,39 +152,10 @@ static void halve_rows(const strip *work)
     }
 }
 
-/* Float taps of no weight are left out, so that an infinity does not spread. */
-static void filter_float_row(const resize_axis *axis, const float *row, size_t channels, float *out)
-{
-    memset(out, 0, axis->length * channels * sizeof *out);
-    const float *weight = axis->weights;
-    for (int x = 0; x < axis->length; x++, out += channels) {
-        for (int t = 0; t < axis->taps; t++, weight++) {
-            const float *pixel = row + tap_index(axis, x, t) * channels;
-            for (size_t c = 0; c < channels && *weight != 0; c++)
-                out[c] += pixel[c] * *weight;
-        }
-    }
-}
-
-static void blend_float_rows(const strip *work, int y, float *out, int count)
-{
-    const resize_axis *down = &work->plan->down;
-    memset(out, 0, count * sizeof *out);
-    for (int t = 0; t < down->taps; t++) {
-        const float *row = ring_row(work, tap_index(down, y, t)), weight = down->weights[(size_t)y * down->taps + t];
-        for (int i = 0; i < count && weight != 0; i++)
-            out[i] += row[i] * weight;
-    }
-}
-
 /* Puts row y into the ring, and perhaps the next if it is not past `last`. Returns how many. */
 static int filter_source_rows(const strip *work, int y, int last)
 {
     const resize_plan *plan = work->plan;
-    if (plan->spec.type == OCRPREP_FLOAT32) {
-        filter_float_row(&plan->across, source_row(work, y), plan->spec.channels, ring_row(work, y));
-        return 1;
-    }
     const int next = MIN(y + 1, last);
     const uint8_t *const rows[2] = {source_row(work, y), source_row(work, next)};
     int16_t *const sums[2] = {ring_row(work, y), ring_row(work, y + 1)};
@@ -203,12 +169,8 @@ static void blend_output_row(const strip *work, int y)
     const resize_axis *down = &plan->down;
     const int count = plan->spec.width * plan->spec.channels;
     void *out = raster_row(work->target, y - work->target_top);
-    if (plan->spec.type == OCRPREP_FLOAT32) {
-        blend_float_rows(work, y, out, count);
-        return;
-    }
     for (int t = 0; t < down->taps; t++)
-        work->tap_rows[t] = ring_row(work, tap_index(down, y, t));
+        work->tap_rows[t] = ring_row(work, resize_axis_tap(down, y, t));
     resize_axis_fixed(down, y, work->tap_weights);
     blend_kernel *blend = axis_is_linear(down->rule) ? plan->kernels->blend_linear : plan->kernels->blend_taps;
     blend(work->tap_rows, work->tap_weights, down->taps, out, count);
@@ -217,10 +179,10 @@ static void blend_output_row(const strip *work, int y)
 static void blend_rows(const strip *work)
 {
     const resize_axis *down = &work->plan->down;
-    const int end = work->target_top + work->target.height, last = tap_index(down, end - 1, down->taps - 1);
+    const int end = work->target_top + work->target.height, last = resize_axis_tap(down, end - 1, down->taps - 1);
     for (int y = work->target_top, unfiltered = 0; y < end; y++) {
-        const int top = tap_index(down, y, 0);
-        for (unfiltered = MAX(unfiltered, top); unfiltered <= tap_index(down, y, down->taps - 1);)
+        const int top = resize_axis_tap(down, y, 0);
+        for (unfiltered = MAX(unfiltered, top); unfiltered <= resize_axis_tap(down, y, down->taps - 1);)
             unfiltered += filter_source_rows(work, unfiltered, last);
         blend_output_row(work, y);
     }
@@ -238,11 +200,14 @@ ocrprep_status resize_rows(const resize_plan *plan, raster source, int source_to
         halve_rows(&work);
         return OCRPREP_OK;
     }
+    if (plan->spec.type == OCRPREP_FLOAT32)
+        return resize_float_rows(&plan->across, &plan->down, source, source_top, target, target_top)
+                   ? OCRPREP_OK
+                   : FAIL_MEMORY(error);
     const size_t samples = (size_t)plan->spec.width * plan->spec.channels;
-    const size_t sum_size = plan->spec.type == OCRPREP_FLOAT32 ? sizeof(float) : sizeof(int16_t);
-    work.ring_stride = (samples / SUMS_SLACK + 2) * SUMS_SLACK * sum_size;
+    work.ring_stride = (samples / SUMS_SLACK + 2) * SUMS_SLACK;
     work.ring_rows = plan->down.taps + 1;
-    work.ring = alloc_aligned(work.ring_rows, work.ring_stride);
+    work.ring = alloc_aligned(work.ring_rows, work.ring_stride * sizeof *work.ring);
     work.tap_rows = alloc_array(plan->down.taps, sizeof(const int16_t *));
     work.tap_weights = alloc_array(plan->down.taps, sizeof *work.tap_weights);
     const bool allocated = work.ring && work.tap_rows && work.tap_weights;

@@ -2,6 +2,7 @@
 #ifndef IMAGE_RESIZE_AXIS_H
 #define IMAGE_RESIZE_AXIS_H
 
+#include "core/memory.h"
 #include "kernels/resize.h"
 
 typedef enum axis_rule {
@@ -24,6 +25,12 @@ typedef struct resize_axis {
 static inline bool axis_is_linear(axis_rule rule)
 {
     return rule == AXIS_LINEAR || rule == AXIS_AREA_GROWING;
+}
+
+/* The source index of an output's tap. */
+static inline int resize_axis_tap(const resize_axis *axis, int output, int tap)
+{
+    return CLAMP(axis->first[output] + tap, 0, axis->source_length - 1);
 }
 
 /* Those that allocate are false if memory ran out, and leave something to free in any case. */

@@ -27,6 +27,7 @@ RESIZES = [  # source width, height and channels; output size
     ((2480, 3508, 1), (992, 1403)),
     ((640, 480, 3), (1280, 960)),
 ]
+FLOAT_RESIZES = [((1920, 1080, 3), (960, 544)), ((480, 368, 1), (960, 736))]
 RANDOM = np.random.default_rng(0)
 
 
@@ -35,10 +36,11 @@ def noise(width, height, channels):
 
 
 def resize_cases():
-    for shape, size in RESIZES:
-        image = noise(*shape)
+    jobs = [(*job, np.uint8) for job in RESIZES] + [(*job, np.float32) for job in FLOAT_RESIZES]
+    for shape, size, dtype in jobs:
+        image = noise(*shape).astype(dtype)
         for name, code in FILTERS.items():
-            title = f"Resize, {name}, {'x'.join(map(str, shape))} to {size[0]}x{size[1]}"
+            title = f"Resize, {name}, {image.dtype} {'x'.join(map(str, shape))} to {size[0]}x{size[1]}"
             peer = partial(cv2.resize, image, size, interpolation=code)
             yield title, partial(resize, image, size, code), {"OpenCV": peer}
 

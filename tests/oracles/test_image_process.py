@@ -1,11 +1,13 @@
 """ImageProcess against MNN itself; and, where we depart from MNN on purpose, against OpenCV or the definition."""
 
+import ctypes as c
 from dataclasses import replace
 
+import _mnncengine
 import cv2
 import numpy as np
 import pytest
-from imaging_bridge import BICUBIC, BILINEAR, CLAMP_TO_EDGE, FORMATS, NEAREST, REPEAT, ZERO, Process, library
+from imaging_bridge import BICUBIC, BILINEAR, CLAMP_TO_EDGE, FORMATS, NEAREST, REPEAT, ZERO, Process, library, pointer
 from mnn_bridge import MnnProcess
 
 PLAIN = ["RGBA", "RGB", "BGR", "GRAY", "BGRA"]
@@ -13,6 +15,14 @@ FRAMES = ["NV21", "NV12", "I420"]
 NOT_IN_MNN = [("RGB", "BGRA"), ("BGR", "RGBA")]
 SIZE = WIDTH, HEIGHT = 70, 46
 MEAN, NORMAL = (123.7, 116.3, 103.5, 20), (1 / 58.4, 1 / 57.1, 1 / 57.4, 0.5)
+
+
+class Point(c.Structure):
+    _fields_ = [("x", c.c_float), ("y", c.c_float)]
+
+
+class Matrix(c.Structure):
+    _fields_ = [("m", c.c_float * 9)]
 
 
 def channels(name):
@@ -159,3 +169,22 @@ def test_draw_mode(name, ocrprep, tmp_path):
     ocrprep("op", "ImageProcess", "img=image.npy", "spans=spans.npy", f"color={','.join(map(str, colour))}", "-o", ".")
     MnnProcess(Process(name, name, SIZE)).draw(image, spans, colour)
     np.testing.assert_array_equal(np.load(tmp_path / "output.npy"), image)
+
+
+def test_matrix_helpers():
+    rng = np.random.default_rng(4)
+    library.ocrprep_matrix_rotate.restype = Matrix
+    square = np.array([[0, 0], [100, 0], [100, 100], [0, 100]])
+    for count in [1, 2, 3, 4] * 10:
+        degrees, centre = rng.uniform(-400, 400), rng.uniform(0, 99, 2)
+        theirs = _mnncengine.CVMatrix()
+        theirs.setRotate(degrees, *centre)
+        ours = library.ocrprep_matrix_rotate(c.c_float(degrees), Point(*centre))
+        np.testing.assert_allclose(ours.m, theirs.read(), atol=1e-3)
+
+        source, target = (square[:count] + rng.uniform(-20, 20, (2, count, 2))).astype(np.float32)
+        theirs.setPolyToPoly(source.ravel().tolist(), target.ravel().tolist())
+        assert library.ocrprep_matrix_from_points(pointer(source), pointer(target), count, c.byref(ours), None) == 0
+        theirs.invert()
+        assert library.ocrprep_matrix_invert(ours, c.byref(ours), None) == 0
+        np.testing.assert_allclose(np.divide(ours.m, ours.m[8]), np.divide(theirs.read(), theirs.read()[8]), atol=1e-3)
