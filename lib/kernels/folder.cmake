@@ -12,3 +12,8 @@ endif()
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
     set_source_files_properties(${neon} PROPERTIES HEADER_FILE_ONLY ON)
 endif()
+
+# At -O2 the compiler unrolls the vector kernels by itself, and instrumenting them then takes ten times as long.
+if(OCRPREP_SANITIZE)
+    set_property(SOURCE ${avx2} ${avx512} ${neon} APPEND PROPERTY COMPILE_OPTIONS -O1)
+endif()
