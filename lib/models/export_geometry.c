@@ -3,11 +3,6 @@
 
 #include "models/export_flow.h"
 
-static bool size_is_known(extent size)
-{
-    return is_known(size.width) && is_known(size.height);
-}
-
 /* The value's sides, in its present layout, if it had this size. Returns the rank. */
 static int sides_at(const flow *self, extent size, int channels, quantity sides[4])
 {
@@ -17,7 +12,7 @@ static int sides_at(const flow *self, extent size, int channels, quantity sides[
 /* Slice and Pad accept an image of the wrong size; after this Reshape, the graph fails on one, as the step does. */
 static void insist_on_size(flow *self, const plan_shape *before, const plan_shape *result)
 {
-    if (size_is_known(before->size) || !size_is_known(result->size))
+    if (extent_is_known(before->size) || !extent_is_known(result->size))
         return;
     quantity sides[4];
     int rank = sides_at(self, result->size, result->channels, sides);

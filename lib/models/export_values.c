@@ -42,6 +42,22 @@ static void export_mean_image(flow *self, const operation *next)
     flow_by_channel(self, "Div", next->mean.std, result->channels);
 }
 
+static void export_threshold(flow *self, float level)
+{
+    flow_retype(self, OCRPREP_FLOAT32);
+    const char *above = NODE(self->onnx, "Greater", self->value, graph_scalar(self->onnx, OCRPREP_FLOAT32, level));
+    self->value = graph_cast(self->onnx, above, OCRPREP_FLOAT32);
+}
+
+static void export_dilate(flow *self)
+{
+    flow_arrange(self, true, true);
+    flow_retype(self, OCRPREP_FLOAT32);
+    self->value = NODE(self->onnx, "MaxPool", self->value);
+    with_integers(self->onnx, "kernel_shape", (const int64_t[]){2, 2}, 2);
+    with_integers(self->onnx, "pads", (const int64_t[]){1, 1, 0, 0}, 4);
+}
+
 /* ONNX Runtime's ArgMin lacks some types, which a wider one holds exactly. Paddle2ONNX also narrows two. */
 static ocrprep_type search_type(ocrprep_type type, bool narrow)
 {
@@ -92,6 +108,16 @@ ocrprep_status export_operation(flow *self, const operation *next, const plan_sh
         break;
     case OP_MEAN_IMAGE:
         export_mean_image(self, next);
+        break;
+    case OP_SIGMOID:
+        flow_retype(self, OCRPREP_FLOAT32);
+        self->value = NODE(self->onnx, "Sigmoid", self->value);
+        break;
+    case OP_THRESHOLD:
+        export_threshold(self, next->level);
+        break;
+    case OP_DILATE:
+        export_dilate(self);
         break;
     case OP_CAST:
         flow_retype(self, next->result.type);

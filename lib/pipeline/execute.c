@@ -94,6 +94,8 @@ static row_range rows_needed(const chain *links, size_t index, row_range range)
         return resize_source_rows(links->resizes[index], range);
     if (links->operations[index].kind == OP_WARP)
         return (row_range){0, shape_height(stage_shape(links, index))};
+    if (links->operations[index].kind == OP_DILATE && range.top > 0)
+        return (row_range){range.top - 1, range.count + 1};
     return range;
 }
 
@@ -121,6 +123,8 @@ static ocrprep_status produce(band *self, size_t stage, row_range range, rows ta
         return resize_rows(self->links->resizes[stage - 1], from, needed.top, to, range.top, error);
     if (maker->kind == OP_WARP)
         warp(from, &maker->warp.to_source, &maker->warp.options, to, range.top);
+    else if (maker->kind == OP_DILATE)
+        rows_dilate(from, to);
     else
         rows_convert(maker, before, source, target, range);
     return OCRPREP_OK;

@@ -51,11 +51,6 @@ void plan_free(plan *work)
     free(work->terms.items);
 }
 
-static bool extent_is_known(extent size)
-{
-    return is_known(size.width) && is_known(size.height);
-}
-
 static bool extent_same(extent a, extent b)
 {
     return q_same(a.width, b.width) && q_same(a.height, b.height);
@@ -233,6 +228,26 @@ ocrprep_status plan_mean_image(plan *work, const ocrprep_tensor *mean, const dou
     for (int c = 0; c < next.result.channels; c++)
         next.mean.std[c] = (float)std[c];
     return append_pixel_operation(work, next, error);
+}
+
+ocrprep_status plan_sigmoid(plan *work, ocrprep_error *error)
+{
+    operation next = next_operation(work, OP_SIGMOID);
+    next.result.type = OCRPREP_FLOAT32;
+    return append_pixel_operation(work, next, error);
+}
+
+ocrprep_status plan_threshold(plan *work, float level, ocrprep_error *error)
+{
+    operation next = next_operation(work, OP_THRESHOLD);
+    next.result.type = OCRPREP_UINT8;
+    next.level = level;
+    return append_pixel_operation(work, next, error);
+}
+
+ocrprep_status plan_dilate(plan *work, ocrprep_error *error)
+{
+    return append_pixel_operation(work, next_operation(work, OP_DILATE), error);
 }
 
 ocrprep_status plan_cast(plan *work, ocrprep_type type, ocrprep_error *error)

@@ -18,6 +18,11 @@ typedef struct extent {
     quantity width, height;
 } extent;
 
+static inline bool extent_is_known(extent size)
+{
+    return is_known(size.width) && is_known(size.height);
+}
+
 typedef struct plan_shape {
     extent size;
     int channels;
@@ -43,6 +48,9 @@ typedef enum operation_kind {
     OP_GREY,
     OP_NORMALIZE, /* writes either layout */
     OP_MEAN_IMAGE,
+    OP_SIGMOID,
+    OP_THRESHOLD,
+    OP_DILATE, /* 2 x 2, reaching left and up */
     OP_CAST,
     OP_PERMUTE,
     OP_BATCH,
@@ -68,6 +76,7 @@ typedef struct operation {
         } warp;
         int from[4];
         channel_order order;
+        float level;
         normalize_rule rule;
         struct {
             const float *planes; /* borrowed from the step */
@@ -124,6 +133,9 @@ ocrprep_status plan_grey(plan *work, channel_order order, ocrprep_error *error);
 ocrprep_status plan_normalize(plan *work, const normalize_rule *rule, bool planar, ocrprep_error *error);
 /* `mean` is float32 [channels, height, width]. */
 ocrprep_status plan_mean_image(plan *work, const ocrprep_tensor *mean, const double std[4], ocrprep_error *error);
+ocrprep_status plan_sigmoid(plan *work, ocrprep_error *error);
+ocrprep_status plan_threshold(plan *work, float level, ocrprep_error *error);
+ocrprep_status plan_dilate(plan *work, ocrprep_error *error);
 ocrprep_status plan_cast(plan *work, ocrprep_type type, ocrprep_error *error);
 ocrprep_status plan_permute(plan *work, ocrprep_error *error);
 ocrprep_status plan_batch(plan *work, ocrprep_error *error);

@@ -12,26 +12,38 @@
 #define MAX_DEPTH 32
 #define MAX_ANCHORS 256
 
-static ocrprep_status refuse_at(reader *self, size_t line_from_0, const char *message, const char *context)
+static ocrprep_status refuse_at(reader *self, size_t line_from_0, const char *message)
 {
-    return FAIL(self->error, OCRPREP_BAD_ARGUMENT, "%s:%zu: %s%s%s", self->pipeline->path, line_from_0 + 1, message,
-                context ? " " : "", context ? context : "");
+    return FAIL(self->error, OCRPREP_BAD_ARGUMENT, "%s:%zu: %s", self->pipeline->path, line_from_0 + 1, message);
+}
+
+/* libyaml's words for a fault are obscure, so the line is shown, and the causes that cannot be seen in it are named. */
+static ocrprep_status refuse_line(reader *self, const yaml_parser_t *parser, const char *text, size_t size)
+{
+    size_t number = parser->problem_mark.line, start = 0, length = 0;
+    for (size_t passed = 0; start < size && passed < number; start++)
+        passed += text[start] == '\n';
+    while (start + length < size && !strchr("\r\n", text[start + length]))
+        length++;
+    const char *line = text + start;
+    if (memmem(line, length, "\xc2\xa0", 2))
+        return refuse_at(self, number, "this line has a no-break space, which YAML does not take for a space");
+    if (memchr(line, '\t', MIN(length, parser->problem_mark.column + 1)))
+        return refuse_at(self, number, "YAML is indented with spaces, and this line has a tab");
+    return FAIL(self->error, OCRPREP_BAD_ARGUMENT, "%s:%zu: not valid YAML (%s)%s%.*s", self->pipeline->path,
+                number + 1, parser->problem, length > 0 ? ": " : "", (int)MIN(length, 100), line);
 }
 
 static ocrprep_status refuse_syntax(reader *self, const yaml_parser_t *parser, const char *text, size_t size)
 {
     if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
         return FAIL_MEMORY(self->error);
-    if (parser->error != YAML_READER_ERROR) {
-        size_t at = parser->problem_mark.index;
-        if (at < size && text[at] == '\t')
-            return refuse_at(self, parser->problem_mark.line, "YAML is indented with spaces, and this is a tab", NULL);
-        return refuse_at(self, parser->problem_mark.line, parser->problem, parser->context);
-    }
+    if (parser->error != YAML_READER_ERROR)
+        return refuse_line(self, parser, text, size);
     size_t line = 0;
     for (size_t i = 0; i < MIN(size, parser->problem_offset); i++)
         line += text[i] == '\n';
-    return refuse_at(self, line, "this is not UTF-8 text:", parser->problem);
+    return refuse_at(self, line, "this is not UTF-8 text, or it has a control character");
 }
 
 static bool has_anchor(const yaml_event_t *event)
@@ -57,11 +69,11 @@ static ocrprep_status check_events(reader *self, yaml_parser_t *parser, const ch
             roots += depth++ == 0;
         depth -= type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT;
         if (depth > MAX_DEPTH)
-            return refuse_at(self, line, "lists and maps are nested too deeply", NULL);
+            return refuse_at(self, line, "lists and maps are nested too deeply");
         if (anchors > MAX_ANCHORS)
-            return refuse_at(self, line, "there are too many anchors", NULL);
+            return refuse_at(self, line, "there are too many anchors");
         if (roots > 1)
-            return refuse_at(self, line, "a second document starts here, and a file holds one pipeline", NULL);
+            return refuse_at(self, line, "a second document starts here, and a file holds one pipeline");
     }
     return OCRPREP_OK;
 }

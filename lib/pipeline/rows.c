@@ -1,5 +1,6 @@
 #include "pipeline/rows.h"
 
+#include <math.h>
 #include <string.h>
 
 static int plane_count(const plan_shape *shape)
@@ -79,13 +80,40 @@ void rows_fill(rows target, const plan_shape *shape, int width, int count, const
     }
 }
 
-static void cast(const plan_shape *before, rows source, ocrprep_type type, rows target, int count)
+static double map_value(const operation *next, double value)
+{
+    if (next->kind == OP_SIGMOID)
+        return 1 / (1 + exp(-value));
+    return next->kind == OP_THRESHOLD ? value > next->level : value;
+}
+
+/* For the operations that take each value alone; a cast is the one that only stores it. */
+static void map_values(const operation *next, const plan_shape *before, rows source, rows target, int count)
 {
     size_t values = (size_t)shape_width(before) * before->channels / plane_count(before);
-    for (int plane = 0; plane < plane_count(before); plane++)
-        for (int y = 0; y < count; y++)
+    for (int plane = 0; plane < plane_count(before); plane++) {
+        for (int y = 0; y < count; y++) {
+            const uint8_t *from = row_of(source, plane, y);
+            uint8_t *to = row_of(target, plane, y);
             for (size_t i = 0; i < values; i++)
-                store(row_of(target, plane, y), type, i, load(row_of(source, plane, y), before->type, i));
+                store(to, next->result.type, i, map_value(next, load(from, before->type, i)));
+        }
+    }
+}
+
+void rows_dilate(raster source, raster target)
+{
+    size_t channels = source.channels, values = channels * source.width;
+    for (int y = 0; y < target.height; y++) {
+        int own = y + source.height - target.height;
+        const void *row = raster_row(source, own), *above = raster_row(source, own > 0 ? own - 1 : 0);
+        for (size_t i = 0; i < values; i++) {
+            size_t left = i < channels ? i : i - channels;
+            double lower = fmax(load(row, source.type, i), load(row, source.type, left));
+            double upper = fmax(load(above, source.type, i), load(above, source.type, left));
+            store(raster_row(target, y), target.type, i, fmax(lower, upper));
+        }
+    }
 }
 
 /* Inlined, so that a constant `size` makes each copy one move. */
@@ -133,8 +161,8 @@ void rows_convert(const operation *next, const plan_shape *before, rows source, 
         normalize_interleaved(from, &next->rule, to.data, float_stride);
     else if (next->kind == OP_MEAN_IMAGE)
         subtract_mean(next, from, to, range.top);
-    else if (next->kind == OP_CAST)
-        cast(before, source, next->result.type, target, range.count);
-    else
+    else if (next->kind == OP_PERMUTE)
         permute(before, source, target, range.count);
+    else
+        map_values(next, before, source, target, range.count);
 }

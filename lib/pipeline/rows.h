@@ -32,6 +32,8 @@ raster rows_raster(rows part, const plan_shape *shape, int count);
 void rows_copy(rows source, rows target, const plan_shape *shape, int count);
 /* Only of uint8, float32 or float64. */
 void rows_fill(rows target, const plan_shape *shape, int width, int count, const double fill[4]);
+/* The source has the target's rows and, unless they start at the top of the image, the one above. */
+void rows_dilate(raster source, raster target);
 /* Runs an operation that takes each pixel alone, on these rows of an image of shape `before`. */
 void rows_convert(const operation *next, const plan_shape *before, rows source, rows target, row_range range);
 

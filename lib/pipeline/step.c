@@ -11,7 +11,8 @@ const char *const filter_names[] = {"nearest", "linear", "cubic", "area", "antia
 
 const step_kind *step_kind_at(size_t index)
 {
-    static const step_kind *const tables[] = {resize_steps, frame_steps, value_steps, layout_steps, ocr_steps};
+    static const step_kind *const tables[] = {resize_steps, frame_steps, value_steps,
+                                              layout_steps, score_steps, ocr_steps};
     for (size_t table = 0; table < COUNT_OF(tables); table++)
         for (const step_kind *kind = tables[table]; kind->name; kind++)
             if (index-- == 0)

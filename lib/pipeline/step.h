@@ -21,7 +21,7 @@ typedef struct step_values {
     int limit_side_len, max_side_limit, resize_long, min_height;
     int axis;
     int interp, border_mode, dtype, limit_type, variant; /* choices */
-    double scale_w, scale_h, max_ratio;
+    double scale_w, scale_h, max_ratio, level;
     bool use_scale, ties_to_even, is_scale, swap_rb, keep_ratio, stepped_limit, center, flatten, keepdims, narrow;
     numbers value, matrix, max_hw, image_shape, mean, std, min, max, alpha, beta;
     ocrprep_tensor *file; /* owned by the loaded pipeline */
@@ -103,7 +103,7 @@ typedef struct step_kind {
 } step_kind;
 
 /* Each ends in a row with no name. */
-extern const step_kind resize_steps[], frame_steps[], value_steps[], layout_steps[], ocr_steps[];
+extern const step_kind resize_steps[], frame_steps[], value_steps[], layout_steps[], score_steps[], ocr_steps[];
 
 /* The kinds of all those tables, from index 0 until it returns NULL. */
 const step_kind *step_kind_at(size_t index);

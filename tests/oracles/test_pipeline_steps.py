@@ -117,6 +117,8 @@ EXACT = [
     (("cast", dict(dtype="double")), lambda x: x.astype(np.float64)),
     (("argmin", dict(axis=-1)), lambda x: x.argmin(-1)),
     (("argmax", dict(axis=0, keepdims=True, dtype="int32")), lambda x: x.argmax(0, keepdims=True).astype(np.int32)),
+    (("threshold", 200), lambda x: (x > 200).astype(np.uint8)),
+    ("dilate", lambda x: cv2.dilate(x, np.ones((2, 2), np.uint8))),
     ("argmax", lambda x: x.argmax()[None]),
 ]
 
@@ -174,6 +176,11 @@ def test_normalize_and_convert():
     check([("normalize_and_permute", plain | dict(swap_rb=True))], swapped_planes)
     check([("convert", factors)], lambda x: scaled(x, alpha, beta))
     check([("convert_and_permute", factors | dict(swap_rb=True))], swapped_planes)
+
+
+def test_sigmoid():
+    steps = [("convert", dict(alpha=0.125, beta=-16)), "sigmoid"]
+    check(steps, lambda x: np.float32(1 / (1 + np.exp(16 - x / 8))), 1e-7)
 
 
 def test_mean_image(tmp_path):

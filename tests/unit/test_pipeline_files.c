@@ -1,4 +1,5 @@
 /* Reading pipeline files and PaddleX's inference.yml, and refusing wrong ones. */
+#include "core/file.h"
 #include "pipeline/prehandle.h"
 #include "support/pipelines.h"
 
@@ -37,6 +38,25 @@ static void every_default_is_valid(void **state)
     }
 }
 
+static void the_manuals_name_every_step_and_parameter(void **state)
+{
+    (void)state;
+    static const char *const manuals[] = {SOURCE_DIR "/docs/pipelines.md", SOURCE_DIR "/man/ocrprep-pipeline.5"};
+    for (size_t m = 0; m < COUNT_OF(manuals); m++) {
+        buffer text = {0};
+        assert_ok(file_read(manuals[m], SIZE_MAX, &text, &test_error));
+        const step_kind *kind;
+        for (size_t i = 0; (kind = step_kind_at(i)); i++) {
+            if (!strstr(text.data, kind->name))
+                fail_msg("%s lacks %s", manuals[m], kind->name);
+            for (const parameter *row = kind->parameters; row && row->name; row++)
+                if (!strstr(text.data, row->name))
+                    fail_msg("%s lacks %s of %s", manuals[m], row->name, kind->name);
+        }
+        buffer_free(&text);
+    }
+}
+
 static void spellings_agree(void **state)
 {
     (void)state;
@@ -67,7 +87,9 @@ static const char *const faults[][2] = {
     {"input_type: flaot32", "did you mean 'float32'?"},
     {"steps: []\nsteps: []", "p.yaml:2: 'steps' is given twice"},
     {"steps: cast", "steps must be a list"},
-    {"steps: [cast", "p.yaml:2: "},
+    {"steps: [cast", "p.yaml:2: not valid YAML"},
+    {"```yaml\nsteps: []", "): ```yaml"},
+    {"version: 1\ninput:\xc2\xa0rgb\nsteps: []", "p.yaml:2: this line has a no-break space"},
     {"steps:\n\t- cast", "p.yaml:2: YAML is indented with spaces"},
     {"steps: []\n# caf\xe9\n", "p.yaml:2: this is not UTF-8"},
     {"steps: []\n---\nsteps: []", "p.yaml:3: a second document"},
@@ -218,6 +240,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_ready_pipeline_loads),
         cmocka_unit_test(every_default_is_valid),
+        cmocka_unit_test(the_manuals_name_every_step_and_parameter),
         cmocka_unit_test(spellings_agree),
         cmocka_unit_test(faults_are_named),
         cmocka_unit_test(sections_become_settings_of_a_rank),
