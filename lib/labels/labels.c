@@ -158,7 +158,7 @@ static ocrprep_status write_to_descriptor(void *context, const void *bytes, size
 static ocrprep_status start_writer(ocrprep_label_writer *writer, const char *name, const char *path,
                                    ocrprep_error *error)
 {
-    label_output output = {.sink = path ? NULL : write_to_descriptor, .context = writer};
+    label_output output = {.sink = path ? NULL : write_to_descriptor, .context = writer, .converts = true};
     const label_format *format;
     TRY(label_format_find(name, &format, error));
     TRY(text_replace(&writer->path, path, error));

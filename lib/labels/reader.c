@@ -178,6 +178,8 @@ static ocrprep_status pass_over(label_reader *reader, ocrprep_error *error)
     if (!reader->in_folder || strncasecmp(name, "gt_", 3) == 0 || strcmp(name, CONFIRMED_LABELS) == 0) {
         const char *text = reader->stream.text.data;
         reader->file.line = 1 + strspn(text, "\n");
+        if (mentions_key(text, "regions"))
+            return FAIL(error, OCRPREP_BAD_DATA, "records must stand one to a line, as jq -c prints them");
         return FAIL(error, OCRPREP_BAD_DATA, "this is no label format that ocrprep knows; --from can name one");
     }
     char *warning = text_format("%s was not read: it is in no known label format", reader->file.path);
@@ -192,8 +194,10 @@ static ocrprep_status read_empty_file(label_reader *reader, ocrprep_error *error
     const char *path = reader->file.path;
     label_item *item;
     if (strcasecmp(path_extension(path), ".txt") == 0 && strcmp(path_name(path), CONFIRMED_LABELS) != 0 &&
-        !(reader->named && reader->named->page_a_line))
-        return label_file_add_page(&reader->file, NULL, &item, error);
+        !(reader->named && reader->named->page_a_line)) {
+        TRY(label_file_add_page(&reader->file, NULL, &item, error));
+        return reader->in_folder ? OCRPREP_OK : page_warn(item->page, error, "%s is empty", path);
+    }
     if (reader->in_folder && strcasecmp(path_extension(path), ".xml") != 0 &&
         strcasecmp(path_extension(path), ".json") != 0)
         return OCRPREP_OK;

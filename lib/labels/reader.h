@@ -18,6 +18,7 @@ typedef struct label_note {
     size_t line;     /* in the label file; 0 if unknown */
     bool has_quad;   /* `points` are set; otherwise the shape is in `outline` alone */
     bool any_corner; /* the format does not say where an outline starts */
+    const char *fault; /* why the reader already knows that it cannot be cut, or NULL */
 } label_note;
 
 /* One labelled page. If its labels could not be read, `page->error` says why and its source is the label file. */

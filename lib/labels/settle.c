@@ -126,6 +126,7 @@ static ocrprep_status settle_region(label_item *item, size_t index, const labels
 
     if (region->skipped)
         return OCRPREP_OK;
+    fault = note->fault ? note->fault : fault;
     if (!fault && is_off_page(region, item->page))
         fault = "off the page";
     if (!has_wanted_type(region, &settings->region_types))

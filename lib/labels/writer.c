@@ -314,7 +314,7 @@ ocrprep_status label_writer_finish(label_writer *writer, text_list *losses, ocrp
         TRY(write_types(writer, error));
 
     for (int fact = 0; losses && fact < FACT_COUNT; fact++) {
-        if (!writer->draft.lost[fact] || (format->is_listing && fact < FACT_CHARACTER))
+        if (!writer->draft.lost[fact] || (format->is_listing && !writer->output.converts))
             continue;
         char *line = text_format("%s cannot hold %s: %zu %s", format->name, loss_wordings[fact][0],
                                  writer->draft.lost[fact], loss_wordings[fact][1]);

@@ -14,6 +14,7 @@ typedef struct label_output {
     void *context;
     const char *folder;      /* where the labels will lie, so that image paths can start there; may be NULL */
     const char *file;        /* a name in `folder` for all pages, in place of the format's own; may be NULL */
+    bool converts;           /* then what `tsv` leaves out is a loss too */
     const char *crop_folder; /* `tsv` puts this before each crop's name; may be NULL */
 } label_output;
 

@@ -4,9 +4,9 @@ import random
 
 from image_files import pdf
 
-WORDS = """the of and to in that for with was on as by at from which this but not were their been have one all
+VOCABULARY = """the of and to in that for with was on as by at from which this but not were their been have one all
 river harbour lantern quietly journey village mixture figures orchard weather sixteen copper between gravel
-Thursday Margaret Quebec 1874 42 3.5% ledger, winter. (north) well-kept yielded; why? signal: jumps""".split()
+Thursday Margaret Quebec 1874 42 3.5% ledger, winter. (north) well-kept yielded; why? signal: jumps"""
 
 WIDTH, HEIGHT = 480, 400  # points
 
@@ -18,7 +18,7 @@ def article_lines(seed, rows=24):
     for x in (30, 255):
         for row in range(rows):
             words, longest = [], rng.choice((12, 28, 30, 30))
-            while len(" ".join([*words, word := rng.choice(WORDS)])) <= longest:
+            while len(" ".join([*words, word := rng.choice(VOCABULARY.split())])) <= longest:
                 words.append(word)
             lines.append((x, HEIGHT - 45 - 13 * row, " ".join(words)))
     return lines

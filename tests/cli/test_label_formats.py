@@ -116,6 +116,7 @@ class RoundTrip(LabelsTest):
         wanted = {
             "icdar2013": ["scores of regions: 1", "types: 1", "tilted boxes: 1", "fractions of a pixel: 1", "###: 1"],
             "icdar2015": ["characters or spacing: 1 texts changed"],
+            "tsv": ["types: 1", "ignored: 1 left out"],
             "yolo-obb": ["transcriptions: 2", "ignored: 1 left out", "off the page: 1"],
         }
         for name, losses in wanted.items():
@@ -197,7 +198,7 @@ class Dialects(LabelsTest):
         circle = {"label": "x", "shape_type": "circle", "points": [[50, 50], [60, 60]]}
         data = base64.b64encode((self.dir / "page.png").read_bytes()).decode()
         self.write("a.json", {"imagePath": "..\\gone.png", "imageData": data, "shapes": [shape, circle]})
-        first, second = self.crop("a.json")
+        first, second = self.crop("a.json", status=1)
         self.assertEqual((first["points"], first["text"], first["type"]), (LOT["points"], LOT["text"], "price"))
         self.assertTrue((self.dir / "out" / first["crop"]).is_file())
         self.assertEqual(second["skipped"], "not a box or polygon")
@@ -222,10 +223,11 @@ class Dialects(LabelsTest):
         points = "".join(f'<p:Point x="{x}" y="{y}"/>' for x, y in LOT["points"][::-1])
         line = f"<p:TextLine><p:Coords>{points}</p:Coords>{{}}</p:TextLine>"
         text = '<p:TextEquiv index="{}"><p:Unicode>{}</p:Unicode></p:TextEquiv>'
+        heading = line.format(text.format(2, "no") + text.format(1, "größe"))
         document = f"""<?xml version="1.0" encoding="ISO-8859-1"?><p:PcGts xmlns:p="u"><p:Page imageFilename="page.png">
             <p:ReadingOrder><p:OrderedGroup><p:RegionRefIndexed index="1" regionRef="a"/>
             <p:RegionRefIndexed index="0" regionRef="b"/></p:OrderedGroup></p:ReadingOrder>
-            <p:TextRegion id="a" type="heading">{line.format(text.format(2, "no") + text.format(1, "größe"))}</p:TextRegion>
+            <p:TextRegion id="a" type="heading">{heading}</p:TextRegion>
             <p:TableRegion id="b"><p:TextRegion>{line.format(text.format(0, "cell"))}</p:TextRegion></p:TableRegion>
             </p:Page></p:PcGts>"""
         regions = self.regions(self.write("old.xml", document.encode("latin-1")))
@@ -244,9 +246,11 @@ class Dialects(LabelsTest):
 
     def test_hocr_that_is_not_xml(self):
         self.blank("a;b.png")
-        self.write("a.html", """<HTML><meta charset=utf-8><body><div class=ocr_page title='image "a;b.png"; bbox 0 0 400 200'>
-            <p><span class="x ocr_header" title="bbox 40 20 200 60"><span class='ocrx_word' title='bbox 40 20 90 60'
-            ><b>L</b>ot</span><br><span class=ocrx_word title="bbox 99 20 200 60">&euro;5</span></span></div></body>""")  # fmt: skip
+        document = """<HTML><meta charset=utf-8><body><div class=ocr_page title='image "a;b.png"; bbox 0 0 400 200'>
+            <p><span class="x ocr_header" title="bbox 40 20 200 60">
+            <span class='ocrx_word' title='bbox 40 20 90 60'><b>L</b>ot</span><br>
+            <span class=ocrx_word title="bbox 99 20 200 60">&euro;5</span></span></div></body>"""
+        self.write("a.html", document)
         self.assertEqual(self.regions("a.html"), [{**LOT, "text": "Lot €5", "type": "header"}])
 
 
@@ -287,6 +291,8 @@ class AsPeopleSaveThem(LabelsTest):
             ("<PcGts>\n<Page>\n</PcGts>", "line 3: not valid XML"),
             ("<html><body><div class='ocr_page'><span", "the file ends early"),
             ('[{"image_id": 1, "bbox": [1, 2, 3, 4]}]', 'there is no list of "images"'),
+            ('{\n"source": "a.png",\n"regions": []}', "line 1: records must stand one to a line"),
+            ("a.png\t1\t0,0,9,0,9,9,0,9\t\t\ttext\tchecked\n", "line 1: there are more than 6 columns"),
             ("Dear diary\n", "line 1: this is no label format"),
         ]
         for content, message in cases:

@@ -54,7 +54,7 @@ static ocrprep_status read_shape(label_file *file, label_item *item, const json_
     if ((strcmp(kind, "rectangle") == 0 || strcmp(kind, "mask") == 0) && region->outline.count == 2)
         TRY(label_set_box(region, p[0].x, p[0].y, p[1].x, p[1].y, error));
     else if (strcmp(kind, "polygon") != 0 && !strstr(kind, "rectangle") && strcmp(kind, "rotation") != 0)
-        TRY(text_replace(&region->skipped, "not a box or polygon", error));
+        item->notes.items[item->notes.count - 1].fault = "not a box or polygon";
 
     TRY(json_get_real(shape, "score", &region->score, error));
     TRY(json_get_switch(json_object_get(shape, "flags"), "ignore", &region->ignore, error));

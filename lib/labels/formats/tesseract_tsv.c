@@ -17,6 +17,7 @@ typedef struct table_reader {
     bool line_due;         /* that line is not a region yet */
     ocrprep_region *line;
     line_words words;
+    size_t blank_words, full_words;
 } table_reader;
 
 static bool recognise(const char *text)
@@ -46,6 +47,8 @@ static ocrprep_status read_word(table_reader *reader, const double *row, const c
     double confidence = row[CONFIDENCE] < 0 ? NAN : row[CONFIDENCE] / 100;
     bool line_due = reader->line_due;
     reader->line_due = false;
+    reader->blank_words += !*text;
+    reader->full_words += *text != 0;
     if (!*text)
         return OCRPREP_OK; /* Tesseract reports a rule or a picture as a line of one blank word. */
     if (line_due && !label_wants_words(reader->file))
@@ -64,6 +67,8 @@ static ocrprep_status read_row(table_reader *reader, char *line, ocrprep_error *
     char *fields[COLUMNS];
     double row[TEXT];
     size_t count = split_at_tabs(line, fields, COLUMNS);
+    if (count == COLUMNS && strchr(fields[TEXT] = trim(fields[TEXT]), '\t'))
+        return FAIL(error, OCRPREP_BAD_DATA, "there are more than %d columns", COLUMNS);
     for (size_t i = 0; i < TEXT; i++)
         if (i >= count || !text_to_real(trim(fields[i]), &row[i]) || fabs(row[i]) > 1e9)
             return FAIL(error, OCRPREP_BAD_DATA, "column %zu of %d is missing or not a number", i + 1, COLUMNS);
@@ -80,7 +85,7 @@ static ocrprep_status read_row(table_reader *reader, char *line, ocrprep_error *
         memcpy(reader->line_row, row, sizeof row);
         reader->line_due = true;
     }
-    return row[LEVEL] == ROW_WORD ? read_word(reader, row, count > TEXT ? trim(fields[TEXT]) : "", error) : OCRPREP_OK;
+    return row[LEVEL] == ROW_WORD ? read_word(reader, row, count > TEXT ? fields[TEXT] : "", error) : OCRPREP_OK;
 }
 
 static ocrprep_status read_file(label_file *file, ocrprep_error *error)
@@ -91,6 +96,8 @@ static ocrprep_status read_file(label_file *file, ocrprep_error *error)
         status = recognise(line) ? OCRPREP_OK : read_row(&reader, line, error);
     if (status == OCRPREP_OK)
         status = end_line(&reader, error);
+    if (status == OCRPREP_OK && reader.blank_words && !reader.full_words)
+        status = page_warn(reader.item->page, error, "all %zu words are blank, and were left out", reader.blank_words);
     buffer_free(&reader.words.text);
     return status;
 }

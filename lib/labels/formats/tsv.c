@@ -33,10 +33,11 @@ static char *unescape(char *text)
 
 static ocrprep_status read_row(label_file *file, char *line, label_item **item, ocrprep_error *error)
 {
-    char *fields[COLUMNS] = {"", "", "", "", "", NULL};
+    char *fields[COLUMNS + 1] = {"", "", "", "", "", NULL, ""};
     int64_t number;
     double score = NAN;
-    split_at_tabs(line, fields, COLUMNS);
+    if (split_at_tabs(line, fields, COLUMNS + 1) > COLUMNS && *skip_space(fields[COLUMNS]))
+        return FAIL(error, OCRPREP_BAD_DATA, "there are more than %d columns", COLUMNS);
     if (!text_to_integer(fields[PAGE], &number) || number < 1 || number > INT_MAX)
         return FAIL(error, OCRPREP_BAD_DATA, "the second column, \"%.20s\", is not a page number", fields[PAGE]);
     if (*fields[SCORE] && !text_to_real(fields[SCORE], &score))
@@ -62,6 +63,11 @@ static ocrprep_status read_file(label_file *file, ocrprep_error *error)
     for (char *cursor = file->text, *line; (line = label_next_line(file, &cursor));)
         TRY(read_row(file, line, &item, error));
     return OCRPREP_OK;
+}
+
+static unsigned outline_column(const ocrprep_settings *settings)
+{
+    return settings->labels.polygons ? HOLDS(OUTLINE) : 0;
 }
 
 static void add_escaped(buffer *out, const char *text)
@@ -110,7 +116,8 @@ const label_format tsv_format = {
     .read = read_file,
     .file_name = "labels.tsv",
     .is_listing = true,
-    .holds = ~(HOLDS(SKIPPED) | HOLDS(IGNORE)),
+    .holds = HOLDS(TEXT) | HOLDS(SCORE) | HOLDS(TILT) | HOLDS(FRACTION) | HOLDS(OVERHANG) | HOLDS(PAGE_NUMBER) | HOLDS(NAME),
+    .also_holds = outline_column,
     .naming = NAMED_AS_GIVEN,
     .write = write_page,
 };
