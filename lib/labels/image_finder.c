@@ -5,12 +5,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "codecs/document.h"
 #include "core/file.h"
 #include "core/memory.h"
 #include "labels/format.h"
-
-static const char *const image_extensions[] = {".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".webp",
-                                               ".bmp", ".gif", ".pbm",  ".pgm",  ".ppm", ".pnm",  ".pdf"};
 
 /* One page's search. It ends with the first match, good or ambiguous. */
 typedef struct search {
@@ -19,14 +17,6 @@ typedef struct search {
     char *folder, *parent; /* of the label file; "" is the working folder */
     name_match match;
 } search;
-
-static bool is_named_like_image(const char *path)
-{
-    for (size_t i = 0; i < COUNT_OF(image_extensions); i++)
-        if (strcasecmp(path_extension(path), image_extensions[i]) == 0)
-            return true;
-    return false;
-}
 
 ocrprep_status image_finder_offer(image_finder *finder, const char *path, ocrprep_error *error)
 {
@@ -93,7 +83,7 @@ static ocrprep_status list_images(struct nearby_folder *folder, char *path, ocrp
     DIR *listing = opendir(*path ? path : ".");
     ocrprep_status status = OCRPREP_OK;
     for (const struct dirent *entry; status == OCRPREP_OK && listing && (entry = readdir(listing));) {
-        if (!is_named_like_image(entry->d_name))
+        if (!path_has_image_extension(entry->d_name))
             continue;
         char *image = path_join(path, entry->d_name);
         status = image ? name_index_add(&folder->images, (file_name){image}, error) : FAIL_MEMORY(error);
@@ -141,7 +131,7 @@ static ocrprep_status try_stem(search *look, const char *stem, size_t length, oc
 {
     char *path = text_format("%s%.*s", look->folder, (int)length, stem);
     ocrprep_status status = path ? try_name(look, (file_name){path, true}, error) : FAIL_MEMORY(error);
-    if (status == OCRPREP_OK && is_named_like_image(path)) /* as in page.png.txt */
+    if (status == OCRPREP_OK && path_has_image_extension(path)) /* as in page.png.txt */
         status = try_name(look, (file_name){path, false}, error);
     free(path);
     return status;

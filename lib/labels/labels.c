@@ -133,11 +133,10 @@ ocrprep_status page_set_read(page_set *pages, ocrprep_labels *labels, ocrprep_er
         if (status != OCRPREP_OK)
             return status == OCRPREP_END ? OCRPREP_OK : status;
         const ocrprep_page *page = pages->items[pages->count++];
-        file_name name = labels_latest_name(labels, page);
-        pages->unnamed += name.stem_only;
+        pages->unnamed += labels->latest->stem_only;
         if (labels->latest->unreadable && !pages->first_failure)
             pages->first_failure = page;
-        TRY(name_index_add(&pages->names, name, error));
+        TRY(name_index_add(&pages->names, labels_latest_name(labels, page), error));
     }
 }
 

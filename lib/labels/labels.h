@@ -18,7 +18,7 @@ typedef struct page_set {
     ocrprep_page **items;
     size_t count, capacity;
     name_index names;
-    size_t unnamed;                    /* pages whose labels name no image, and for which none was found */
+    size_t unnamed;                    /* pages whose labels name no image */
     const ocrprep_page *first_failure; /* where labels could not be read; or NULL */
 } page_set;
 

@@ -19,6 +19,7 @@
 #define LOST_AT_END 0.003F /* of a word's ink, past the region's ends */
 #define SLIVER 0.02F       /* of the next word in the row, inside the region */
 #define STRAY 0.006F       /* of ink that belongs to no word */
+#define REACH 0.4F         /* how far a word of the next row may reach into the region */
 #define NO_GAP 0.05F       /* a PDF parts words where the font changes, though no space stands there */
 /* These are shares of a word's ink. */
 #define LOST_AT_SIDE 0.06F
@@ -184,7 +185,9 @@ static const char *judge_word(const pairing *work, const near_word *near, bool *
         *is_inside = true;
         return near->word->text ? NULL : near->word->doubt ? near->word->doubt : "word with no text";
     }
-    bool is_slight = near->inside <= INTRUDING * ink && (!in_row || near->inside <= SLIVER * square);
+    float depth = work->ink.frame.height / 2 - fmaxf(extent->top, -extent->bottom);
+    bool is_minor = near->inside <= INTRUDING * ink;
+    bool is_slight = in_row ? is_minor && near->inside <= SLIVER * square : is_minor || depth <= REACH * word_height(near);
     return is_slight ? NULL : "word cut by the box";
 }
 

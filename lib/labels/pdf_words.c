@@ -5,10 +5,14 @@
 #include <string.h>
 #include <utf8proc.h>
 
+#include "geometry/measure.h"
 #include "labels/utf8.h"
 #include "labels/xml.h"
 
 #define OUTPUT_LIMIT (256 << 20)
+/* An OCR layer's font has no shapes, and its boxes may end at the baseline. They grow by these shares of their height. */
+#define HIDDEN_ASCENT 0.15F
+#define HIDDEN_DESCENT 0.3F
 #define FIRST_LIGATURE 0xFB00
 #define LAST_LIGATURE 0xFB06
 
@@ -43,15 +47,37 @@ static void add_plain_letters(buffer *out, const char *text)
     }
 }
 
+static bounds word_bounds(const xml_node *node)
+{
+    return (bounds){xml_number_or(node, "xMin", NAN), xml_number_or(node, "yMin", NAN), xml_number_or(node, "xMax", NAN),
+                    xml_number_or(node, "yMax", NAN)};
+}
+
+/* Tesseract squeezes a word and the space after it into the word's width, so its box ends a letter early. */
+static bounds widen_hidden_word(const xml_node *node, bounds box)
+{
+    size_t letters = 0;
+    for (const char *text = xml_text(node); *text; letters++)
+        utf8_next(&text);
+    bounds next = word_bounds(xml_find(node, node->parent, "word"));
+    float height = fminf(box.bottom - box.top, 2 * (box.right - box.left));
+    float right = box.right + (box.right - box.left) / letters;
+    if (next.left > box.left && next.top < box.bottom && next.bottom > box.top)
+        right = fmaxf(fminf(right, next.left), box.right);
+    return (bounds){box.left, box.top - HIDDEN_ASCENT * height, right, box.bottom + HIDDEN_DESCENT * height};
+}
+
 static ocrprep_status add_word(const xml_node *node, const page_facts *facts, ocrprep_page *words, ocrprep_error *error)
 {
-    double scale = facts->pixels_per_point;
-    float left = scale * xml_number_or(node, "xMin", NAN), right = scale * xml_number_or(node, "xMax", NAN);
-    float top = scale * xml_number_or(node, "yMin", NAN), bottom = scale * xml_number_or(node, "yMax", NAN);
-    if (isnan(left + top + right + bottom) || !xml_text(node))
+    bounds box = word_bounds(node);
+    if (isnan(box.left + box.top + box.right + box.bottom) || !xml_text(node))
         return OCRPREP_OK;
-    TRY(ocrprep_page_add(words, (const ocrprep_point[]){{left, top}, {right, top}, {right, bottom}, {left, bottom}},
-                         error));
+    if (facts->is_scan)
+        box = widen_hidden_word(node, box);
+    float scale = facts->pixels_per_point;
+    float left = scale * box.left, top = scale * box.top, right = scale * box.right, bottom = scale * box.bottom;
+    const ocrprep_point corners[4] = {{left, top}, {right, top}, {right, bottom}, {left, bottom}};
+    TRY(ocrprep_page_add(words, corners, error));
     ocrprep_region *word = &words->regions.items[words->regions.count - 1];
     TRY(text_replace(&word->doubt, find_doubt(xml_text(node)), error));
     if (word->doubt)

@@ -144,8 +144,10 @@ static ocrprep_status apply_word_boxes(const text_source *source, ocrprep_view i
     const page_set *pages = &source->word_boxes;
     size_t position;
     name_match match = name_index_find(&pages->names, (file_name){page->source, false, page->number}, &position);
-    if (match == MATCH_NONE && source->names_no_image && source->one_input)
-        match = name_index_find(&pages->names, (file_name){pages->items[0]->source, true, page->number}, &position);
+    for (size_t i = 0; match == MATCH_NONE && source->names_no_image && source->one_input && i < pages->count; i++) {
+        position = i;
+        match = pages->items[i]->number == page->number ? MATCH_ONE : MATCH_NONE;
+    }
     if (match != MATCH_ONE)
         return doubt_all(page, match == MATCH_NONE ? "no word boxes for this page" : "several sets of word boxes",
                          error);

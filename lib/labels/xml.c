@@ -212,22 +212,27 @@ void draft_add_confidence(label_draft *draft, const char *name, double confidenc
     buffer_add_char(&draft->out, '"');
 }
 
-void draft_add_xml(label_draft *draft, const char *text)
+bool xml_add_escaped(buffer *out, const char *text)
 {
     bool changed = false;
     while (*text) {
         const char *start = text;
         int32_t character = utf8_next(&text);
         if (*start == '&' || *start == '<' || *start == '>') {
-            buffer_add_text(&draft->out, *start == '&' ? "&amp;" : *start == '<' ? "&lt;" : "&gt;");
+            buffer_add_text(out, *start == '&' ? "&amp;" : *start == '<' ? "&lt;" : "&gt;");
         } else if (strchr("\"'\t\n\r", *start)) {
-            buffer_printf(&draft->out, "&#%d;", character);
+            buffer_printf(out, "&#%d;", character);
         } else if (character < ' ' || character == 0xFFFE || character == 0xFFFF) {
-            buffer_add_text(&draft->out, UTF8_REPLACEMENT);
+            buffer_add_text(out, UTF8_REPLACEMENT);
             changed = true;
         } else {
-            buffer_add(&draft->out, start, text - start);
+            buffer_add(out, start, text - start);
         }
     }
-    draft->lost[FACT_CHARACTER] += changed;
+    return changed;
+}
+
+void draft_add_xml(label_draft *draft, const char *text)
+{
+    draft->lost[FACT_CHARACTER] += xml_add_escaped(&draft->out, text);
 }

@@ -45,7 +45,9 @@ double xml_number_or(const xml_node *node, const char *name, double absent);
 
 /* An attribute with a space before it, or nothing for NAN. */
 void draft_add_confidence(label_draft *draft, const char *name, double confidence);
-/* Fit for content and for attributes in either quote. Characters that XML forbids become U+FFFD, and are counted. */
+/* Fit for content and for attributes in either quote. Characters that XML forbids become U+FFFD; true if any did. */
+bool xml_add_escaped(buffer *out, const char *text);
+/* The same, counting that as a loss. */
 void draft_add_xml(label_draft *draft, const char *text);
 
 #endif
