@@ -53,6 +53,7 @@ void ocrprep_page_free(ocrprep_page *page)
     free(page->regions.items);
     text_list_free(&page->warnings);
     free(page->source);
+    free(page->document);
     free(page->split);
     free(page->error);
     free(page);

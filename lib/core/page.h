@@ -55,6 +55,7 @@ struct ocrprep_region {
 
 struct ocrprep_page {
     char *source;
+    char *document; /* the file that `source` is a page image of, where that was written for review; or NULL */
     int number;
     int width, height; /* as displayed; 0 if unknown */
     float scale;       /* the largest at which the detector looked; NAN if absent */

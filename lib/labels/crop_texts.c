@@ -1,30 +1,30 @@
 #include "labels/crop_texts.h"
 
+#include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "codecs/document.h"
 #include "core/file.h"
 #include "labels/pairing.h"
 
-typedef struct crop_key {
-    const char *start;
-    size_t length;
-} crop_key;
-
-static bool names_place_on_page(const char *name)
-{
-    return name[0] == 'p' && name + 1 + strspn(name + 1, "0123456789-") == path_extension(name);
-}
+#define KEY_SIZE (2 * NAME_MAX + 2)
 
 /* The part of a crop's path that tells it from all others, wherever its folder now is. A name such as p1-0001 recurs in
- * every document, so its folder counts too. */
-static crop_key key_of(const char *path)
+ * every document, so its folder is joined to it, as flat layouts do. False if it needs a folder and has none. */
+static bool make_key(const char *path, char key[KEY_SIZE])
 {
-    const char *start = path_name(path), *end = path_extension(path);
-    if (start > path && names_place_on_page(start))
-        for (start--; start > path && start[-1] != '/';)
-            start--;
-    return (crop_key){start, end - start};
+    const char *name = path_name(path), *end = path_has_image_extension(name) ? path_extension(name) : strchr(name, 0);
+    bool recurs = name[0] == 'p' && name + 1 + strspn(name + 1, "0123456789-") == end && memchr(name, '-', end - name);
+    const char *start = recurs && name > path ? name - 1 : name;
+    while (start > path && start[-1] != '/')
+        start--;
+    snprintf(key, KEY_SIZE, "%.*s", (int)(end - start), start);
+    char *slash = strchr(key, '/');
+    if (slash)
+        *slash = '-';
+    return !recurs || slash;
 }
 
 static ocrprep_status read_line(char *line, json_t *texts, ocrprep_error *error)
@@ -37,16 +37,15 @@ static ocrprep_status read_line(char *line, json_t *texts, ocrprep_error *error)
     if (count == 3 && *trim(fields[2]) && (!text_to_real(trim(fields[2]), &score) || score < 0 || score > 1))
         return FAIL(error, OCRPREP_BAD_DATA, "the third column is not a score from 0 to 1");
     use_forward_slashes(fields[0]);
-    crop_key key = key_of(trim(fields[0]));
-    if (names_place_on_page(key.start))
+    char key[KEY_SIZE];
+    if (!make_key(trim(fields[0]), key))
         return FAIL(error, OCRPREP_BAD_DATA, "%s could be a crop of any document: give its folder too", fields[0]);
 
     const char *text = trim(fields[1]);
-    const char *earlier = json_string_value(json_array_get(json_object_getn(texts, key.start, key.length), 0));
+    const char *earlier = json_string_value(json_array_get(json_object_get(texts, key), 0));
     if (earlier && strcmp(earlier, text) != 0)
         return FAIL(error, OCRPREP_BAD_DATA, "an earlier line gives %s another text", fields[0]);
-    return json_object_setn_new(texts, key.start, key.length, json_pack("[sf]", text, score)) ? FAIL_MEMORY(error)
-                                                                                              : OCRPREP_OK;
+    return json_object_set_new_nocheck(texts, key, json_pack("[sf]", text, score)) ? FAIL_MEMORY(error) : OCRPREP_OK;
 }
 
 ocrprep_status crop_texts_read(label_file *file, json_t *texts, ocrprep_error *error)
@@ -62,8 +61,9 @@ ocrprep_status crop_texts_apply(const json_t *texts, ocrprep_page *page, ocrprep
         ocrprep_region *region = &page->regions.items[i];
         if (region->skipped)
             continue;
-        crop_key key = key_of(region->crop ? region->crop : "");
-        const json_t *entry = json_object_getn(texts, key.start, key.length);
+        char key[KEY_SIZE];
+        make_key(region->crop ? region->crop : "", key);
+        const json_t *entry = json_object_get(texts, key);
         const char *text = json_string_value(json_array_get(entry, 0));
         double score = json_number_value(json_array_get(entry, 1));
         TRY(region_give_text(region, text && *text ? text : NULL, score < 0 ? NAN : score, ORIGIN_MODEL,

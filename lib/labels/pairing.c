@@ -187,7 +187,8 @@ static const char *judge_word(const pairing *work, const near_word *near, bool *
     }
     float depth = work->ink.frame.height / 2 - fmaxf(extent->top, -extent->bottom);
     bool is_minor = near->inside <= INTRUDING * ink;
-    bool is_slight = in_row ? is_minor && near->inside <= SLIVER * square : is_minor || depth <= REACH * word_height(near);
+    bool is_slight =
+        in_row ? is_minor && near->inside <= SLIVER * square : is_minor || depth <= REACH * word_height(near);
     return is_slight ? NULL : "word cut by the box";
 }
 
@@ -195,7 +196,7 @@ static int compare_places(const void *a, const void *b)
 {
     const near_word *first = a, *second = b;
     float gap = first->extent.left + first->extent.right - second->extent.left - second->extent.right;
-    return gap != 0 ? (gap > 0) - (gap < 0) : (first->word > second->word) - (first->word < second->word);
+    return gap != 0 ? ORDER(gap, 0) : ORDER(first->word, second->word);
 }
 
 /* Of words that are sorted along the region. Text that runs right to left is turned round. */

@@ -10,7 +10,8 @@
 #include "labels/xml.h"
 
 #define OUTPUT_LIMIT (256 << 20)
-/* An OCR layer's font has no shapes, and its boxes may end at the baseline. They grow by these shares of their height. */
+/* An OCR layer's font has no shapes, and its boxes may end at the baseline. They grow by these shares of their height.
+ */
 #define HIDDEN_ASCENT 0.15F
 #define HIDDEN_DESCENT 0.3F
 #define FIRST_LIGATURE 0xFB00
@@ -49,8 +50,8 @@ static void add_plain_letters(buffer *out, const char *text)
 
 static bounds word_bounds(const xml_node *node)
 {
-    return (bounds){xml_number_or(node, "xMin", NAN), xml_number_or(node, "yMin", NAN), xml_number_or(node, "xMax", NAN),
-                    xml_number_or(node, "yMax", NAN)};
+    return (bounds){xml_number_or(node, "xMin", NAN), xml_number_or(node, "yMin", NAN),
+                    xml_number_or(node, "xMax", NAN), xml_number_or(node, "yMax", NAN)};
 }
 
 /* Tesseract squeezes a word and the space after it into the word's width, so its box ends a letter early. */

@@ -1,12 +1,12 @@
 #include "labels/reader.h"
 
-#include <fts.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "core/file.h"
 #include "core/memory.h"
+#include "labels/file_tree.h"
 #include "labels/format.h"
 #include "labels/image_finder.h"
 #include "labels/text_stream.h"
@@ -42,59 +42,48 @@ static bool may_hold_labels(const label_reader *reader, const char *name)
     return false;
 }
 
-static int compare_entries(const FTSENT **a, const FTSENT **b)
-{
-    const char *first = (*a)->fts_name, *second = (*b)->fts_name;
-    return strcmp(strcmp(first, PROPOSED_LABELS) ? first : CONFIRMED_LABELS "~",
-                  strcmp(second, PROPOSED_LABELS) ? second : CONFIRMED_LABELS "~");
-}
-
 /* One of our output folders is read through its manifest alone. */
-static ocrprep_status visit_labels(label_reader *reader, FTS *walk, FTSENT *entry, ocrprep_error *error)
+static ocrprep_status visit_labels(void *context, const char *path, bool is_folder, ocrprep_error *error)
 {
-    if (entry->fts_info == FTS_F && may_hold_labels(reader, entry->fts_name))
-        return text_list_add(&reader->paths, entry->fts_path, error);
-    if (entry->fts_info != FTS_D || (reader->named && !label_format_has_extension(reader->named, MANIFEST)))
+    label_reader *reader = context;
+    if (!is_folder)
+        return may_hold_labels(reader, path_name(path)) ? text_list_add(&reader->paths, path, error) : OCRPREP_OK;
+    if (reader->named && !label_format_has_extension(reader->named, MANIFEST))
         return OCRPREP_OK;
-    char *manifest = path_join(entry->fts_path, MANIFEST);
+    char *manifest = path_join(path, MANIFEST);
+    bool is_ours = manifest && access(manifest, F_OK) == 0;
     ocrprep_status status = manifest ? OCRPREP_OK : FAIL_MEMORY(error);
-    if (manifest && access(manifest, F_OK) == 0) {
-        fts_set(walk, entry, FTS_SKIP);
+    if (is_ours)
         status = text_list_add(&reader->paths, manifest, error);
-    }
     free(manifest);
-    return status;
+    return is_ours && status == OCRPREP_OK ? OCRPREP_END : status;
 }
 
-static ocrprep_status visit_image(label_reader *reader, FTS *walk, FTSENT *entry, ocrprep_error *error)
+static ocrprep_status visit_image(void *reader, const char *path, bool is_folder, ocrprep_error *error)
 {
-    (void)walk;
-    return entry->fts_info == FTS_F ? label_reader_offer(reader, entry->fts_path, error) : OCRPREP_OK;
+    return is_folder ? OCRPREP_OK : label_reader_offer(reader, path, error);
 }
 
-typedef ocrprep_status visitor(label_reader *reader, FTS *walk, FTSENT *entry, ocrprep_error *error);
-
-static ocrprep_status walk_folder(label_reader *reader, const char *path, visitor *visit, ocrprep_error *error)
+static void put_confirmed_first(text_list *paths)
 {
-    FTS *walk = fts_open((char *const[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_entries);
-    if (!walk)
-        return FAIL_ERRNO(error, "cannot read %s", path);
-    ocrprep_status status = OCRPREP_OK;
-    for (FTSENT *entry; status == OCRPREP_OK && (entry = fts_read(walk));) {
-        if (entry->fts_level > 0 && entry->fts_name[0] == '.')
-            fts_set(walk, entry, FTS_SKIP);
-        else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
-            status = FAIL(error, OCRPREP_IO, "cannot read %s: %s", entry->fts_path, strerror(entry->fts_errno));
-        else
-            status = visit(reader, walk, entry, error);
+    for (size_t i = 0; i < paths->count; i++) {
+        char *proposed = paths->items[i];
+        size_t folder = path_name(proposed) - proposed;
+        for (size_t k = i + 1; strcmp(proposed + folder, PROPOSED_LABELS) == 0 && k < paths->count; k++) {
+            if (strncmp(paths->items[k], proposed, folder) == 0 &&
+                strcmp(paths->items[k] + folder, CONFIRMED_LABELS) == 0) {
+                memmove(paths->items + i, paths->items + i + 1, (k - i) * sizeof *paths->items);
+                paths->items[k] = proposed;
+                break;
+            }
+        }
     }
-    fts_close(walk);
-    return status;
 }
 
 static ocrprep_status list_folder(label_reader *reader, const char *path, ocrprep_error *error)
 {
-    TRY(walk_folder(reader, path, visit_labels, error));
+    TRY(file_tree_visit(path, visit_labels, reader, error));
+    put_confirmed_first(&reader->paths);
     return reader->paths.count ? OCRPREP_OK : FAIL(error, OCRPREP_BAD_ARGUMENT, "%s has no label files in it", path);
 }
 
@@ -150,7 +139,7 @@ ocrprep_status label_reader_offer(label_reader *reader, const char *image_path, 
 
 ocrprep_status label_reader_offer_all(label_reader *reader, const char *path, ocrprep_error *error)
 {
-    return walk_folder(reader, path, visit_image, error);
+    return file_tree_visit(path, visit_image, reader, error);
 }
 
 const text_list *label_reader_warnings(const label_reader *reader)

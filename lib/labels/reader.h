@@ -15,9 +15,9 @@ typedef struct label_reader label_reader;
 
 /* What label_settle() needs to know about a region beyond its record. */
 typedef struct label_note {
-    size_t line;     /* in the label file; 0 if unknown */
-    bool has_quad;   /* `points` are set; otherwise the shape is in `outline` alone */
-    bool any_corner; /* the format does not say where an outline starts */
+    size_t line;       /* in the label file; 0 if unknown */
+    bool has_quad;     /* `points` are set; otherwise the shape is in `outline` alone */
+    bool any_corner;   /* the format does not say where an outline starts */
     const char *fault; /* why the reader already knows that it cannot be cut, or NULL */
 } label_note;
 

@@ -68,22 +68,24 @@ static void add_region(buffer *out, const ocrprep_region *region)
     buffer_add_char(out, '}');
 }
 
-static void add_source(buffer *out, const char *source)
+/* JSON cannot hold a name that is not UTF-8, so its bytes follow under a second key. */
+static void add_exact_name(buffer *out, const char *key, const char *name)
 {
-    buffer_add_text(out, "\"source\": ");
-    json_add_string(out, source);
-    if (!utf8_fault(source))
+    if (!name || !utf8_fault(name))
         return;
-    buffer_add_text(out, ", \"source_hex\": \"");
-    for (const char *byte = source; *byte; byte++)
+    buffer_printf(out, ", \"%s\": \"", key);
+    for (const char *byte = name; *byte; byte++)
         buffer_printf(out, "%02x", (unsigned char)*byte);
     buffer_add_char(out, '"');
 }
 
 void record_write(buffer *out, const ocrprep_page *page)
 {
-    buffer_add_char(out, '{');
-    add_source(out, page->source ? page->source : "");
+    buffer_add_text(out, "{\"source\": ");
+    json_add_string(out, page->source ? page->source : "");
+    add_exact_name(out, "source_hex", page->source);
+    json_add_text_field(out, "document", page->document);
+    add_exact_name(out, "document_hex", page->document);
     buffer_printf(out, ", \"page\": %d", page->number);
     if (page->width > 0 && page->height > 0)
         buffer_printf(out, ", \"width\": %d, \"height\": %d", page->width, page->height);
@@ -179,27 +181,29 @@ static ocrprep_status read_region(const json_t *object, ocrprep_region *region, 
     return OCRPREP_OK;
 }
 
-static ocrprep_status read_source(const json_t *object, char **source, ocrprep_error *error)
+static ocrprep_status read_name(const json_t *object, const char *key, const char *exact_key, char **name,
+                                ocrprep_error *error)
 {
-    const char *hex = json_text_at(object, "source_hex");
-    if (!hex) {
-        TRY(json_get_text(object, json_object_get(object, "source") ? "source" : "image", source, error));
-        return *source ? OCRPREP_OK : FAIL(error, OCRPREP_BAD_DATA, "the record has no \"source\" or \"image\"");
-    }
+    const char *hex = json_text_at(object, exact_key);
+    if (!hex)
+        return json_get_text(object, key, name, error);
     size_t digits = strlen(hex);
     if (digits % 2 || strspn(hex, "0123456789abcdefABCDEF") != digits)
-        return FAIL(error, OCRPREP_BAD_DATA, "\"source_hex\" is not pairs of hexadecimal digits");
-    *source = alloc_zeroed(digits / 2 + 1, 1);
-    if (!*source)
+        return FAIL(error, OCRPREP_BAD_DATA, "\"%s\" is not pairs of hexadecimal digits", exact_key);
+    *name = alloc_zeroed(digits / 2 + 1, 1);
+    if (!*name)
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < digits; i += 2)
-        (*source)[i / 2] = strtol((const char[]){hex[i], hex[i + 1], 0}, NULL, 16);
+        (*name)[i / 2] = strtol((const char[]){hex[i], hex[i + 1], 0}, NULL, 16);
     return OCRPREP_OK;
 }
 
 static ocrprep_status read_page(const json_t *object, ocrprep_page *page, ocrprep_error *error)
 {
-    TRY(read_source(object, &page->source, error));
+    TRY(read_name(object, json_object_get(object, "source") ? "source" : "image", "source_hex", &page->source, error));
+    if (!page->source)
+        return FAIL(error, OCRPREP_BAD_DATA, "the record has no \"source\" or \"image\"");
+    TRY(read_name(object, "document", "document_hex", &page->document, error));
     TRY(json_get_count(object, "page", &page->number, error));
     TRY(json_get_count(object, "width", &page->width, error));
     TRY(json_get_count(object, "height", &page->height, error));

@@ -104,8 +104,9 @@ class FromFiles(LabelsTest):
         regions = [{"points": box(10, 10, 90, 40)}] * 2
         self.records(*({"image": self.blank(name), "regions": regions} for name in ("a.png", "b.png")))
         names = [region["crop"] for region in self.crop("labels.jsonl")]
+        flat_name = names[1].replace("/p1", "-p1")
         windows_path = "D:\\work\\" + names[2].replace("/", "\\")
-        self.write("read.tsv", f'\ufeffout/{names[0]}\tLot 7\t0.9\r\n\r\n{names[1]}\t\f\r\n{windows_path}\t"x"\r\n')
+        self.write("read.tsv", f'\ufeffout/{names[0]}\tLot 7\t0.9\r\n\r\n{flat_name}\t\f\r\n{windows_path}\t"x"\r\n')
         regions = self.crop("out", "--text-from", "read.tsv", out="labelled")
         self.assertEqual(texts(regions), ["Lot 7", "nothing was read", '"x"', "not in the list of texts"])
         self.assertEqual((regions[0]["text_score"], regions[0]["text_origin"]), (0.9, "model"))

@@ -28,7 +28,8 @@ static void every_key_survives(void **state)
         "\"language\": 0, \"ignore\": true, \"flags\": [\"curved\", \"turned\"], \"skipped\": \"why\", "
         "\"polygon\": [[1,2],[3,4]], \"baseline\": [[5,6]], \"mask\": [[7,8]], "
         "\"copies\": [{\"points\": [[1,1],[2,1],[2,2],[1,2]], \"crop\": \"c/1-1.png\"}]}]}");
-    assert_survives("{\"source\": \"b.jpg\", \"page\": 1, \"error\": \"it ends early\"}");
+    assert_survives("{\"source\": \"b.jpg\", \"document\": \"\uFFFD\", \"document_hex\": \"ff\", \"page\": 1, "
+                    "\"error\": \"it ends early\"}");
     assert_survives("{\"source\": \"c.jpg\", \"page\": 1, \"regions\": []}");
 }
 

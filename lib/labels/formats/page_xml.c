@@ -108,9 +108,7 @@ static ocrprep_status read_lines(label_file *file, label_item *item, const xml_n
 static int compare_ranks(const void *a, const void *b)
 {
     const ranked_region *first = a, *second = b;
-    if (first->rank != second->rank)
-        return first->rank < second->rank ? -1 : 1;
-    return (first->position > second->position) - (first->position < second->position);
+    return first->rank != second->rank ? ORDER(first->rank, second->rank) : ORDER(first->position, second->position);
 }
 
 static ocrprep_status add_ranked(region_list *list, const xml_node *node, double rank, ocrprep_error *error)

@@ -116,7 +116,8 @@ const label_format tsv_format = {
     .read = read_file,
     .file_name = "labels.tsv",
     .is_listing = true,
-    .holds = HOLDS(TEXT) | HOLDS(SCORE) | HOLDS(TILT) | HOLDS(FRACTION) | HOLDS(OVERHANG) | HOLDS(PAGE_NUMBER) | HOLDS(NAME),
+    .holds =
+        HOLDS(TEXT) | HOLDS(SCORE) | HOLDS(TILT) | HOLDS(FRACTION) | HOLDS(OVERHANG) | HOLDS(PAGE_NUMBER) | HOLDS(NAME),
     .also_holds = outline_column,
     .naming = NAMED_AS_GIVEN,
     .write = write_page,
