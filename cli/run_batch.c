@@ -5,8 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include <ocrprep/batch.h>
-
 #include "progress.h"
 #include "report.h"
 #include "restart.h"
@@ -207,6 +205,21 @@ int run_merge(const char *folder, bool incomplete)
     }
     int exit_status = conclude(&run, status, &error, true);
     signals_release();
+    ocrprep_batch_free(run.batch);
+    return exit_status;
+}
+
+int run_review(const invocation *call, const ocrprep_review_options *options)
+{
+    session run = {0};
+    ocrprep_batch_callbacks callbacks = {sizeof callbacks, &run, .message = show_message};
+    ocrprep_error error;
+    ocrprep_status status = ocrprep_batch_new(call->settings, &callbacks, &run.batch, &error);
+    for (int i = 1; i < call->operand_count && status == OCRPREP_OK; i++)
+        status = ocrprep_batch_add(run.batch, call->operands[i], &error);
+    if (status == OCRPREP_OK)
+        status = ocrprep_batch_review(run.batch, call->operands[0], options, &error);
+    int exit_status = conclude(&run, status, &error, false);
     ocrprep_batch_free(run.batch);
     return exit_status;
 }

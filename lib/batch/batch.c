@@ -212,7 +212,7 @@ static ocrprep_status run(ocrprep_batch *batch, ocrprep_error *error)
     return batch->folder ? finish_folder(batch, error) : OCRPREP_OK;
 }
 
-static ocrprep_status use_up(ocrprep_batch *batch, ocrprep_error *error)
+ocrprep_status batch_use_up(ocrprep_batch *batch, ocrprep_error *error)
 {
     if (batch->has_run)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "this batch has run already");
@@ -222,7 +222,7 @@ static ocrprep_status use_up(ocrprep_batch *batch, ocrprep_error *error)
 
 ocrprep_status ocrprep_batch_run(ocrprep_batch *batch, ocrprep_error *error)
 {
-    TRY(use_up(batch, error));
+    TRY(batch_use_up(batch, error));
     ocrprep_status status = run(batch, error);
     report_messages(batch);
     watchdog_free(batch->watchdog);
@@ -244,7 +244,7 @@ static ocrprep_status count_merged(void *context, const ocrprep_page *page, cons
 
 ocrprep_status ocrprep_batch_merge(ocrprep_batch *batch, const char *folder, bool incomplete, ocrprep_error *error)
 {
-    TRY(use_up(batch, error));
+    TRY(batch_use_up(batch, error));
     pass_watcher watcher = {batch, count_merged, &batch->messages, &batch->stop};
     ocrprep_status status = output_merge(folder, incomplete, &watcher, error);
     report_messages(batch);

@@ -35,7 +35,7 @@ struct ocrprep_batch {
     tally counted;
     text_list messages; /* waiting for report_messages() */
 
-    /* The rest is for a run, and not a merge. */
+    /* The rest is for a run, and not for a merge or a review. */
     ocrprep_engine *engine;
     const ocrprep_settings *settings; /* the engine's */
     feed inputs;
@@ -49,6 +49,9 @@ struct ocrprep_batch {
     pthread_rwlock_t calm; /* shared by workers; a trial holds it alone */
     atomic_int pages_begun;
 };
+
+/* Fails if the batch has run before. */
+ocrprep_status batch_use_up(ocrprep_batch *batch, ocrprep_error *error);
 
 typedef struct page_result {
     ocrprep_page *page;

@@ -75,6 +75,22 @@ static ocrprep_status take_labels(input *made, label_item *item, ocrprep_error *
     return status == OCRPREP_OK ? source_name_of_path(made->file.path, &made->name, error) : status;
 }
 
+/* An image that `review` wrote is named after the page that it shows, so a later correction replaces an earlier one. */
+static ocrprep_status trace_origin(feed *inputs, input *made, ocrprep_error *error)
+{
+    ocrprep_page *page = made->labels->page, *origin;
+    TRY(origins_find(&inputs->reviewed, made->file.path, &origin, error));
+    if (!origin && !page->document && made->failure.status == OCRPREP_OK && looks_reviewed(made->file.path))
+        return page_warn(page, error, "no " ORIGINS_FILE " beside it says which document it is a page of");
+    if (!origin)
+        return OCRPREP_OK;
+    ocrprep_status status = origin_name(origin, &made->name, error);
+    if (status == OCRPREP_OK)
+        status = text_replace(&page->document, origin->source, error);
+    ocrprep_page_free(origin);
+    return status;
+}
+
 static ocrprep_status share_document(feed *inputs, input *made, ocrprep_error *error)
 {
     if (made->in_memory)
@@ -104,6 +120,7 @@ static ocrprep_status next_labelled(feed *inputs, input **source, ocrprep_error 
         return FAIL_MEMORY(error);
     }
     TRY(take_labels(*source, item, error));
+    TRY(trace_origin(inputs, *source, error));
     return share_document(inputs, *source, error);
 }
 
@@ -229,6 +246,7 @@ void feed_free(feed *inputs)
 {
     input_free(inputs->held);
     shared_document_release(inputs->latest);
+    origins_free(&inputs->reviewed);
     walk_free(inputs->files);
     label_reader_free(inputs->labels);
     disk_table_free(&inputs->names);

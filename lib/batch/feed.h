@@ -3,6 +3,7 @@
 #define BATCH_FEED_H
 
 #include "batch/input.h"
+#include "dataset/origins.h"
 
 /* Start with {operands, settings}. */
 typedef struct feed {
@@ -12,9 +13,10 @@ typedef struct feed {
     label_reader *labels;
     input *held;             /* the first labelled page, read ahead */
     shared_document *latest; /* that of the latest labelled page */
-    disk_table names;        /* those given out, where there is an output folder */
-    int64_t place;           /* how many inputs have come, of all shards */
-    uint64_t list_hash;      /* of their names */
+    origins reviewed;
+    disk_table names;   /* those given out, where there is an output folder */
+    int64_t place;      /* how many inputs have come, of all shards */
+    uint64_t list_hash; /* of their names */
 } feed;
 
 /* Does whatever can show that the inputs are wrong, before any output is touched. */

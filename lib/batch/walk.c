@@ -100,7 +100,7 @@ ocrprep_status walk_new(const text_list *inputs, const ocrprep_settings *setting
     *files = malloc(sizeof **files);
     if (!*files)
         return FAIL_MEMORY(error);
-    **files = (walk){inputs, .settings = settings};
+    **files = (walk){inputs, .settings = settings, .list_line = 1};
     const char *list = walk_list_name(settings);
     if (!list || ((*files)->list = is_dash(list) ? stdin : fopen(list, "re")))
         return OCRPREP_OK;
@@ -190,8 +190,7 @@ static ocrprep_status read_listed(walk *files, char name[LONGEST_NAME], ocrprep_
     bool by_lines = !files->settings->run.null;
     size_t size = 0;
     int byte;
-    files->list_line++;
-    while ((byte = getc(files->list)) != EOF && byte != (by_lines ? '\n' : '\0')) {
+    while ((byte = getc(files->list)) != EOF && (by_lines ? byte != '\n' && byte != '\r' : byte != '\0')) {
         if (byte == '\0')
             return FAIL(error, OCRPREP_BAD_DATA,
                         "%s:%zu: the list holds a NUL byte (use -0 if names end in NUL; save UTF-16 text as UTF-8)",
@@ -203,12 +202,13 @@ static ocrprep_status read_listed(walk *files, char name[LONGEST_NAME], ocrprep_
     }
     if (ferror(files->list))
         return FAIL_ERRNO(error, "cannot read the list %s", list);
-    if (by_lines && size > 0 && name[size - 1] == '\r')
-        size--;
     name[size] = '\0';
+    while (by_lines && size > 0 && strchr(" \t", name[size - 1]) && access(name, F_OK) != 0)
+        name[--size] = '\0';
     size_t mark = strlen(BYTE_ORDER_MARK);
     if (files->list_line == 1 && strncmp(name, BYTE_ORDER_MARK, mark) == 0)
         memmove(name, name + mark, size - mark + 1);
+    files->list_line += byte != '\r';
     return byte == EOF && size == 0 ? OCRPREP_END : OCRPREP_OK;
 }
 
@@ -232,7 +232,7 @@ static ocrprep_status next_entry(walk *files, found_file *found, int *type, ocrp
     char name[LONGEST_NAME];
     do
         TRY(files->list ? read_listed(files, name, error) : OCRPREP_END);
-    while (name[strspn(name, " \t")] == '\0');
+    while (name[0] == '\0');
     *found = (found_file){NULL, FOUND_NAMED};
     return text_replace(&found->path, name, error);
 }

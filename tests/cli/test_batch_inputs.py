@@ -63,7 +63,7 @@ class InputTest(BatchTest):
 
     def test_lists_as_people_save_them(self):
         names = [self.put("b c.png"), self.put("a.png")]
-        for text in ["b c.png\na.png\n", "\ufeffb c.png\r\n\r\na.png", "\nb c.png\n \na.png\n\n"]:
+        for text in ["b c.png\na.png\n", "\ufeffb c.png\r\n\r\na.png", "\nb c.png \t\n \na.png\n\n", "b c.png\ra.png"]:
             self.assertEqual(self.sources("--files-from", self.put("list", text.encode())), names)
         self.assertEqual(self.sources("a.png", "--files-from", "-", stdin=b"b c.png\n"), names[::-1])
         self.assertEqual(self.sources("-0", stdin=b"b c.png\0a.png\0"), names)

@@ -11,7 +11,7 @@ import unittest
 
 from batches import HEIGHT, WIDTH, BatchTest, page_pixels, page_png, peak_use, tree
 from image_files import tiff
-from support import SANITIZED, json_lines, png_bytes, read_png
+from support import BUILD, PROGRAM, SANITIZED, json_lines, png_bytes, read_png
 
 BOX = [[10, 10], [190, 10], [190, 45], [10, 45]]
 
@@ -140,6 +140,12 @@ class OutputTest(BatchTest):
         result = self.ocrprep("detect", "a.png", env={"HOME": str(self.dir / "none"), "TMPDIR": str(self.dir / "none")})
         self.assertEqual([line.split("\t")[0] for line in result.stdout.splitlines()], ["a.png"] * 2)
         self.assertEqual(list(tree(self.dir)), ["a.png"])
+
+    def test_the_program_has_no_way_to_the_network(self):
+        for binary in [PROGRAM, BUILD / "libocrprep.so"]:
+            imported = subprocess.run(["nm", "-Du", binary], capture_output=True, text=True, check=True).stdout
+            self.assertRegex(imported, r"\bwrite\b")
+            self.assertNotRegex(imported, r"\b(socket|connect|getaddrinfo)\b")
 
     @unittest.skipIf(SANITIZED, "the sanitizers hold on to freed memory")
     def test_memory_and_open_files_do_not_grow(self):

@@ -1,4 +1,4 @@
-/* Many pages in one run: what the commands `detect`, `crop` and `merge` do. */
+/* Many pages in one run: what the commands `detect`, `crop`, `merge` and `review` do. */
 #ifndef OCRPREP_BATCH_H
 #define OCRPREP_BATCH_H
 
@@ -44,7 +44,23 @@ OCRPREP_API ocrprep_status ocrprep_batch_run(ocrprep_batch *batch, ocrprep_error
 OCRPREP_API ocrprep_status ocrprep_batch_merge(ocrprep_batch *batch, const char *folder, bool incomplete,
                                                ocrprep_error *error);
 
-/* Makes the run end with OCRPREP_CANCELLED after the pages in hand. Safe in any thread and in a signal handler. */
+typedef struct ocrprep_review_options {
+    size_t size;          /* sizeof(ocrprep_review_options): new fields go last */
+    uint64_t pages;       /* how many to pick */
+    bool least_confident; /* otherwise at random */
+    uint64_t seed;
+    const char *format; /* the editor's label format, such as "ppocrlabel" or "label-studio" */
+    const char *except; /* NULL, or a folder in or below which are earlier reviews, whose pages are left out */
+} ocrprep_review_options;
+
+/* In place of running: picks pages for people to correct from `results`, an output folder or labels, and writes their
+ * images and labels to the empty folder in the setting "output". The batch's inputs are where to look for images that
+ * have moved. Of the callbacks, only `message` is called. */
+OCRPREP_API ocrprep_status ocrprep_batch_review(ocrprep_batch *batch, const char *results,
+                                                const ocrprep_review_options *options, ocrprep_error *error);
+
+/* Makes a run or merge end with OCRPREP_CANCELLED after the pages in hand. Safe in any thread and in a signal handler.
+ */
 OCRPREP_API void ocrprep_batch_stop(ocrprep_batch *batch);
 
 /* The numbers are fixed. */

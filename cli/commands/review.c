@@ -1,0 +1,64 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "command.h"
+#include "report.h"
+#include "run_batch.h"
+
+enum { OUTPUT, COUNT, PICK, FOR, EXCEPT, SEED };
+
+static const ocrprep_setting_info options[] = {
+    [OUTPUT] = {"output", "DIR", NULL, "write the pages to DIR, which must be new or empty", .letter = 'o'},
+    [COUNT] = {"count", "N", "20", "pick N pages", .letter = 'n'},
+    [PICK] = {"pick", "RULE", "random", "which pages to take",
+              (const char *const[]){"random", "least-confident", NULL}},
+    [FOR] = {"for", "FORMAT", "ppocrlabel", "the editor's label format: ppocrlabel, label-studio, or any other"},
+    [EXCEPT] = {"except", "DIR", NULL, "leave out the pages of earlier reviews, in DIR or in folders below it"},
+    [SEED] = {"seed", "N", "0", "another number gives another random choice"},
+    {NULL},
+};
+
+static bool parse_number(const char *text, uint64_t *number)
+{
+    errno = 0;
+    *number = strtoull(text, NULL, 10);
+    return errno == 0 && *text && text[strspn(text, "0123456789")] == '\0';
+}
+
+static int run(const invocation *call)
+{
+    ocrprep_review_options review = {
+        .size = sizeof review,
+        .least_confident = strcmp(call->values[PICK], "least-confident") == 0,
+        .format = call->values[FOR],
+        .except = call->values[EXCEPT],
+    };
+    ocrprep_error error;
+    if (call->operand_count == 0 || !call->values[OUTPUT])
+        return report_usage("review", "name the results to pick from, and a new folder with -o DIR");
+    if (!parse_number(call->values[COUNT], &review.pages) || review.pages == 0)
+        return report_usage("review", "--count: '%s' is not a whole number above 0", call->values[COUNT]);
+    if (!parse_number(call->values[SEED], &review.seed))
+        return report_usage("review", "--seed: '%s' is not a whole number", call->values[SEED]);
+    if (ocrprep_settings_set(call->settings, "output", call->values[OUTPUT], &error) != OCRPREP_OK)
+        return report_usage("review", "--%s", error.message);
+    return run_review(call, &review);
+}
+
+const command review_command = {
+    .name = "review",
+    .operands = "RESULTS -o DIR [INPUT]...",
+    .summary = "Pick pages for people to correct in a label editor",
+    .description = "RESULTS is an output folder, or labels in any format. Each page picked is written to DIR as a PNG "
+                   "image, PDF and TIFF pages too, with its boxes and texts as the editor's proposals. Images that "
+                   "have moved are looked for among the INPUTs.\n"
+                   "'ocrprep crop --labels' reads the corrections, and knows from DIR/origins.list which document "
+                   "each page is of, so that no document is in two splits.\n",
+    .examples = "ocrprep review out -n 50 --pick least-confident -o reviews/july\n"
+                "ocrprep crop --labels reviews/july/Label.txt -o set --layout lmdb --split 90,5,5 --resume\n"
+                "ocrprep review out -n 50 --except reviews --for label-studio -o reviews/august\n",
+    .options = options,
+    .settings = (const char *const[]){"--jobs", "input", "!pages", "--from", "--image-paths", "--image-url", NULL},
+    .run = run,
+};
