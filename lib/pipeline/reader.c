@@ -20,7 +20,11 @@ static ocrprep_status refuse_at(reader *self, size_t line_from_0, const char *me
 /* libyaml's words for a fault are obscure, so the line is shown, and the causes that cannot be seen in it are named. */
 static ocrprep_status refuse_line(reader *self, const yaml_parser_t *parser, const char *text, size_t size)
 {
-    size_t number = parser->problem_mark.line, start = 0, length = 0;
+    /* A key or a quotation that never ends is noticed on a later line than its own. */
+    yaml_mark_t mark = parser->error == YAML_SCANNER_ERROR && parser->context && !strstr(parser->problem, "tab")
+                           ? parser->context_mark
+                           : parser->problem_mark;
+    size_t number = mark.line, start = 0, length = 0;
     for (size_t passed = 0; start < size && passed < number; start++)
         passed += text[start] == '\n';
     while (start + length < size && !strchr("\r\n", text[start + length]))
@@ -28,7 +32,7 @@ static ocrprep_status refuse_line(reader *self, const yaml_parser_t *parser, con
     const char *line = text + start;
     if (memmem(line, length, "\xc2\xa0", 2))
         return refuse_at(self, number, "this line has a no-break space, which YAML does not take for a space");
-    if (memchr(line, '\t', MIN(length, parser->problem_mark.column + 1)))
+    if (memchr(line, '\t', MIN(length, mark.column + 1)))
         return refuse_at(self, number, "YAML is indented with spaces, and this line has a tab");
     return FAIL(self->error, OCRPREP_BAD_ARGUMENT, "%s:%zu: not valid YAML (%s)%s%.*s", self->pipeline->path,
                 number + 1, parser->problem, length > 0 ? ": " : "", (int)MIN(length, 100), line);
