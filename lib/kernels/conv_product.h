@@ -7,14 +7,6 @@
 #include "kernels/conv.h"
 #include "kernels/inline.h"
 
-/* Instrumenting every unrolled copy takes GCC minutes, and checks nothing more. */
-#ifdef __SANITIZE_ADDRESS__
-#undef SPECIALISED
-#undef UNROLLED
-#define SPECIALISED static inline
-#define UNROLLED
-#endif
-
 enum {
     MOST_SUMS = 12, /* with the weights and one input, they fill AVX2's sixteen registers */
     MOST_VECTORS = 3,

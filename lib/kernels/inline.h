@@ -2,8 +2,14 @@
 #ifndef KERNELS_INLINE_H
 #define KERNELS_INLINE_H
 
+#ifdef __SANITIZE_ADDRESS__
+/* Instrumenting every unrolled copy takes GCC minutes, and checks nothing more. */
+#define SPECIALISED static inline
+#define UNROLLED
+#else
 #define SPECIALISED static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
 
 /* Counts `name` from 0 to below a small constant, fully unrolled so that arrays of vectors stay in registers. */
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
