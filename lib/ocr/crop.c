@@ -60,7 +60,7 @@ bool crop_is_turned(const crop_settings *settings, const ocrprep_region *region)
     return size.height >= TALL * size.width;
 }
 
-static ocrprep_status check_size(ocrprep_view page, crop_size size, ocrprep_error *error)
+ocrprep_status crop_check_size(ocrprep_view page, crop_size size, ocrprep_error *error)
 {
     double most = fmin(MOST_PAGES * (double)page.width * page.height + SPARE_PIXELS, INT32_MAX);
     if (size.width * size.height > most)
@@ -155,7 +155,7 @@ static ocrprep_status finish(const crop_settings *settings, ocrprep_view page, b
     if (settings->height == 0 || settings->height == own.height)
         return OCRPREP_OK;
     crop_size size = {fmax(1, round((double)own.width * settings->height / own.height)), settings->height};
-    TRY(check_size(page, size, error));
+    TRY(crop_check_size(page, size, error));
     image_filter filter = settings->height < own.height ? FILTER_AREA : FILTER_CUBIC;
     return replace(crop, &made, image_resize(own, (int)size.width, settings->height, filter, &made, error));
 }
@@ -167,7 +167,7 @@ ocrprep_status crop_region(const crop_settings *settings, ocrprep_view page, con
     TRY(view_check(page, error));
     TRY(check_shape(settings, page, region, error));
     crop_size size = crop_cut_size(settings, region);
-    TRY(check_size(page, size, error));
+    TRY(crop_check_size(page, size, error));
     TRY(ocrprep_image_new((int)size.width, (int)size.height, page.channels, crop, error));
     ocrprep_status status = cut(settings, page, region, *crop, error);
     if (status == OCRPREP_OK)

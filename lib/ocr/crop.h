@@ -18,5 +18,7 @@ typedef struct crop_size {
 
 /* As it is cut, before any turn or scaling. */
 crop_size crop_cut_size(const crop_settings *settings, const ocrprep_region *region);
+/* Refuses a size that is absurd for this page. */
+ocrprep_status crop_check_size(ocrprep_view page, crop_size size, ocrprep_error *error);
 
 #endif

@@ -50,8 +50,8 @@ ocrprep_status ocrprep_op_detection_prehandle(const ocrprep_tensor *img, ocrprep
 }
 
 /* Fills rect_points, and gives the bytes that the crops will need. */
-static ocrprep_status choose_quads(const ocrprep_polygons *polygons, int32_t *rect_points, double *length,
-                                   ocrprep_error *error)
+static ocrprep_status choose_quads(ocrprep_view page, const ocrprep_polygons *polygons, int32_t *rect_points,
+                                   double *length, ocrprep_error *error)
 {
     for (size_t i = 0; i < polygons->count; i++) {
         if (polygons->items[i].outline.count == 0)
@@ -63,6 +63,10 @@ static ocrprep_status choose_quads(const ocrprep_polygons *polygons, int32_t *re
             *rect_points++ = (int32_t)region.points[corner].y;
         }
         crop_size size = crop_cut_size(&ascend_crops, &region);
+        if (crop_check_size(page, size, error) != OCRPREP_OK) {
+            error_prefix(error, "polygon %zu", i);
+            return OCRPREP_TOO_LARGE;
+        }
         *length += 3 * size.width * size.height;
     }
     return packed_check_length(*length, error);
@@ -77,11 +81,7 @@ static ocrprep_status cut_quads(ocrprep_view page, const int32_t *rect_points, o
         for (int corner = 0; corner < 4; corner++, rect_points += 2)
             region.points[corner] = (ocrprep_point){rect_points[0], rect_points[1]};
         ocrprep_image *crop = NULL;
-        ocrprep_status status = crop_region(&ascend_crops, page, &region, &crop, error);
-        if (status != OCRPREP_OK) {
-            error_prefix(error, "polygon %zu", i);
-            return status;
-        }
+        TRY(crop_region(&ascend_crops, page, &region, &crop, error));
         packed_image_write(ocrprep_image_view(crop), format, crop->width, (uint8_t *)imgs->data->data + at);
         int64_t shape[3];
         packed_image_shape(crop->width, crop->height, format, shape);
@@ -100,7 +100,7 @@ static ocrprep_status cut_polygons(ocrprep_view page, const ocrprep_polygons *po
     int64_t count = (int64_t)polygons->count;
     double length = 0;
     TRY(ocrprep_tensor_new(OCRPREP_INT32, 3, (const int64_t[]){count, 4, 2}, rect_points, error));
-    TRY(choose_quads(polygons, (*rect_points)->data, &length, error));
+    TRY(choose_quads(page, polygons, (*rect_points)->data, &length, error));
     TRY(ocrprep_tensor_new(OCRPREP_UINT8, 1, (const int64_t[]){(int64_t)length}, &imgs->data, error));
     TRY(ocrprep_tensor_new(OCRPREP_INT32, 1, &count, &imgs->offset, error));
     TRY(ocrprep_tensor_new(OCRPREP_INT32, 2, (const int64_t[]){count, 3}, &imgs->size, error));

@@ -146,6 +146,7 @@ class OperatorTest(CommandTest):
         self.save("flat", "<i4", (1, 3), [0, 5, 3])
         (self.dir / "note.txt").write_text("no tensor")
         square, lines = one_polygon(SQUARE), self.save_lines(2, height=2)
+        copies = "polys_data=0,0,2000,0,2000,2000,0,2000", "polys_offset=0" + ",0" * 199, "polys_size=8" + ",8" * 199
         cut = ("OCRDetectionPostHandle", "img=img.npy", *square)
         dilate = ("BatchDilatePolys", "score=score.npy", *square)
         clip = ("ResizeAndClipPolys", *square, "img_h=9", "img_w=9", "h_scale=1", "w_scale=1")
@@ -159,7 +160,8 @@ class OperatorTest(CommandTest):
             ("polys_size is int32 [2]; it must be int32 [1]", (*cut, "polys_size=4,4")),
             ("no points", (*cut, "polys_size=0")),
             ("the limit is 16777216", (*cut, *one_polygon("0,0,-2147483648,0,5,5"))),
-            ("the limit is 2147483647", (*cut, *one_polygon("0,0,900000,0,900000,900000"))),
+            ("polygon 0: its crop would be", (*cut, *one_polygon("0,0,900000,0,900000,900000"))),
+            ("the limit is 2147483647", (*cut, *copies)),
             ("it must be uint8 [3, any, any]", (*cut, "data_format=NCHW")),
             ("one of NHWC, NCHW", (*cut, "data_format=HWCN")),
             ("whole number", (*cut, "polys_offset=0.5")),

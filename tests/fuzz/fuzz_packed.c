@@ -20,7 +20,7 @@ static int next_byte(reader *in)
 /* Mostly small, so that many lists are valid; now and then at an extreme. */
 static int32_t next_number(reader *in)
 {
-    static const int32_t extremes[] = {-1, -40, INT32_MIN, INT32_MAX, INT32_MAX - 1, 1 << 24, -(1 << 24), 65536};
+    static const int32_t extremes[] = {-1, -40, INT32_MIN, INT32_MAX, INT32_MAX - 1, 1 << 24, -(1 << 24), 500};
     int byte = next_byte(in);
     return byte < 248 ? byte % 62 : extremes[byte - 248];
 }
