@@ -21,6 +21,9 @@ endforeach()
 add_library(library SHARED)
 target_link_libraries(library PRIVATE objects)
 target_link_options(library PRIVATE -Wl,-Bsymbolic-functions)
+if(NOT OCRPREP_SANITIZE) # clang leaves a sanitizer's symbols for the program to bring
+    target_link_options(library PRIVATE -Wl,-z,defs)
+endif()
 target_include_directories(library INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 set_target_properties(library PROPERTIES OUTPUT_NAME ocrprep VERSION ${PROJECT_VERSION} SOVERSION 0)
 

@@ -9,18 +9,15 @@
 
 #include <tiffio.h>
 
-#define LIBTIFF_FUNCTIONS(X)                                                                                      \
-    X(TIFFClientOpenExt)                                                                                          \
-    X(TIFFClose)                                                                                                  \
-    X(TIFFCurrentDirOffset)                                                                                       \
-    X(TIFFGetField)                                                                                               \
-    X(TIFFGetFieldDefaulted)                                                                                      \
-    X(TIFFGetStrileByteCount)                                                                                     \
-    X(TIFFGetStrileOffset) X(TIFFIsCODECConfigured) X(TIFFIsTiled) X(TIFFLastDirectory) X(TIFFNumberOfStrips)     \
-        X(TIFFNumberOfTiles) X(TIFFOpenOptionsAlloc) X(TIFFOpenOptionsFree) X(TIFFOpenOptionsSetErrorHandlerExtR) \
-            X(TIFFOpenOptionsSetWarningHandlerExtR) X(TIFFReadDirectory) X(TIFFReadEncodedStrip)                  \
-                X(TIFFReadEncodedTile) X(TIFFReadRGBAImageOriented) X(TIFFRGBAImageOK) X(TIFFSetSubDirectory)     \
-                    X(TIFFStripSize) X(TIFFTileSize)
+/* clang-format off */
+#define LIBTIFF_FUNCTIONS(X) \
+    X(TIFFClientOpenExt) X(TIFFClose) X(TIFFCurrentDirOffset) X(TIFFGetField) X(TIFFGetFieldDefaulted) \
+    X(TIFFGetStrileByteCount) X(TIFFGetStrileOffset) X(TIFFIsCODECConfigured) X(TIFFIsTiled) X(TIFFLastDirectory) \
+    X(TIFFNumberOfStrips) X(TIFFNumberOfTiles) X(TIFFOpenOptionsAlloc) X(TIFFOpenOptionsFree) \
+    X(TIFFOpenOptionsSetErrorHandlerExtR) X(TIFFOpenOptionsSetWarningHandlerExtR) X(TIFFReadDirectory) \
+    X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) X(TIFFReadRGBAImageOriented) X(TIFFRGBAImageOK) \
+    X(TIFFSetSubDirectory) X(TIFFStripSize) X(TIFFTileSize)
+/* clang-format on */
 
 /* Valid once tiff_file_open() has succeeded. */
 extern struct libtiff_functions {
