@@ -1,5 +1,6 @@
 """Every exported step, at every opset: onnx's checker accepts it, and ONNX Runtime gives what `transform` gives."""
 
+import contextlib
 import re
 from pathlib import Path
 
@@ -226,3 +227,16 @@ def test_a_model_that_does_not_fit(export, tmp_path):
     assert "has opset 10" in export(["cast"], *host, "--opset", 13, status=2)
     message = export(["cast"], *host, status=2)
     assert "takes float32 [?, 3, 32, 32], but the pipeline gives float32 [1, ?, ?, 3]" in message
+
+
+def test_random_chains(export):
+    """Exact steps in any order, so that each meets the layouts and types that the others leave in the graph."""
+    random = np.random.default_rng(9)
+    exact = [step for steps, _, tolerance in STEPS if tolerance == 0 for step in steps]
+    for _ in range(60):
+        steps = []
+        for index in random.integers(0, len(exact), 6):
+            with contextlib.suppress(Refused):
+                Pipeline([*steps, exact[index]]).run(noise(random, *SIZES[0]))
+                steps.append(exact[index])
+        compare(export(steps), Pipeline(steps), 1e-4, SIZES[:1])

@@ -126,7 +126,7 @@ static void add_random_step(uint64_t *seed, buffer *text)
         "pad_to_size: {width: 13$n, height: 13$n, value: [$v, $v, $v]}",
         "stride_pad: {stride: 1$n, value: [$v, $v, $v]}",
         ("warp_affine: {matrix: [0.$s, 0.$n, $n, -0.$n, 1.$n, $n], width: $s, height: $s, interp: $b, border_mode: $f, "
-        "border_value: [$v, $v, $v]}"),
+         "border_value: [$v, $v, $v]}"),
         "letterbox: {width: $s, height: $s, value: [$v, $v, $v]}",
         "det_resize: {limit_side_len: $s}",
         "bgr_to_rgb",

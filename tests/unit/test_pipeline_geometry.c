@@ -85,7 +85,7 @@ static void a_mark_maps_back_to_its_place(void **state)
         "pad: {left: 7, top: 30, value: 255}, resize_by_long: 500, crop: {offset_w: 9, width: 480, height: 300}",
         "letterbox: {width: 300, height: 400, value: 255}, normalize: {mean: 0, std: 1}, hwc_to_chw",
         ("normalize: {mean: 0.5, std: 0.5}, pad: {left: 3, value: 1}, "
-        "warp_affine: {matrix: [1.6, 0.4, 5, -0.5, 1.5, 90], width: 400, height: 300, border_value: 1}"),
+         "warp_affine: {matrix: [1.6, 0.4, 5, -0.5, 1.5, 90], width: 400, height: 300, border_value: 1}"),
     };
     ocrprep_image *page = canvas_new(201, 103, 1);
     canvas_box(page, 160, 70, 10, 8, (const uint8_t[3]){0});
