@@ -5,7 +5,9 @@
 
 #include "batch/ordered.h"
 #include "core/file.h"
+#include "core/hash.h"
 #include "core/memory.h"
+#include "dataset/filters.h"
 
 ocrprep_status ocrprep_batch_new(const ocrprep_settings *settings, const ocrprep_batch_callbacks *callbacks,
                                  ocrprep_batch **batch, ocrprep_error *error)
@@ -105,6 +107,8 @@ static ocrprep_status check_settings(const ocrprep_settings *settings, ocrprep_e
 {
     const char *needs_folder = settings->run.resume                               ? "resume"
                                : settings->output.tensors                         ? "tensors"
+                               : settings->dataset.copies                         ? "copies"
+                               : settings->dataset.dedupe                         ? "dedupe"
                                : settings_rank(settings, "layout") == RANK_CALLER ? "layout"
                                                                                   : NULL;
     if (needs_folder && !settings->output.folder)
@@ -114,6 +118,7 @@ static ocrprep_status check_settings(const ocrprep_settings *settings, ocrprep_e
     if (settings->output.overwrite && settings->run.shard)
         return FAIL(error, OCRPREP_BAD_ARGUMENT,
                     "with --overwrite, shards would remove each other's results (remove the folder before they start)");
+    TRY(filters_check(&settings->dataset, error));
     return label_format_check(settings->output.format, error);
 }
 
@@ -122,6 +127,8 @@ static ocrprep_status open_printer(ocrprep_batch *batch, ocrprep_error *error)
 {
     const output_settings *settings = &batch->settings->output;
     label_output output = {batch->callbacks.print, batch->callbacks.context, .crop_folder = settings->folder};
+    if (batch->folder && batch->folder->layout->write_page == samples_pack)
+        output.crop_folder = NULL; /* these crops are no files */
     if (settings->folder && label_format_needs_folder(settings->format)) {
         batch->label_folder = path_join(settings->folder, "labels");
         if (!batch->label_folder)
@@ -146,6 +153,16 @@ static ocrprep_status open_texts(ocrprep_batch *batch, ocrprep_error *error)
     return OCRPREP_OK;
 }
 
+static ocrprep_status open_dictionary(ocrprep_batch *batch, ocrprep_error *error)
+{
+    const char *path = batch->settings->dataset.dictionary;
+    if (!path)
+        return OCRPREP_OK;
+    TRY(dictionary_read(path, &batch->dictionary, error));
+    batch->texts_stamp = hash_bytes(batch->dictionary, sizeof *batch->dictionary, batch->texts_stamp);
+    return OCRPREP_OK;
+}
+
 static void report_stuck(void *context, const watched_call *late)
 {
     const ocrprep_batch *batch = context;
@@ -160,6 +177,7 @@ static ocrprep_status start(ocrprep_batch *batch, ocrprep_error *error)
     batch->inputs = (feed){&batch->operands, settings};
     TRY(feed_prepare(&batch->inputs, error));
     TRY(open_texts(batch, error));
+    TRY(open_dictionary(batch, error));
     if (settings->output.draw)
         TRY(folder_make(settings->output.draw, error));
     if (settings->output.folder)
@@ -229,6 +247,7 @@ ocrprep_status ocrprep_batch_run(ocrprep_batch *batch, ocrprep_error *error)
     label_writer_free(batch->printer);
     free(batch->label_folder);
     text_source_free(batch->texts);
+    free(batch->dictionary);
     feed_free(&batch->inputs);
     output_free(batch->folder);
     ocrprep_engine_free(batch->engine);

@@ -4,6 +4,7 @@
 
 #include "batch/feed.h"
 #include "batch/watchdog.h"
+#include "dataset/characters.h"
 #include "labels/text_source.h"
 #include "labels/writer.h"
 #include "ocr/engine.h"
@@ -42,7 +43,8 @@ struct ocrprep_batch {
     int64_t input_count; /* 0 if unknown */
     output_folder *folder;
     text_source *texts;
-    uint64_t texts_stamp; /* of the file behind them, which is part of every page's input */
+    character_set *dictionary;
+    uint64_t texts_stamp; /* of the files behind those two, which are part of every page's input */
     label_writer *printer;
     char *label_folder;
     watchdog *watchdog;    /* NULL unless the caller wants to know */

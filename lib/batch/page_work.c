@@ -1,7 +1,9 @@
 #include "batch/page_work.h"
 
-#include <stdlib.h>
-
+#include "dataset/copies.h"
+#include "dataset/duplicates.h"
+#include "dataset/filters.h"
+#include "dataset/splits.h"
 #include "dataset/tensors.h"
 #include "ocr/crop.h"
 
@@ -18,30 +20,18 @@ static ocrprep_status find_regions(page_work *work, ocrprep_error *error)
     return label_make_bands(page, work->engine->settings, error);
 }
 
-/* With `keep`, a name that the labels brought stays, since texts may be listed under it. */
-static ocrprep_status name_crops(page_work *work, bool keep, ocrprep_error *error)
-{
-    ocrprep_page *page = work->output.page;
-    for (size_t i = 0; i < page->regions.count; i++) {
-        ocrprep_region *region = &page->regions.items[i];
-        if (keep && region->crop)
-            continue;
-        bool wanted = work->layout && !region->skipped;
-        free(region->crop);
-        region->crop = wanted ? work->layout->name_crop(&work->output, i) : NULL;
-        if (wanted && !region->crop)
-            return FAIL_MEMORY(error);
-    }
-    return OCRPREP_OK;
-}
-
+/* Texts may be listed under the crops' names: those that the labels brought, or else those of the default layout. */
 static ocrprep_status find_texts(page_work *work, ocrprep_error *error)
 {
     if (!work->texts)
         return OCRPREP_OK;
-    TRY(name_crops(work, true, error));
-    return text_source_fill(work->texts, work->source->document, &work->facts, work->output.image, work->output.page,
-                            error);
+    ocrprep_page *page = work->output.page;
+    for (size_t i = 0; i < page->regions.count; i++) {
+        ocrprep_region *region = &page->regions.items[i];
+        if (!region->crop && !region->skipped && !(region->crop = crops_name_crop(&work->output, i)))
+            return FAIL_MEMORY(error);
+    }
+    return text_source_fill(work->texts, work->source->document, &work->facts, work->output.image, page, error);
 }
 
 static ocrprep_status cut_crop(void *context, size_t index, ocrprep_error *error)
@@ -59,43 +49,53 @@ static ocrprep_status cut_crop(void *context, size_t index, ocrprep_error *error
     return status;
 }
 
+static bool writes_crops(const page_work *work)
+{
+    return work->layout && work->layout->name_crop;
+}
+
 static ocrprep_status cut_crops(page_work *work, ocrprep_error *error)
 {
-    if (!work->layout)
+    if (!writes_crops(work) && work->engine->settings->dataset.min_sharpness == 0)
         return OCRPREP_OK;
     return parallel_for(work->engine->pool, work->output.page->regions.count, cut_crop, work, error);
 }
 
+static ocrprep_status name_crops(page_work *work, ocrprep_error *error)
+{
+    ocrprep_page *page = work->output.page;
+    page_work_forget_crops(page); /* labels that were a manifest bring those of another folder */
+    for (size_t i = 0; i < page->regions.count && writes_crops(work); i++) {
+        ocrprep_region *region = &page->regions.items[i];
+        if (!region->skipped && !(region->crop = layout_name_crop(work->layout, &work->output, i)))
+            return FAIL_MEMORY(error);
+    }
+    return OCRPREP_OK;
+}
+
 static ocrprep_status make_files(page_work *work, ocrprep_error *error)
 {
-    TRY(name_crops(work, false, error));
+    TRY(name_crops(work, error));
     if (!work->layout)
         return OCRPREP_OK;
+    TRY(copies_add(&work->output, error));
+    TRY(duplicates_note(&work->output, error));
     TRY(work->layout->write_page(&work->output, error));
     return work->engine->settings->output.tensors ? tensors_add(work->engine, &work->output, error) : OCRPREP_OK;
 }
 
-static void forget_copies(ocrprep_page *page)
-{
-    for (size_t i = 0; i < page->regions.count; i++) {
-        ocrprep_region *region = &page->regions.items[i];
-        while (region->copies.count > 0)
-            free(region->copies.items[--region->copies.count].crop);
-    }
-}
-
 void page_work_forget_crops(ocrprep_page *page)
 {
-    forget_copies(page);
     for (size_t i = 0; i < page->regions.count; i++)
-        text_replace(&page->regions.items[i].crop, NULL, NULL);
+        region_forget_crops(&page->regions.items[i]);
 }
 
 ocrprep_status page_work_run(page_work *work, ocrprep_error *error)
 {
+    TRY(split_assign(&work->output, error));
     TRY(find_regions(work, error));
-    forget_copies(work->output.page); /* labels that were a manifest bring those of another folder */
     TRY(find_texts(work, error));
     TRY(cut_crops(work, error));
+    TRY(filters_apply(&work->output, work->dictionary, error));
     return make_files(work, error);
 }

@@ -3,6 +3,7 @@
 #define BATCH_PAGE_WORK_H
 
 #include "batch/input.h"
+#include "dataset/characters.h"
 #include "labels/text_source.h"
 #include "ocr/engine.h"
 
@@ -11,6 +12,7 @@ typedef struct page_work {
     const text_source *texts;
     const layout *layout; /* NULL without an output folder */
     const input *source;
+    const character_set *dictionary; /* NULL without --dictionary */
     page_facts facts;
     page_output output; /* the record and the pixels, and the files so far */
 } page_work;

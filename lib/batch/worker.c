@@ -258,7 +258,11 @@ ocrprep_status worker_do_page(ocrprep_batch *batch, input *source, int number, p
     else
         TRY(ocrprep_page_new(source->file.path, number, &result->page, error));
 
-    page_work work = {batch->engine, batch->texts, batch->folder ? batch->folder->layout : NULL, source,
+    page_work work = {batch->engine,
+                      batch->texts,
+                      batch->folder ? batch->folder->layout : NULL,
+                      source,
+                      batch->dictionary,
                       .output = {batch->settings, batch->engine->pool, source->name.text, result->page}};
     buffer drawing = {0};
     pthread_rwlock_rdlock(&batch->calm);

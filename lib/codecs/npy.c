@@ -160,23 +160,29 @@ ocrprep_status npy_decode(const void *bytes, size_t size, ocrprep_tensor **tenso
     return read_values(&header, file + header_at + header_size, size - header_at - header_size, tensor, error);
 }
 
-ocrprep_status npy_encode(const ocrprep_tensor *tensor, buffer *out, ocrprep_error *error)
+ocrprep_status npy_encode_header(ocrprep_type type, int rank, const int64_t *shape, buffer *out, ocrprep_error *error)
 {
-    size_t row = 0, item_size = ocrprep_type_size(tensor->type), start = out->size, header_at = LENGTH_AT + 2;
-    while (row < COUNT_OF(types) - 1 && types[row].type != tensor->type)
+    size_t row = 0, item_size = ocrprep_type_size(type), start = out->size, header_at = LENGTH_AT + 2;
+    while (row < COUNT_OF(types) - 1 && types[row].type != type)
         row++;
     buffer_add(out, MAGIC "\x01\0\0\0", header_at);
     buffer_printf(out, "{'descr': '%c%s', 'fortran_order': False, 'shape': (", item_size == 1 ? '|' : NATIVE_ORDER,
                   types[row].code);
-    for (int axis = 0; axis < tensor->rank; axis++)
-        buffer_printf(out, "%s%lld", axis ? ", " : "", (long long)tensor->shape[axis]);
-    buffer_add_text(out, tensor->rank == 1 ? ",), }" : "), }");
+    for (int axis = 0; axis < rank; axis++)
+        buffer_printf(out, "%s%lld", axis ? ", " : "", (long long)shape[axis]);
+    buffer_add_text(out, rank == 1 ? ",), }" : "), }");
     buffer_printf(out, "%*s\n", (int)(ALIGNMENT - 1 - (out->size - start) % ALIGNMENT), "");
     TRY(buffer_status(out, error));
     size_t header_size = out->size - start - header_at;
     out->data[start + LENGTH_AT] = (char)(header_size & 255);
     out->data[start + LENGTH_AT + 1] = (char)(header_size >> 8);
-    buffer_add(out, tensor->data, tensor->count * item_size);
+    return OCRPREP_OK;
+}
+
+ocrprep_status npy_encode(const ocrprep_tensor *tensor, buffer *out, ocrprep_error *error)
+{
+    TRY(npy_encode_header(tensor->type, tensor->rank, tensor->shape, out, error));
+    buffer_add(out, tensor->data, tensor->count * ocrprep_type_size(tensor->type));
     return buffer_status(out, error);
 }
 

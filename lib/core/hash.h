@@ -5,5 +5,10 @@
 #include "ocrprep/core.h"
 
 uint64_t hash_bytes(const void *bytes, size_t size, uint64_t seed);
+/* A hash as a number from 0 up to 1. */
+static inline double hash_share(uint64_t hash)
+{
+    return (double)(hash >> 11) * 0x1p-53;
+}
 
 #endif

@@ -69,6 +69,19 @@ ocrprep_status gathering_write(gathering *pass, const char *name, const void *by
     return size == 0 || fwrite(bytes, 1, size, file->stream) == size ? OCRPREP_OK : write_failure(file, error);
 }
 
+ocrprep_status gathering_flush(gathering *pass, ocrprep_error *error, const char *name_format, ...)
+{
+    char name[GATHERED_NAME_SIZE];
+    va_list arguments;
+    va_start(arguments, name_format);
+    vsnprintf(name, sizeof name, name_format, arguments);
+    va_end(arguments);
+    TRY(buffer_status(&pass->pending, error));
+    ocrprep_status status = gathering_write(pass, name, pass->pending.data, pass->pending.size, error);
+    buffer_truncate(&pass->pending, 0);
+    return status;
+}
+
 static ocrprep_status close_file(gathered_file *file, ocrprep_error *error)
 {
     FILE *stream = file->stream;
@@ -119,4 +132,5 @@ void gathering_free(gathering *pass)
         free(file->part);
     }
     free(pass->files.items);
+    buffer_free(&pass->pending);
 }

@@ -18,16 +18,21 @@ typedef struct gathering {
     const ocrprep_settings *settings;
     const char *folder;
     text_list *messages; /* lines for the user, such as what a layout left out */
+    buffer pending;      /* see gathering_flush() */
     struct {
         gathered_file *items;
         size_t count, capacity;
     } files;
 } gathering;
 
+#define GATHERED_NAME_SIZE 64
+
 ocrprep_status messages_add(text_list *messages, ocrprep_error *error, const char *format, ...) PRINTF_LIKE(3);
 
 /* Appends to the named file, which the first call makes, with its folders. `size` may be 0. */
 ocrprep_status gathering_write(gathering *pass, const char *name, const void *bytes, size_t size, ocrprep_error *error);
+/* Moves what was added to pass->pending to the end of the file with this name. */
+ocrprep_status gathering_flush(gathering *pass, ocrprep_error *error, const char *name_format, ...) PRINTF_LIKE(3);
 /* Says that no more will be appended, which saves a descriptor where files are many. */
 ocrprep_status gathering_close(gathering *pass, const char *name, ocrprep_error *error);
 /* For a file that a library writes: gives the path of a new, empty file, valid until the pass is freed. */

@@ -6,12 +6,14 @@
 #include <unistd.h>
 
 #include "core/memory.h"
+#include "dataset/duplicates.h"
 #include "dataset/layout.h"
 #include "dataset/ledger.h"
+#include "dataset/survey.h"
 #include "dataset/tensors.h"
 #include "labels/record.h"
 
-#define GATHERER_COUNT 2
+#define GATHERER_COUNT 4
 #define SUMMARY_NAME "summary"
 
 typedef struct last_pass {
@@ -78,9 +80,12 @@ static ocrprep_status gather_page(last_pass *pass, ocrprep_page *page, const jso
 {
     if (--pass->pages_missing > 0)
         TRY(text_replace(&pass->source, page->source, error));
-    for (size_t i = 0; i < GATHERER_COUNT; i++)
+    for (size_t i = 0; i < GATHERER_COUNT; i++) {
         if (pass->gatherers[i]->add)
             TRY(pass->gatherers[i]->add(pass->states[i], &pass->files, page, notes, error));
+        if (pass->gatherers[i]->add_sample)
+            TRY(samples_visit(&pass->files, page, notes, pass->gatherers[i]->add_sample, pass->states[i], error));
+    }
     record_write(&pass->line, page);
     buffer_add_char(&pass->line, '\n');
     TRY(write_line(pass, &pass->files, MANIFEST_FILE, error));
@@ -187,7 +192,7 @@ ocrprep_status last_pass_run(const char *folder, const char *journals, const jou
         .watcher = watcher,
         .files = {settings, folder, watcher->messages},
         .summary = {settings, journals},
-        .gatherers = {&chosen->gather, &tensor_index},
+        .gatherers = {&duplicate_remover, &dataset_survey, &chosen->gather, &tensor_index},
     };
     ocrprep_status status = ledger_load(&pass.book, journals, list, error);
     if (status == OCRPREP_OK)

@@ -7,8 +7,7 @@
 #ifndef DATASET_LAYOUT_H
 #define DATASET_LAYOUT_H
 
-#include "dataset/gathering.h"
-#include "dataset/page_output.h"
+#include "dataset/samples.h"
 
 /* Something that the last pass makes. Any of the functions may be NULL. */
 typedef struct gatherer {
@@ -17,17 +16,28 @@ typedef struct gatherer {
     /* Failed pages come too. `notes` may be NULL. A change to the page shows in the manifest, but not in the journal.
      */
     ocrprep_status (*add)(void *state, gathering *pass, ocrprep_page *page, const json_t *notes, ocrprep_error *error);
+    sample_visitor *add_sample; /* after `add`, for each of the page's samples */
     ocrprep_status (*finish)(void *state, gathering *pass, ocrprep_error *error);
     void (*release)(void *state); /* also after a failure, even one before `begin` */
 } gatherer;
 
+typedef enum text_need {
+    TEXT_UNUSED,
+    TEXT_OPTIONAL, /* needed only on a page that was given texts */
+    TEXT_NEEDED,
+} text_need;
+
 typedef struct layout {
     const char *name;
+    text_need text;
+    const char *forbidden;      /* bytes of a text that it writes as spaces, or NULL */
+    const char *text_extension; /* of a file beside each crop, or NULL */
+    size_t stock_limit;         /* its trainers drop longer texts unless they are told not to; or 0 */
     /* Refuses settings that do not suit it, before any work. May be NULL. */
     ocrprep_status (*check)(const ocrprep_settings *settings, ocrprep_error *error);
-    /* The `crop` of the region at `index`, as a new string; NULL if memory ran out. */
+    /* The `crop` of the region at `index`, as a new string. NULL in a layout of whole pages. */
     char *(*name_crop)(const page_output *output, size_t index);
-    /* Adds the page's files. Each region that is not skipped has its `crop` and its `pixels`. */
+    /* Adds the page's files. Each region that is not skipped has its `crop` and its `pixels`, if crops are named. */
     ocrprep_status (*write_page)(page_output *output, ocrprep_error *error);
     gatherer gather;
 } layout;
@@ -35,6 +45,14 @@ typedef struct layout {
 /* The layout that the settings name, if they suit it. */
 ocrprep_status layout_find(const ocrprep_settings *settings, const layout **found, ocrprep_error *error);
 
+/* These return new strings, or NULL if memory ran out. */
+
+/* The layout's name for a crop or, if that lacks a text that it needs, one in UNLABELLED_FOLDER. */
+char *layout_name_crop(const layout *chosen, const page_output *output, size_t index);
+/* Such as "scan-3f9c21d07e-p2-0001.png". */
+char *bare_crop_name(const page_output *output, size_t index);
+/* That name behind `before` and, unless `after` is NULL, the page's split and `after`. */
+char *flat_crop_name(const page_output *output, size_t index, const char *before, const char *after);
 /* The default layout's name for a crop: "crops/scan-3f9c21d07e/p2-0001.png". */
 char *crops_name_crop(const page_output *output, size_t index);
 

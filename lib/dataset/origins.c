@@ -84,7 +84,15 @@ bool looks_reviewed(const char *image)
         return false;
     size_t digits = strspn(page + 2, "0123456789");
     return strspn(page - HASH_DIGITS, "0123456789abcdef") == HASH_DIGITS && digits > 0 &&
-           strcmp(page + 2 + digits, ".png") == 0;
+           (strcmp(page + 2 + digits, ".png") == 0 || strcmp(page + 2 + digits, ".jpg") == 0);
+}
+
+ocrprep_page origin_of(const ocrprep_page *page)
+{
+    ocrprep_page origin = {.source = page->document ? page->document : page->source, .number = page->number};
+    if (page->document && looks_reviewed(page->source))
+        origin.number = (int)strtol(strrchr(page->source, '-') + 2, NULL, 10);
+    return origin;
 }
 
 ocrprep_status origins_find(origins *known, const char *image, ocrprep_page **origin, ocrprep_error *error)

@@ -17,6 +17,8 @@ typedef struct origins {
     json_t *records; /* their text, by the image's name */
 } origins;
 
+/* The document and page that a record shows, for a review's image as for any other. It borrows its `source`. */
+ocrprep_page origin_of(const ocrprep_page *page);
 /* The name of a page's image, less ".png": "scan-3f9c21d07e-p2". */
 ocrprep_status origin_name(const ocrprep_page *origin, source_name *name, ocrprep_error *error);
 /* Appends a line of the list. */

@@ -24,6 +24,12 @@ const char *crop_extension(const ocrprep_settings *settings)
     return settings->output.crop_format == CROP_JPEG ? "jpg" : "png";
 }
 
+ocrprep_status crop_encode(const output_settings *settings, ocrprep_view image, buffer *out, ocrprep_error *error)
+{
+    return image_encode(image, settings->crop_format == CROP_JPEG ? OCRPREP_JPEG : OCRPREP_PNG, settings->quality, out,
+                        error);
+}
+
 typedef struct encoding_work {
     const output_settings *settings;
     page_file *files;
@@ -36,8 +42,7 @@ typedef struct encoding_work {
 static ocrprep_status encode_crop(void *context, size_t index, ocrprep_error *error)
 {
     const encoding_work *work = context;
-    ocrprep_encoding encoding = work->settings->crop_format == CROP_JPEG ? OCRPREP_JPEG : OCRPREP_PNG;
-    return image_encode(work->views.items[index], encoding, work->settings->quality, &work->files[index].bytes, error);
+    return crop_encode(work->settings, work->views.items[index], &work->files[index].bytes, error);
 }
 
 static ocrprep_status plan_crop(page_output *output, encoding_work *work, const char *path, const ocrprep_image *pixels,
@@ -132,19 +137,25 @@ static ocrprep_status remove_file(const char *path, ocrprep_error *error)
     return FAIL_ERRNO(error, "cannot remove %s", path);
 }
 
+bool stored_name_is_inside(const char *name)
+{
+    return *name != '/' && strncmp(name, "../", 3) != 0 && !strstr(name, "/../");
+}
+
 static ocrprep_status remove_stored(const char *folder, const char *name, int length, ocrprep_error *error)
 {
-    char *path = text_format("%s/%.*s" PART_SUFFIX, folder, length, name);
+    static const char *const suffixes[] = {DUPLICATE_SUFFIX, PART_SUFFIX, ""}; /* the longest first */
+    char *path = text_format("%s/%.*s%s", folder, length, name, suffixes[0]);
     if (!path)
         return FAIL_MEMORY(error);
-    char *inside = path + strlen(folder);
+    char *inside = path + strlen(folder) + 1;
     ocrprep_status status = OCRPREP_OK;
-    /* The names come from a journal, and a folder may come from anyone. */
-    if (!strstr(inside, "/../")) {
-        status = remove_file(path, error);
-        inside[1 + length] = '\0';
-        status = status == OCRPREP_OK ? remove_file(path, error) : status;
-        for (char *slash; (slash = strrchr(inside + 1, '/'));) {
+    if (stored_name_is_inside(inside)) {
+        for (size_t i = 0; i < COUNT_OF(suffixes) && status == OCRPREP_OK; i++) {
+            memcpy(inside + length, suffixes[i], strlen(suffixes[i]) + 1);
+            status = remove_file(path, error);
+        }
+        for (char *slash; (slash = strrchr(inside, '/'));) {
             *slash = '\0';
             if (rmdir(path) != 0)
                 break;

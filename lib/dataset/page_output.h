@@ -11,6 +11,8 @@
 
 /* A file is written under its name plus this, and renamed once it is whole. */
 #define PART_SUFFIX ".part"
+/* And the last pass adds this to the name of a crop that repeats another. */
+#define DUPLICATE_SUFFIX ".duplicate"
 
 typedef struct page_file {
     char *path; /* relative to the output folder; no tab or line end */
@@ -34,6 +36,8 @@ typedef struct page_output {
 ocrprep_status page_output_add(page_output *output, const char *path, buffer **bytes, ocrprep_error *error);
 /* Adds a file for the `pixels` of each region and copy that has a `crop`, under that name. */
 ocrprep_status page_output_add_crops(page_output *output, ocrprep_error *error);
+/* Appends the image in the crops' file format. */
+ocrprep_status crop_encode(const output_settings *settings, ocrprep_view image, buffer *out, ocrprep_error *error);
 /* Takes over `value`, which is NULL if memory ran out. */
 ocrprep_status page_output_note(page_output *output, const char *key, json_t *value, ocrprep_error *error);
 /* Frees the files and the notes. */
@@ -42,9 +46,11 @@ void page_output_clear(page_output *output);
 /* "png" or "jpg". */
 const char *crop_extension(const ocrprep_settings *settings);
 
+/* Names come from journals, and a folder may come from anyone. */
+bool stored_name_is_inside(const char *name);
 /* Writes a file in one step, so that its name never shows half of it, and makes its folders. */
 ocrprep_status stored_file_write(const char *folder, const char *path, const buffer *bytes, ocrprep_error *error);
-/* Removes each file of a list with tabs between, its unfinished form, and the folders that this leaves empty. */
+/* Removes each file of a list with tabs between, also under those suffixes, and the folders that this leaves empty. */
 ocrprep_status stored_files_remove(const char *folder, const char *paths, ocrprep_error *error);
 
 #endif

@@ -101,7 +101,7 @@ static void index_batch(buffer *out, const ocrprep_page *page, const json_t *bat
     for (size_t row = 0; row < json_array_size(rows); row++) {
         const json_t *entry = json_array_get(rows, row);
         const ocrprep_region *region = ocrprep_page_region(page, (size_t)json_integer_value(json_array_get(entry, 0)));
-        if (!region)
+        if (!region || region->skipped)
             continue;
         buffer_printf(out, "{\"row\": %zu", row);
         json_add_text_field(out, "file", json_string_value(json_array_get(batch, 0)));

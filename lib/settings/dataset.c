@@ -1,11 +1,128 @@
 #include "settings/dataset.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "core/memory.h"
+#include "core/page.h"
 
 #define AT(field) .offset = offsetof(dataset_settings, field)
+#define MOST 1000000000
+
+bool split_shares(const char *text, double shares[SPLIT_COUNT])
+{
+    double sum = 0;
+    int count = 0;
+    char *end;
+    shares[SPLIT_TEST] = 0;
+    do {
+        shares[count] = text_scan_real(text, &end);
+        if (end == text || !(shares[count] >= 0))
+            return false;
+        sum += shares[count++];
+        text = end + 1;
+    } while (*end == ',' && count < SPLIT_COUNT);
+    if (*end || count < 2 || sum == 0 || !isfinite(sum))
+        return false;
+    for (int part = 0; part < count; part++)
+        shares[part] /= sum;
+    return true;
+}
+
+static ocrprep_status check_split(const char *value, ocrprep_error *error)
+{
+    double shares[SPLIT_COUNT];
+    if (split_shares(value, shares))
+        return OCRPREP_OK;
+    return FAIL(error, OCRPREP_BAD_ARGUMENT, "'%s' is not two or three shares, such as 90,10 or 90,5,5", value);
+}
+
+unsigned flag_named(const char *name)
+{
+    for (int bit = 0; region_flag_names[bit]; bit++)
+        if (strcmp(name, region_flag_names[bit]) == 0)
+            return 1U << bit;
+    return 0;
+}
+
+static ocrprep_status check_flag(const char *value, ocrprep_error *error)
+{
+    if (flag_named(value))
+        return OCRPREP_OK;
+    return FAIL(error, OCRPREP_BAD_ARGUMENT, "'%s' is not curved, vertical, undecided or turned", value);
+}
 
 static const setting rows[] = {
-    {{"layout", "NAME", "crops", "how the output folder is laid out"}, SETTING_TEXT, AT(layout)},
+    {{"layout", "NAME", "crops",
+      "how the output folder is laid out: crops, paddle-rec, paddle-det, ppocrlabel, tesstrain, doctr, doctr-det, "
+      "lmdb, "
+      "imagefolder, webdataset or npy"},
+     SETTING_TEXT,
+     AT(layout)},
+    {{"tar-samples", "N", "10000", "samples in each tar file of the layout webdataset"},
+     SETTING_INTEGER,
+     AT(tar_samples),
+     1,
+     MOST},
+    {{"split", "TRAIN,VAL[,TEST]", NULL,
+      "divide the documents in these shares, such as 90,5,5; a document keeps its part when others are added"},
+     SETTING_TEXT,
+     AT(split),
+     .check = check_split},
+    {{"split-by", "UNIT", "file", "what counts as one document, and so is never divided",
+      (const char *const[]){"file", "folder", "page", NULL}},
+     SETTING_CHOICE,
+     AT(split_by)},
+    {{"copies", "N", "0", "add N copies of each training crop, with random margins"},
+     SETTING_INTEGER,
+     AT(copies),
+     0,
+     100},
+    {{"jitter", "SHARE", "0.2", "the most that each side of a copy moves out, as a share of the text's height"},
+     SETTING_REAL,
+     AT(jitter),
+     0.01,
+     2},
+    {{"seed", "N", "0", "choose another split and other copies"}, SETTING_INTEGER, AT(seed), 0, INT32_MAX},
+    {{"normalize", "FORM", "none", "put transcriptions in this Unicode normal form",
+      (const char *const[]){"none", "nfc", "nfd", "nfkc", "nfkd", NULL}},
+     SETTING_CHOICE,
+     AT(normalize)},
+    {{"min-width", "PIXELS", NULL, "skip boxes that are narrower on the page"},
+     SETTING_INTEGER,
+     AT(min_width),
+     0,
+     MOST},
+    {{"max-width", "PIXELS", NULL, "skip boxes that are wider on the page"}, SETTING_INTEGER, AT(max_width), 1, MOST},
+    {{"min-height", "PIXELS", NULL, "skip boxes that are lower on the page"}, SETTING_INTEGER, AT(min_height), 0, MOST},
+    {{"max-height", "PIXELS", NULL, "skip boxes that are taller on the page"},
+     SETTING_INTEGER,
+     AT(max_height),
+     1,
+     MOST},
+    {{"min-sharpness", "SHARE", NULL,
+      "skip blurred crops: sharpness is 1 where ink turns to paper in one pixel, and about 0.25 where that takes four"},
+     SETTING_REAL,
+     AT(min_sharpness),
+     0,
+     1},
+    {{"min-length", "N", NULL, "skip boxes whose text has fewer characters, or that have none"},
+     SETTING_INTEGER,
+     AT(min_length),
+     0,
+     MOST},
+    {{"max-length", "N", NULL, "skip boxes whose text has more characters"}, SETTING_INTEGER, AT(max_length), 1, MOST},
+    {{"dictionary", "FILE", NULL, "skip boxes whose text has a character, other than the space, that FILE lacks"},
+     SETTING_TEXT,
+     AT(dictionary)},
+    {{"skip-flag", "FLAG", NULL, "skip boxes flagged curved, vertical, undecided or turned; can be repeated"},
+     SETTING_LIST,
+     AT(skip_flags),
+     .check = check_flag},
+    {{"dedupe", "BY", "none", "keep only the first of the crops that have the same pixels, or the same text",
+      (const char *const[]){"none", "image", "text", NULL}},
+     SETTING_CHOICE,
+     AT(dedupe)},
 };
 
 const setting_group dataset_group = {"dataset", NULL, rows, COUNT_OF(rows)};

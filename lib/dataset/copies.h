@@ -1,0 +1,10 @@
+/* --copies: further crops of a region, with random margins, as a detector's boxes will vary. */
+#ifndef DATASET_COPIES_H
+#define DATASET_COPIES_H
+
+#include "dataset/page_output.h"
+
+/* Cuts and names the copies of each sample of a training page. The regions must have their `crop`. */
+ocrprep_status copies_add(page_output *output, ocrprep_error *error);
+
+#endif

@@ -1,0 +1,33 @@
+/* Hugging Face's imagefolder: for each split, the crops and metadata.jsonl. It finds splits by the names of folders at
+ * any depth, so there is no folder for each source, which might be called "test". */
+#include "core/file.h"
+#include "dataset/layout.h"
+#include "dataset/splits.h"
+#include "labels/json.h"
+
+static char *name_crop(const page_output *output, size_t index)
+{
+    return flat_crop_name(output, index, "", "/");
+}
+
+/* Every split needs the same columns, so facts that only some regions have are left to the manifest. */
+static ocrprep_status add_sample(void *state, gathering *pass, const sample *item, ocrprep_error *error)
+{
+    (void)state;
+    buffer *out = &pass->pending;
+    buffer_add_text(out, "{\"file_name\": ");
+    json_add_string(out, path_name(*item->crop));
+    json_add_text_field(out, "text", item->text);
+    buffer_add_text(out, ", ");
+    sample_add_origin(out, item);
+    buffer_add_text(out, "}\n");
+    return gathering_flush(pass, error, "%s/metadata.jsonl", split_names[item->split]);
+}
+
+const layout imagefolder_layout = {
+    .name = "imagefolder",
+    .text = TEXT_OPTIONAL,
+    .name_crop = name_crop,
+    .write_page = page_output_add_crops,
+    .gather = {.add_sample = add_sample},
+};

@@ -1,0 +1,183 @@
+/* The layouts for detectors and editors: each page's image, and its regions in a label format. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/file.h"
+#include "core/memory.h"
+#include "dataset/filters.h"
+#include "dataset/layout.h"
+#include "dataset/origins.h"
+#include "dataset/splits.h"
+#include "image/color.h"
+#include "labels/json.h"
+#include "labels/writer.h"
+
+/* The path of the page's image. */
+#define NOTE "image"
+
+typedef struct page_style {
+    const char *format;
+    const char *images[SPLIT_COUNT], *labels[SPLIT_COUNT];
+    bool one_list;   /* for all splits */
+    bool bare_names; /* the labels name an image without its folder */
+} page_style;
+
+static const page_style paddle_det = {"paddle", {"images", "images", "images"}, {"train.txt", "val.txt", "test.txt"}};
+
+static const page_style doctr_det = {"doctr",
+                                     {"train/images", "val/images", "test/images"},
+                                     {"train/labels.json", "val/labels.json", "test/labels.json"},
+                                     .bare_names = true};
+
+/* Never Label.txt: that is where people's corrections go, and a later run would write over them. */
+static const page_style ppocrlabel = {
+    "ppocrlabel", {"pages", "pages", "pages"}, {"pages/Cache.cach"}, .one_list = true};
+
+static const page_style *style_of(const ocrprep_settings *settings)
+{
+    const char *name = settings->dataset.layout;
+    return strcmp(name, "paddle-det") == 0 ? &paddle_det : strcmp(name, "doctr-det") == 0 ? &doctr_det : &ppocrlabel;
+}
+
+static ocrprep_status check(const ocrprep_settings *settings, ocrprep_error *error)
+{
+    const char *option = settings->dataset.copies   ? "copies"
+                         : settings->dataset.dedupe ? "dedupe"
+                         : settings->output.tensors ? "tensors"
+                         : settings_rank(settings, "crop-height") == RANK_CALLER && settings->crop.height
+                             ? "crop-height"
+                             : NULL;
+    if (!option)
+        return OCRPREP_OK;
+    return FAIL(error, OCRPREP_BAD_ARGUMENT, "--%s is for crops, and the layout %s holds whole pages", option,
+                settings->dataset.layout);
+}
+
+static ocrprep_status encode_page(const page_output *output, buffer *bytes, ocrprep_error *error)
+{
+    ocrprep_image *grey = NULL;
+    if (output->settings->crop.grey)
+        TRY(image_with_channels(output->image, 1, &grey, error));
+    ocrprep_status status =
+        crop_encode(&output->settings->output, grey ? ocrprep_image_view(grey) : output->image, bytes, error);
+    ocrprep_image_free(grey);
+    return status;
+}
+
+/* A review's image already has its page's number in its name. */
+static char *name_image(const page_output *output)
+{
+    const char *folder = style_of(output->settings)->images[split_of(output->page)];
+    const char *extension = crop_extension(output->settings);
+    ocrprep_page origin = origin_of(output->page);
+    source_name name;
+    if (origin_name(&origin, &name, NULL) == OCRPREP_OK && strcmp(name.text, output->name) == 0)
+        return text_format("%s/%s.%s", folder, output->name, extension);
+    return text_format("%s/%s-p%d.%s", folder, output->name, output->page->number, extension);
+}
+
+/* Always as it is displayed and with no orientation tag, since trainers differ in whether they heed one. */
+static ocrprep_status write_page(page_output *output, ocrprep_error *error)
+{
+    buffer *bytes;
+    char *path = name_image(output);
+    ocrprep_status status = path ? page_output_note(output, NOTE, json_string(path), error) : FAIL_MEMORY(error);
+    if (status == OCRPREP_OK)
+        status = page_output_add(output, path, &bytes, error);
+    free(path);
+    return status == OCRPREP_OK ? encode_page(output, bytes, error) : status;
+}
+
+typedef struct label_list {
+    gathering *pass;
+    const char *name;
+    label_writer *writer;
+} label_list;
+
+static ocrprep_status write_labels(void *context, const void *bytes, size_t size, ocrprep_error *error)
+{
+    const label_list *list = context;
+    return gathering_write(list->pass, list->name, bytes, size, error);
+}
+
+/* Text that a filter left out is marked to be ignored: with no box at all, a detector would learn it as background. */
+static void borrow_regions(const ocrprep_page *page, ocrprep_region *borrowed)
+{
+    for (size_t i = 0; i < page->regions.count; i++) {
+        borrowed[i] = page->regions.items[i];
+        if (filter_gave(borrowed[i].skipped)) {
+            borrowed[i].skipped = NULL;
+            borrowed[i].ignore = true;
+        }
+    }
+}
+
+static ocrprep_status add_labels(const label_list *list, const ocrprep_page *page, const char *image,
+                                 ocrprep_error *error)
+{
+    ocrprep_page written = {.number = 1, .width = page->width, .height = page->height};
+    written.source = path_join(list->pass->folder, image);
+    written.regions.count = page->regions.count;
+    written.regions.items = alloc_array(page->regions.count, sizeof(ocrprep_region));
+    ocrprep_status status = written.source && written.regions.items ? OCRPREP_OK : FAIL_MEMORY(error);
+    if (status == OCRPREP_OK) {
+        borrow_regions(page, written.regions.items);
+        const char *name = style_of(list->pass->settings)->bare_names ? path_name(image) : image;
+        status = label_writer_add(list->writer, &written, name, error);
+    }
+    free(written.regions.items);
+    free(written.source);
+    return status;
+}
+
+static ocrprep_status add(void *state, gathering *pass, ocrprep_page *page, const json_t *notes, ocrprep_error *error)
+{
+    const char *image = json_text_at(notes, NOTE);
+    if (!image || !stored_name_is_inside(image))
+        return OCRPREP_OK;
+    const page_style *style = style_of(pass->settings);
+    split_part split = style->one_list ? SPLIT_TRAIN : split_of(page);
+    label_list *list = (label_list *)state + split;
+    if (!list->writer) {
+        *list = (label_list){pass, style->labels[split]};
+        TRY(label_writer_new(style->format, pass->settings, (label_output){write_labels, list}, &list->writer, error));
+    }
+    TRY(add_labels(list, page, image, error));
+    /* So that labels which are read back from here are still split by their documents. */
+    ocrprep_page origin = origin_of(page);
+    origin_write(&pass->pending, &origin);
+    return gathering_flush(pass, error, "%s/" ORIGINS_FILE, style->images[split_of(page)]);
+}
+
+static ocrprep_status finish_list(const label_list *list, ocrprep_error *error)
+{
+    text_list losses = {0};
+    ocrprep_status status = label_writer_finish(list->writer, &losses, error);
+    for (size_t i = 0; i < losses.count && status == OCRPREP_OK; i++)
+        status = messages_add(list->pass->messages, error, "%s: %s", list->name, losses.items[i]);
+    text_list_free(&losses);
+    return status;
+}
+
+static ocrprep_status finish(void *state, gathering *pass, ocrprep_error *error)
+{
+    (void)pass;
+    for (const label_list *list = state; list < (label_list *)state + SPLIT_COUNT; list++)
+        if (list->writer)
+            TRY(finish_list(list, error));
+    return OCRPREP_OK;
+}
+
+static void release(void *state)
+{
+    for (label_list *list = state; list < (label_list *)state + SPLIT_COUNT; list++)
+        label_writer_free(list->writer);
+}
+
+#define OF_PAGES                              \
+    .check = check, .write_page = write_page, \
+    .gather = {sizeof(label_list[SPLIT_COUNT]), .add = add, .finish = finish, .release = release}
+
+const layout paddle_det_layout = {"paddle-det", OF_PAGES};
+const layout doctr_det_layout = {"doctr-det", OF_PAGES};
+const layout ppocrlabel_layout = {"ppocrlabel", OF_PAGES};
