@@ -12,6 +12,7 @@ ocrprep_status ocrprep_run_detector(const ocrprep_engine *engine, const ocrprep_
         return FAIL_MEMORY(error);
     (*maps)->to_page = input->to_page;
     ocrprep_status status = engine->settings->search.score_map ? detector_score_map(engine, input, *maps, error)
+                            : engine->detector                 ? detector_onnx(engine, input, *maps, error)
                                                                : detector_builtin(engine, input, *maps, error);
     if (status != OCRPREP_OK) {
         ocrprep_maps_free(*maps);

@@ -7,6 +7,8 @@
 
 ocrprep_status detector_builtin(const ocrprep_engine *engine, const ocrprep_input *input, ocrprep_maps *maps,
                                 ocrprep_error *error);
+ocrprep_status detector_onnx(const ocrprep_engine *engine, const ocrprep_input *input, ocrprep_maps *maps,
+                             ocrprep_error *error);
 /* Reads the map that was made elsewhere for the input's page. */
 ocrprep_status detector_score_map(const ocrprep_engine *engine, const ocrprep_input *input, ocrprep_maps *maps,
                                   ocrprep_error *error);

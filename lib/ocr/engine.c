@@ -1,22 +1,87 @@
 #include "ocr/engine.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "core/hash.h"
 #include "models/builtin.h"
+#include "models/ort.h"
+#include "ocr/detector_onnx.h"
+#include "pipeline/pipeline.h"
 #include "pipeline/prehandle.h"
 
-static ocrprep_status engine_open(ocrprep_engine *engine, const ocrprep_settings *settings, ocrprep_error *error)
+static ocrprep_status check_detector_options(const ocrprep_settings *settings, ocrprep_error *error)
 {
-    TRY(settings_copy(settings, &engine->settings, error));
-    const search_settings *search = &engine->settings->search;
-    if (search->pipeline) {
-        TRY(ocrprep_pipeline_load(search->pipeline, &engine->pipeline, error));
+    const char *other = settings->search.score_map                        ? "--score-map"
+                        : settings->search.scale > 0                      ? "--scale"
+                        : settings_rank(settings, "size") == RANK_CALLER  ? "--size"
+                        : settings_rank(settings, "level") == RANK_CALLER ? "--level"
+                                                                          : NULL;
+    if (settings->models.model && other)
+        return FAIL(
+            error, OCRPREP_BAD_ARGUMENT,
+            "%s does not go with --model: the pipeline sets the size, and the model finds either lines or words",
+            other);
+    return OCRPREP_OK;
+}
+
+static bool pipeline_sets(const ocrprep_pipeline *pipeline, const char *name)
+{
+    for (size_t i = 0; pipeline && i < pipeline->settings.count; i++)
+        if (strcmp(pipeline->settings.items[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+/* Applies a pipeline's settings. If it has steps, it changes places with the engine's. */
+static ocrprep_status lay_over(ocrprep_engine *engine, ocrprep_pipeline **layer, setting_rank rank,
+                               ocrprep_error *error)
+{
+    if (!*layer)
+        return OCRPREP_OK;
+    TRY(pipeline_apply_settings(*layer, engine->settings, rank, error));
+    if (!engine->pipeline || pipeline_has_steps(*layer)) {
+        ocrprep_pipeline *below = engine->pipeline;
+        engine->pipeline = *layer;
+        *layer = below;
+    }
+    return OCRPREP_OK;
+}
+
+/* The built-in detector's box rules do not suit another network. So unless the named pipeline is a whole profile, which
+ * says how boxes are clipped, the ready one for the model lies under it. The model's inference.yml lies on top. */
+static ocrprep_status settle_pipeline(ocrprep_engine *engine, ocrprep_pipeline **named, ocrprep_error *error)
+{
+    onnx_detector *detector = engine->detector;
+    if (detector && !(pipeline_sets(*named, "clip") && pipeline_has_steps(*named))) {
+        TRY(ocrprep_pipeline_load(onnx_detector_pipeline(detector), &engine->pipeline, error));
         TRY(pipeline_apply_settings(engine->pipeline, engine->settings, RANK_PIPELINE, error));
     }
-    TRY(builtin_open(search->weights, &engine->builtin, error));
+    TRY(lay_over(engine, named, RANK_PIPELINE, error));
+    if (!detector)
+        return OCRPREP_OK;
+    TRY(lay_over(engine, &detector->model->config, RANK_MODEL, error));
+    engine->fingerprint = hash_bytes(&detector->model->fingerprint, sizeof(uint64_t), engine->fingerprint);
+    return onnx_detector_check(detector, engine->pipeline, error);
+}
+
+static ocrprep_status engine_open(ocrprep_engine *engine, ocrprep_pipeline **named, ocrprep_error *error)
+{
+    const ocrprep_settings *settings = engine->settings;
+    TRY(check_detector_options(settings, error));
+    if (settings->search.pipeline) {
+        TRY(ocrprep_pipeline_load(settings->search.pipeline, named, error));
+        TRY(pipeline_apply_settings(*named, engine->settings, RANK_PIPELINE, error));
+    }
+    if (settings->models.model)
+        TRY(ort_open(error)); /* before any thread of ours, since it sets an environment variable */
+    TRY(builtin_open(settings->search.weights, &engine->builtin, error));
     engine->fingerprint = builtin_fingerprint(engine->builtin);
-    int jobs = engine->settings->run.jobs;
-    return thread_pool_new(jobs > 0 ? jobs : cpu_count(), &engine->pool, error);
+    int jobs = settings->run.jobs > 0 ? settings->run.jobs : cpu_count();
+    TRY(thread_pool_new(jobs, &engine->pool, error));
+    if (settings->models.model)
+        TRY(onnx_detector_open(&settings->models, jobs, &engine->detector, error));
+    return settle_pipeline(engine, named, error);
 }
 
 ocrprep_status ocrprep_engine_new(const ocrprep_settings *settings, ocrprep_engine **engine, ocrprep_error *error)
@@ -24,7 +89,11 @@ ocrprep_status ocrprep_engine_new(const ocrprep_settings *settings, ocrprep_engi
     *engine = calloc(1, sizeof **engine);
     if (!*engine)
         return FAIL_MEMORY(error);
-    ocrprep_status status = engine_open(*engine, settings, error);
+    ocrprep_pipeline *named = NULL;
+    ocrprep_status status = settings_copy(settings, &(*engine)->settings, error);
+    if (status == OCRPREP_OK)
+        status = engine_open(*engine, &named, error);
+    ocrprep_pipeline_free(named);
     if (status != OCRPREP_OK) {
         ocrprep_engine_free(*engine);
         *engine = NULL;
@@ -37,6 +106,7 @@ void ocrprep_engine_free(ocrprep_engine *engine)
     if (!engine)
         return;
     thread_pool_free(engine->pool);
+    onnx_detector_free(engine->detector);
     builtin_free(engine->builtin);
     ocrprep_pipeline_free(engine->pipeline);
     ocrprep_settings_free(engine->settings);

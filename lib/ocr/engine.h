@@ -10,7 +10,8 @@ struct ocrprep_engine {
     thread_pool *pool;
     struct ocrprep_pipeline *pipeline; /* NULL by default */
     struct builtin *builtin;
-    uint64_t fingerprint; /* of the weights and the arithmetic */
+    struct onnx_detector *detector; /* NULL unless a model is named */
+    uint64_t fingerprint;           /* of the weights and the arithmetic */
 };
 
 #endif

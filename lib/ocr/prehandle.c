@@ -76,7 +76,10 @@ static ocrprep_status run_steps(const ocrprep_engine *engine, const ocrprep_look
                                 ocrprep_error *error)
 {
     pipeline_map map;
-    TRY(pipeline_detector_image(engine->pipeline, look->page, engine->pool, &input->image, &map, error));
+    if (engine->detector)
+        TRY(pipeline_detector_tensor(engine->pipeline, look->page, engine->pool, &input->tensor, &map, error));
+    else
+        TRY(pipeline_detector_image(engine->pipeline, look->page, engine->pool, &input->image, &map, error));
     if (map.m[1] != 0 || map.m[3] != 0)
         return FAIL(error, OCRPREP_UNSUPPORTED, "a pipeline for detection cannot turn or shear the page");
     input->to_page.x_scale = map.m[0];

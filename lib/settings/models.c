@@ -1,11 +1,69 @@
 #include "settings/models.h"
 
+#include <string.h>
+
 #include "core/memory.h"
 
 #define AT(field) .offset = offsetof(models_settings, field)
 
+static const char *const families[] = {"auto", "ppocr", "doctr", NULL};
+static const char *const roles[] = {"auto", "angle", "language", NULL};
+
+static ocrprep_status check_pair(const char *value, ocrprep_error *error)
+{
+    if (value[0] == '=' || !strchr(value, '='))
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "'%s' is not KEY=VALUE", value);
+    return OCRPREP_OK;
+}
+
 static const setting rows[] = {
-    {{"model", "FILE", NULL, "detect with this ONNX model"}, SETTING_TEXT, AT(model)},
+    {{"model", "FILE", NULL, "detect with this ONNX model, or the one in this folder"}, SETTING_TEXT, AT(model)},
+    {{"recognizer", "FILE", NULL, "read each crop with this ONNX model; repeat it for language 0, 1 and so on"},
+     SETTING_LIST,
+     AT(recognizers)},
+    {{"characters", "FILE", NULL,
+      "the recogniser's dictionary, an entry a line, in place of its own; repeat it for each recogniser"},
+     SETTING_LIST,
+     AT(characters)},
+    {{"recognizer-family", "NAME", "auto",
+      "whose input and classes the recogniser has; auto takes 32 x 128 for docTR's", families},
+     SETTING_CHOICE,
+     AT(family)},
+    {{"piece-width", "PIXELS", "0",
+      "read longer lines in overlapping pieces of this width; 0 does so only where the model's width is fixed"},
+     SETTING_INTEGER,
+     AT(piece_width),
+     0,
+     16384},
+    {{"reread", NULL, NULL, "let the recogniser replace texts that the labels or --text-from gave"},
+     SETTING_SWITCH,
+     AT(reread)},
+    {{"classifier", "FILE", NULL, "judge each crop with this ONNX model: 0 or 180 degrees, or its language"},
+     SETTING_TEXT,
+     AT(classifier)},
+    {{"classify", "WHAT", "auto",
+      "what the classifier tells; auto takes two classes for the angle, unless there are several recognisers", roles},
+     SETTING_CHOICE,
+     AT(classify)},
+    {{"angle-threshold", "SCORE", "0.9", "turn a crop that the classifier finds upside down with more than this score"},
+     SETTING_REAL,
+     AT(angle_threshold),
+     0,
+     1},
+    {{"language-threshold", "SCORE", "0.5", "a crop whose language scores less than this takes its page's language"},
+     SETTING_REAL,
+     AT(language_threshold),
+     0,
+     1},
+    {{"provider", "NAME", "cpu", "where ONNX Runtime runs the models: cpu, cuda, tensorrt, openvino, ..."},
+     SETTING_TEXT,
+     AT(provider),
+     .incidental = true},
+    {{"provider-option", "KEY=VALUE", NULL, "pass this to the provider, such as device_id=1; it can be repeated"},
+     SETTING_LIST,
+     AT(provider_options),
+     .incidental = true,
+     .check = check_pair},
 };
 
 const setting_group models_group = {"models", NULL, rows, COUNT_OF(rows)};

@@ -1,0 +1,241 @@
+#include "models/onnx_model.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/memory.h"
+#include "models/onnx_files.h"
+#include "models/ort.h"
+
+static const struct {
+    const char *name, *output, *option;
+} kinds[] = {
+    [MODEL_CLASSIFIER] = {"classifier", "[lines, classes]", "--classifier"},
+    [MODEL_RECOGNIZER] = {"recogniser", "[lines, frames, classes]", "--recognizer"},
+    [MODEL_DETECTOR] = {"detector", "[pages, 1, height, width]", "--model"},
+};
+
+tensor_form form_of_tensor(const ocrprep_tensor *tensor)
+{
+    tensor_form form = {tensor->type, tensor->rank};
+    memcpy(form.shape, tensor->shape, sizeof form.shape);
+    return form;
+}
+
+const char *form_text(const tensor_form *form, char text[FORM_TEXT_SIZE])
+{
+    const char *type = ocrprep_type_name(form->type);
+    int at = snprintf(text, FORM_TEXT_SIZE, "%s [", type ? type : "another type");
+    for (int i = 0; i < form->rank; i++) {
+        at += snprintf(text + at, FORM_TEXT_SIZE - at, "%s", i > 0 ? ", " : "");
+        at += form->shape[i] < 0 ? snprintf(text + at, FORM_TEXT_SIZE - at, "?")
+                                 : snprintf(text + at, FORM_TEXT_SIZE - at, "%" PRId64, form->shape[i]);
+    }
+    snprintf(text + at, FORM_TEXT_SIZE - at, "]");
+    return text;
+}
+
+bool form_admits(const tensor_form *form, const ocrprep_tensor *tensor)
+{
+    bool fits = form->type == tensor->type && form->rank == tensor->rank;
+    for (int i = 0; fits && i < form->rank; i++)
+        fits = form->shape[i] < 0 || form->shape[i] == tensor->shape[i];
+    return fits;
+}
+
+static ocrprep_status read_form(const OrtTensorTypeAndShapeInfo *info, tensor_form *form, ocrprep_error *error)
+{
+    unsigned type;
+    size_t rank;
+    if (!info)
+        return FAIL(error, OCRPREP_UNSUPPORTED, "its input or output is not a tensor");
+    TRY(ort_check(ort.GetTensorElementType(info, &type), error));
+    TRY(ort_check(ort.GetDimensionsCount(info, &rank), error));
+    if (rank > OCRPREP_MAX_RANK)
+        return FAIL(error, OCRPREP_UNSUPPORTED, "a tensor has %zu axes; the limit is %d", rank, OCRPREP_MAX_RANK);
+    *form = (tensor_form){(ocrprep_type)type, (int)rank};
+    return ort_check(ort.GetDimensions(info, form->shape, rank), error);
+}
+
+/* Puts a copy of a string of the runtime's, which may be NULL, in its place. */
+static ocrprep_status adopt_string(char **text, ocrprep_error *error)
+{
+    char *theirs = *text;
+    if (!theirs)
+        return OCRPREP_OK;
+    *text = strdup(theirs);
+    TRY(ort_check(ort.AllocatorFree(ort.strings, theirs), error));
+    return *text ? OCRPREP_OK : FAIL_MEMORY(error);
+}
+
+static ocrprep_status describe(OrtSession *session, bool input, char **name, tensor_form *form, ocrprep_error *error)
+{
+    TRY(ort_check((input ? ort.SessionGetInputName : ort.SessionGetOutputName)(session, 0, ort.strings, name), error));
+    TRY(adopt_string(name, error));
+    OrtTypeInfo *type;
+    TRY(ort_check((input ? ort.SessionGetInputTypeInfo : ort.SessionGetOutputTypeInfo)(session, 0, &type), error));
+    const OrtTensorTypeAndShapeInfo *info;
+    ocrprep_status status = ort_check(ort.CastTypeInfoToTensorInfo(type, &info), error);
+    if (status == OCRPREP_OK)
+        status = read_form(info, form, error);
+    ort.ReleaseTypeInfo(type);
+    return status;
+}
+
+static ocrprep_status check_output(model_kind kind, const tensor_form *output, ocrprep_error *error)
+{
+    if (output->type == OCRPREP_FLOAT32 && output->rank == (int)kind)
+        return OCRPREP_OK;
+    char found[FORM_TEXT_SIZE], hint[80] = "";
+    if (output->rank != (int)kind && output->rank >= MODEL_CLASSIFIER && output->rank <= MODEL_DETECTOR)
+        snprintf(hint, sizeof hint, ", as a %s does (name that with %s)", kinds[output->rank].name,
+                 kinds[output->rank].option);
+    return FAIL(error, OCRPREP_BAD_ARGUMENT, "a %s gives float32 %s, but this model gives %s%s", kinds[kind].name,
+                kinds[kind].output, form_text(output, found), hint);
+}
+
+static ocrprep_status inspect(onnx_model *model, ocrprep_error *error)
+{
+    size_t inputs;
+    TRY(ort_check(ort.SessionGetInputCount(model->session, &inputs), error));
+    if (inputs != 1)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "a %s has one input, an image, but this model has %zu",
+                    kinds[model->kind].name, inputs);
+    TRY(describe(model->session, true, &model->input_name, &model->input, error));
+    TRY(describe(model->session, false, &model->output_name, &model->output, error));
+    char found[FORM_TEXT_SIZE];
+    if (model->input.rank != 4)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                    "a %s takes [images, channels, height, width], but this model takes %s", kinds[model->kind].name,
+                    form_text(&model->input, found));
+    return model->output.rank == 0 ? OCRPREP_OK : check_output(model->kind, &model->output, error);
+}
+
+static ocrprep_status set_options(OrtSessionOptions *options, const models_settings *settings, int threads,
+                                  ocrprep_error *error)
+{
+    TRY(ort_check(ort.SetIntraOpNumThreads(options, threads), error));
+    /* Our own workers need the cores that its idle threads would spin on. */
+    TRY(ort_check(ort.AddSessionConfigEntry(options, "session.intra_op.allow_spinning", "0"), error));
+    /* It would keep a plan for each shape, and nearly every input has a new one. */
+    TRY(ort_check(ort.DisableMemPattern(options), error));
+    return ort_add_provider(options, settings->provider, &settings->provider_options, error);
+}
+
+static ocrprep_status start_session(onnx_model *model, const models_settings *settings, int threads,
+                                    ocrprep_error *error)
+{
+    OrtSessionOptions *options;
+    TRY(ort_check(ort.CreateSessionOptions(&options), error));
+    ocrprep_status status = set_options(options, settings, threads, error);
+    if (status == OCRPREP_OK) {
+        status = ort_check(ort.CreateSession(ort.environment, model->path, options, &model->session), error);
+        if (status != OCRPREP_OK)
+            error_prefix(error, "%s is not an ONNX model that ONNX Runtime %s can load", model->path, ort.version);
+    }
+    ort.ReleaseSessionOptions(options);
+    return status;
+}
+
+static ocrprep_status open_model(onnx_model *model, const char *path, const models_settings *settings, int threads,
+                                 ocrprep_error *error)
+{
+    TRY(onnx_files_find(path, model, error));
+    TRY(ort_open(error));
+    TRY(ort_check_provider(settings->provider, error));
+    model->on_cpu = ort_provider_is_cpu(settings->provider);
+    TRY(start_session(model, settings, threads, error));
+    ocrprep_status status = inspect(model, error);
+    if (status != OCRPREP_OK)
+        error_prefix(error, "%s", model->path);
+    return status;
+}
+
+ocrprep_status onnx_model_open(const char *path, model_kind kind, const models_settings *settings, int threads,
+                               onnx_model **model, ocrprep_error *error)
+{
+    *model = calloc(1, sizeof **model);
+    if (!*model)
+        return FAIL_MEMORY(error);
+    (*model)->kind = kind;
+    ocrprep_status status = open_model(*model, path, settings, threads, error);
+    if (status != OCRPREP_OK) {
+        onnx_model_free(*model);
+        *model = NULL;
+    }
+    return status;
+}
+
+void onnx_model_free(onnx_model *model)
+{
+    if (!model)
+        return;
+    if (model->session)
+        ort.ReleaseSession(model->session);
+    ocrprep_pipeline_free(model->config);
+    free(model->input_name);
+    free(model->output_name);
+    free(model->path);
+    free(model);
+}
+
+ocrprep_status onnx_model_metadata(const onnx_model *model, const char *key, char **value, ocrprep_error *error)
+{
+    *value = NULL;
+    OrtModelMetadata *metadata;
+    TRY(ort_check(ort.SessionGetModelMetadata(model->session, &metadata), error));
+    OrtStatus *result = ort.ModelMetadataLookupCustomMetadataMap(metadata, ort.strings, key, value);
+    ort.ReleaseModelMetadata(metadata);
+    TRY(ort_check(result, error));
+    return adopt_string(value, error);
+}
+
+static ocrprep_status read_output(const onnx_model *model, int64_t rows, model_output *output, ocrprep_error *error)
+{
+    OrtTensorTypeAndShapeInfo *info;
+    TRY(ort_check(ort.GetTensorTypeAndShape(output->owner, &info), error));
+    ocrprep_status status = read_form(info, &output->form, error);
+    ort.ReleaseTensorTypeAndShapeInfo(info);
+    TRY(status);
+    TRY(check_output(model->kind, &output->form, error));
+    bool fits = output->form.shape[0] == rows;
+    for (int i = 1; i < output->form.rank; i++)
+        fits = fits && output->form.shape[i] > 0 && output->form.shape[i] <= INT32_MAX;
+    char found[FORM_TEXT_SIZE];
+    if (!fits)
+        return FAIL(error, OCRPREP_BAD_DATA, "a %s gives %s, but for a batch of %" PRId64 " this model gives %s",
+                    kinds[model->kind].name, kinds[model->kind].output, rows, form_text(&output->form, found));
+    return ort_check(ort.GetTensorMutableData(output->owner, (void **)&output->values), error);
+}
+
+ocrprep_status onnx_model_run(const onnx_model *model, const ocrprep_tensor *input, model_output *output,
+                              ocrprep_error *error)
+{
+    *output = (model_output){0};
+    OrtValue *value;
+    size_t size = input->count * ocrprep_type_size(input->type);
+    TRY(ort_check(ort.CreateTensorWithDataAsOrtValue(ort.cpu_memory, input->data, size, input->shape, input->rank,
+                                                     input->type, &value),
+                  error));
+    const char *input_name = model->input_name, *output_name = model->output_name;
+    const OrtValue *given = value;
+    ocrprep_status status =
+        ort_check(ort.Run(model->session, NULL, &input_name, &given, 1, &output_name, 1, &output->owner), error);
+    ort.ReleaseValue(value);
+    if (status == OCRPREP_OK)
+        status = read_output(model, input->shape[0], output, error);
+    if (status != OCRPREP_OK) {
+        model_output_clear(output);
+        error_prefix(error, "%s", model->path);
+    }
+    return status;
+}
+
+void model_output_clear(model_output *output)
+{
+    if (output->owner)
+        ort.ReleaseValue(output->owner);
+    *output = (model_output){0};
+}

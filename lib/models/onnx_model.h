@@ -1,0 +1,54 @@
+/* A user's ONNX model: one image tensor in, and the first of its outputs. Any number of threads may run it at once. */
+#ifndef MODELS_ONNX_MODEL_H
+#define MODELS_ONNX_MODEL_H
+
+#include "core/image.h"
+#include "ocrprep/pipeline.h"
+#include "settings/models.h"
+
+/* A tensor's type and shape. A side that the model leaves open is -1; the rank is 0 if it does not say. */
+typedef struct tensor_form {
+    ocrprep_type type;
+    int rank;
+    int64_t shape[OCRPREP_MAX_RANK];
+} tensor_form;
+
+#define FORM_TEXT_SIZE 200
+tensor_form form_of_tensor(const ocrprep_tensor *tensor);
+/* Such as "float32 [?, 3, 48, ?]". Returns `text`. */
+const char *form_text(const tensor_form *form, char text[FORM_TEXT_SIZE]);
+bool form_admits(const tensor_form *form, const ocrprep_tensor *tensor);
+
+/* Each is the rank of its output. */
+typedef enum model_kind { MODEL_CLASSIFIER = 2, MODEL_RECOGNIZER = 3, MODEL_DETECTOR = 4 } model_kind;
+
+typedef struct onnx_model {
+    char *path;
+    model_kind kind;
+    tensor_form input, output;
+    ocrprep_pipeline *config; /* its inference.yml, or NULL */
+    uint64_t fingerprint;     /* of its files */
+    bool on_cpu;
+    struct OrtSession *session;
+    char *input_name, *output_name;
+} onnx_model;
+
+/* `path` is a file, or a folder that holds one. `threads` work on each run. A model of another kind is refused. */
+ocrprep_status onnx_model_open(const char *path, model_kind kind, const models_settings *settings, int threads,
+                               onnx_model **model, ocrprep_error *error);
+void onnx_model_free(onnx_model *model);
+
+/* *value is NULL if the model has no such key. The caller frees it. */
+ocrprep_status onnx_model_metadata(const onnx_model *model, const char *key, char **value, ocrprep_error *error);
+
+typedef struct model_output {
+    tensor_form form; /* float32, of the rank that the model's kind has, with as many rows as the input */
+    const float *values;
+    struct OrtValue *owner;
+} model_output;
+
+ocrprep_status onnx_model_run(const onnx_model *model, const ocrprep_tensor *input, model_output *output,
+                              ocrprep_error *error);
+void model_output_clear(model_output *output);
+
+#endif

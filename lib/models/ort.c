@@ -1,0 +1,131 @@
+#include "models/ort.h"
+
+#include <dlfcn.h>
+#include <glob.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/file.h"
+#include "core/memory.h"
+
+#define PATH_VARIABLE "OCRPREP_ONNXRUNTIME"
+#define LIBRARY_NAME "libonnxruntime.so"
+
+ort_runtime ort;
+
+typedef struct api_base {
+    void (*const *(*get_api)(uint32_t version))(void);
+    const char *(*get_version)(void);
+} api_base;
+
+typedef struct library_search {
+    void *library;
+    char fault[400]; /* why the first file that exists would not load */
+} library_search;
+
+static void try_file(library_search *search, const char *path)
+{
+    search->library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    if (!search->library && !search->fault[0])
+        snprintf(search->fault, sizeof search->fault, "%s", dlerror());
+}
+
+/* A folder of libraries, an unpacked release or a conda environment, a Python package, or a Python environment. */
+static void try_folder(library_search *search, const char *folder)
+{
+    static const char *const places[] = {"", "lib/", "capi/", "lib*/python3*/*-packages/onnxruntime/capi/"};
+    for (size_t i = 0; folder && *folder && i < COUNT_OF(places) && !search->library; i++) {
+        buffer pattern = {0};
+        for (const char *at = folder; *at; at++)
+            buffer_printf(&pattern, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
+        buffer_printf(&pattern, "/%s" LIBRARY_NAME "*", places[i]);
+        glob_t found = {0};
+        if (!pattern.failed && glob(pattern.data, 0, NULL, &found) == 0)
+            try_file(search, found.gl_pathv[found.gl_pathc - 1]);
+        globfree(&found);
+        buffer_free(&pattern);
+    }
+}
+
+static ocrprep_status find_named(library_search *search, const char *named, ocrprep_error *error)
+{
+    (path_is_folder(named) ? try_folder : try_file)(search, named);
+    if (search->library)
+        return OCRPREP_OK;
+    return FAIL(error, OCRPREP_MISSING, PATH_VARIABLE " is '%s', but %s (to install it: pip install onnxruntime)",
+                named, search->fault[0] ? search->fault : "no " LIBRARY_NAME " is there");
+}
+
+static ocrprep_status find_library(library_search *search, ocrprep_error *error)
+{
+    const char *named = getenv(PATH_VARIABLE);
+    if (named && *named)
+        return find_named(search, named, error);
+    static const char *const names[] = {LIBRARY_NAME ".1", LIBRARY_NAME};
+    for (size_t i = 0; i < COUNT_OF(names) && !search->library; i++)
+        search->library = dlopen(names[i], RTLD_LAZY | RTLD_LOCAL);
+    try_folder(search, getenv("VIRTUAL_ENV"));
+    try_folder(search, getenv("CONDA_PREFIX"));
+    if (search->library)
+        return OCRPREP_OK;
+    if (search->fault[0])
+        return FAIL(error, OCRPREP_MISSING, "ONNX Runtime does not load: %s", search->fault);
+    return FAIL(error, OCRPREP_MISSING,
+                "models need ONNX Runtime, which was not found: run 'pip install onnxruntime' in an active Python "
+                "environment or 'conda install -c conda-forge onnxruntime-cpp', or set " PATH_VARIABLE
+                " to its " LIBRARY_NAME);
+}
+
+static ocrprep_status bind_functions(void *library, ocrprep_error *error)
+{
+    const api_base *(*get_base)(void) = (const api_base *(*)(void))dlsym(library, "OrtGetApiBase");
+    if (!get_base)
+        return FAIL(error, OCRPREP_MISSING, "that library is not ONNX Runtime: %s", dlerror());
+    ort.version = get_base()->get_version();
+    void (*const *table)(void) = get_base()->get_api(ORT_OLDEST_API);
+    if (!table)
+        return FAIL(error, OCRPREP_MISSING, "ONNX Runtime is version %s; models need 1.%d or later", ort.version,
+                    ORT_OLDEST_API);
+#define BIND(place, result, name, ...) ort.name = (__typeof__(ort.name))table[place];
+    ORT_FUNCTIONS(BIND)
+#undef BIND
+    return OCRPREP_OK;
+}
+
+static ocrprep_status start(ocrprep_error *error)
+{
+    /* Microsoft's builds report to Microsoft as they start, before the call below can stop them. */
+    if (setenv("ORT_DISABLE_TELEMETRY", "1", 0) != 0)
+        return FAIL_MEMORY(error);
+    library_search search = {0};
+    TRY(find_library(&search, error));
+    TRY(bind_functions(search.library, error));
+    TRY(ort_check(ort.CreateEnv(ORT_LOG_FATAL_ONLY, "ocrprep", &ort.environment), error));
+    TRY(ort_check(ort.DisableTelemetryEvents(ort.environment), error));
+    TRY(ort_check(ort.CreateCpuMemoryInfo(ORT_PLAIN_ALLOCATOR, ORT_PLAIN_MEMORY, &ort.cpu_memory), error));
+    return ort_check(ort.GetAllocatorWithDefaultOptions(&ort.strings), error);
+}
+
+ocrprep_status ort_open(ocrprep_error *error)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static bool is_open;
+    pthread_mutex_lock(&lock);
+    ocrprep_status status = is_open ? OCRPREP_OK : start(error);
+    is_open = status == OCRPREP_OK;
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+ocrprep_status ort_check(OrtStatus *result, ocrprep_error *error)
+{
+    if (!result)
+        return OCRPREP_OK;
+    error_set(error, OCRPREP_BAD_DATA, "%s", ort.GetErrorMessage(result));
+    ort.ReleaseStatus(result);
+    for (char *at = error ? error->message : NULL; at && (at = strchr(at, '\n'));)
+        *at = at[1] ? ' ' : '\0';
+    return OCRPREP_BAD_DATA;
+}
