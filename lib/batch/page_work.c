@@ -34,21 +34,6 @@ static ocrprep_status find_texts(page_work *work, ocrprep_error *error)
     return text_source_fill(work->texts, work->source->document, &work->facts, work->output.image, page, error);
 }
 
-static ocrprep_status cut_crop(void *context, size_t index, ocrprep_error *error)
-{
-    const page_work *work = context;
-    const crop_settings *settings = &work->engine->settings->crop;
-    ocrprep_region *region = &work->output.page->regions.items[index];
-    if (region->skipped)
-        return OCRPREP_OK;
-    ocrprep_status status = crop_region(settings, work->output.image, region, &region->pixels, error);
-    if (status == OCRPREP_BAD_DATA || status == OCRPREP_TOO_LARGE)
-        return text_replace(&region->skipped, status == OCRPREP_TOO_LARGE ? "too large to cut" : "cannot be cut",
-                            error);
-    region->flags = crop_is_turned(settings, region) ? region->flags | REGION_TURNED : region->flags & ~REGION_TURNED;
-    return status;
-}
-
 static bool writes_crops(const page_work *work)
 {
     return work->layout && work->layout->name_crop;
@@ -58,7 +43,7 @@ static ocrprep_status cut_crops(page_work *work, ocrprep_error *error)
 {
     if (!writes_crops(work) && work->engine->settings->dataset.min_sharpness == 0)
         return OCRPREP_OK;
-    return parallel_for(work->engine->pool, work->output.page->regions.count, cut_crop, work, error);
+    return crop_page(work->engine, work->output.image, work->output.page, error);
 }
 
 static ocrprep_status name_crops(page_work *work, ocrprep_error *error)

@@ -91,6 +91,8 @@ static bool clip_shape(const shape_settings *settings, text_shape *shape, int wi
 void resize_and_clip(const shape_settings *settings, const ocrprep_maps *maps, ocrprep_polygons *polygons)
 {
     const page_mapping *mapping = &maps->to_page;
+    polygons->x_step = mapping->x_scale;
+    polygons->y_step = mapping->y_scale;
     for (size_t i = 0; i < polygons->count; i++) {
         text_shape *shape = &polygons->items[i];
         resize_points(settings->clip, maps, &shape->outline);

@@ -9,7 +9,6 @@
 #include "image/warp.h"
 #include "ocr/crop_band.h"
 #include "ocr/crop_mask.h"
-#include "ocr/engine.h"
 
 #include <math.h>
 #include <string.h>
@@ -177,10 +176,4 @@ ocrprep_status crop_region(const crop_settings *settings, ocrprep_view page, con
         *crop = NULL;
     }
     return status;
-}
-
-ocrprep_status ocrprep_crop(const ocrprep_engine *engine, ocrprep_view image, const ocrprep_region *region,
-                            ocrprep_image **crop, ocrprep_error *error)
-{
-    return crop_region(&engine->settings->crop, image, region, crop, error);
 }

@@ -7,7 +7,7 @@
 #include "geometry/oriented_box.h"
 #include "geometry/peer_order.h"
 #include "geometry/reading_order.h"
-#include "ocr/engine.h"
+#include "ocr/prepared_page.h"
 
 /* The region as a box whose axis is the way in which it is read. */
 static oriented_box reading_box(const ocrprep_region *region)
@@ -63,16 +63,22 @@ static ocrprep_status own_order(region_order rule, const ocrprep_page *page, ocr
     return status;
 }
 
-static ocrprep_status peer_order(region_order rule, const ocrprep_page *page, ocrprep_region *sorted,
+static ocrprep_status peer_order(const ocrprep_engine *engine, const ocrprep_page *page, ocrprep_region *sorted,
                                  ocrprep_error *error)
 {
+    pipeline_map to_page; /* a peer's rows are 10 pixels of the page that it looked at */
+    bool prepared = engine->pipeline && !engine->settings->search.score_map && page->width > 0;
+    if (prepared)
+        TRY(pipeline_page_map(engine->pipeline, page->width, page->height, &to_page, error));
     size_t count = page->regions.count;
     placed_corner *corners = alloc_array(count, sizeof *corners);
     if (!corners)
         return FAIL_MEMORY(error);
-    for (size_t i = 0; i < count; i++)
-        corners[i] = (placed_corner){page->regions.items[i].points[0], i};
-    (rule == ORDER_PADDLEOCR ? order_like_paddleocr : order_like_rapidocr)(corners, count);
+    for (size_t i = 0; i < count; i++) {
+        ocrprep_point corner = page->regions.items[i].points[0];
+        corners[i] = (placed_corner){prepared ? point_on_prepared_page(&to_page, corner) : corner, i};
+    }
+    (engine->settings->search.order == ORDER_PADDLEOCR ? order_like_paddleocr : order_like_rapidocr)(corners, count);
     for (size_t i = 0; i < count; i++)
         sorted[i] = page->regions.items[corners[i].index];
     free(corners);
@@ -88,7 +94,7 @@ ocrprep_status ocrprep_order_regions(const ocrprep_engine *engine, ocrprep_page 
     if (!sorted)
         return FAIL_MEMORY(error);
     bool is_own = rule == ORDER_COLUMNS || rule == ORDER_ROWS;
-    ocrprep_status status = (is_own ? own_order : peer_order)(rule, page, sorted, error);
+    ocrprep_status status = is_own ? own_order(rule, page, sorted, error) : peer_order(engine, page, sorted, error);
     if (status != OCRPREP_OK) {
         free(sorted);
         return status;

@@ -18,7 +18,8 @@ typedef struct text_shape {
 struct ocrprep_polygons {
     text_shape *items;
     size_t count, capacity;
-    text_list warnings; /* for the page */
+    text_list warnings;    /* for the page */
+    double x_step, y_step; /* once resized, the page pixels in one of the map's */
 };
 
 /* Adds a shape with a copy of these points and no score yet. */

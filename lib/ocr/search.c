@@ -5,19 +5,37 @@
 
 #include "core/memory.h"
 #include "ocr/polygons.h"
+#include "ocr/prepared_page.h"
 #include "ocr/text/looks.h"
 #include "ocr/text/regions.h"
-#include "pipeline/prehandle.h"
 
 struct ocrprep_search {
     const ocrprep_engine *engine;
     ocrprep_page *page;
+    prepared_page prepared;
     ocrprep_look look;
     look_plan plan;
     size_t taken; /* of the plan's looks */
     bool looks_once;
     text_boxes found;
 };
+
+static ocrprep_status start(ocrprep_search *search, ocrprep_view image, ocrprep_error *error)
+{
+    const ocrprep_engine *engine = search->engine;
+    const search_settings *settings = &engine->settings->search;
+    TRY(prepare_for_detection(engine, image, &search->prepared, error));
+    search->look = (ocrprep_look){search->prepared.view, search->page};
+    TRY(plan_first_look(search->look.page, settings->size, &search->plan, error));
+
+    bool sized_elsewhere = settings->score_map || (engine->pipeline && pipeline_has_steps(engine->pipeline));
+    if (sized_elsewhere || settings->scale > 0)
+        search->plan.items[0].scale = sized_elsewhere ? 0 : settings->scale;
+    search->looks_once = sized_elsewhere || settings->scale > 0 || engine->settings->shape.fit != FIT_KERNEL;
+    search->page->width = image.width;
+    search->page->height = image.height;
+    return OCRPREP_OK;
+}
 
 ocrprep_status ocrprep_search_new(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page,
                                   ocrprep_search **search, ocrprep_error *error)
@@ -26,23 +44,16 @@ ocrprep_status ocrprep_search_new(const ocrprep_engine *engine, ocrprep_view ima
     TRY(view_check(image, error));
     if (image.channels != 1 && image.channels != 3)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "a page has 1 or 3 channels, not %d", image.channels);
-    const search_settings *settings = &engine->settings->search;
-    look_plan plan = {0};
-    TRY(plan_first_look(image, settings->size, &plan, error));
-
-    bool sized_elsewhere = settings->score_map || (engine->pipeline && pipeline_has_steps(engine->pipeline));
-    if (sized_elsewhere || settings->scale > 0)
-        plan.items[0].scale = sized_elsewhere ? 0 : settings->scale;
-    *search = malloc(sizeof **search);
-    if (!*search) {
-        free(plan.items);
+    ocrprep_search *made = malloc(sizeof *made);
+    if (!made)
         return FAIL_MEMORY(error);
-    }
-    bool looks_once = sized_elsewhere || settings->scale > 0 || engine->settings->shape.fit != FIT_KERNEL;
-    **search = (ocrprep_search){engine, page, {image, page}, plan, .looks_once = looks_once};
-    page->width = image.width;
-    page->height = image.height;
-    return OCRPREP_OK;
+    *made = (ocrprep_search){engine, page};
+    ocrprep_status status = start(made, image, error);
+    if (status == OCRPREP_OK)
+        *search = made;
+    else
+        ocrprep_search_free(made);
+    return status;
 }
 
 const ocrprep_look *ocrprep_search_next(ocrprep_search *search)
@@ -102,6 +113,10 @@ ocrprep_status ocrprep_search_add(ocrprep_search *search, const ocrprep_polygons
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "no look has been taken yet");
     for (size_t i = 0; i < polygons->warnings.count; i++)
         TRY(text_list_add(&search->page->warnings, polygons->warnings.items[i], error));
+    if (search->look.scale == 0 && polygons->x_step > 0) { /* the pipeline or the score map chose the size */
+        const double *to_page = search->prepared.to_page.m;
+        search->page->scale = 1 / fmax(polygons->x_step * to_page[0], polygons->y_step * to_page[4]);
+    }
     shape_fit fit = search->engine->settings->shape.fit;
     if (fit != FIT_KERNEL)
         return add_regions(fit, polygons, search->page, error);
@@ -121,6 +136,7 @@ ocrprep_status ocrprep_search_finish(ocrprep_search *search, ocrprep_error *erro
 {
     ocrprep_status status = text_regions(search->engine, search->look.page, &search->found, search->page, error);
     text_boxes_free(&search->found);
+    prepared_regions_to_page(&search->prepared, search->engine->settings->shape.clip, search->page);
     return status;
 }
 
@@ -129,6 +145,7 @@ void ocrprep_search_free(ocrprep_search *search)
     if (!search)
         return;
     text_boxes_free(&search->found);
+    ocrprep_image_free(search->prepared.pixels);
     free(search->plan.items);
     free(search);
 }

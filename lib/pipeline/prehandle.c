@@ -70,6 +70,17 @@ ocrprep_status pipeline_prepare_page(const ocrprep_pipeline *pipeline, ocrprep_v
     return status;
 }
 
+ocrprep_status pipeline_page_map(const ocrprep_pipeline *pipeline, int width, int height, pipeline_map *map,
+                                 ocrprep_error *error)
+{
+    plan work;
+    plan_begin(&work, width, height, 1, OCRPREP_UINT8);
+    ocrprep_status status = plan_add_steps(&work, pipeline, 0, page_step_count(pipeline), false, error);
+    *map = plan_map(&work);
+    plan_free(&work);
+    return status;
+}
+
 /* The caller frees the plan, also when this fails. */
 static ocrprep_status plan_for_detector(plan *work, const ocrprep_pipeline *pipeline, ocrprep_view page,
                                         pipeline_map *map, ocrprep_error *error)

@@ -28,6 +28,9 @@ const text_list *pipeline_classes(const ocrprep_pipeline *pipeline);
  * from the result. *prepared is NULL, and the map the identity, where the page stays as it is. */
 ocrprep_status pipeline_prepare_page(const ocrprep_pipeline *pipeline, ocrprep_view page, thread_pool *pool,
                                      ocrprep_image **prepared, pipeline_map *map, ocrprep_error *error);
+/* The same map, without the pixels. */
+ocrprep_status pipeline_page_map(const ocrprep_pipeline *pipeline, int width, int height, pipeline_map *map,
+                                 ocrprep_error *error);
 
 /* Both run the other steps on the prepared page. `pool` may be NULL. */
 
