@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "command.h"
+#include "number_option.h"
 #include "page_report.h"
 #include "report.h"
 
@@ -113,22 +114,17 @@ static ocrprep_status open_both(const invocation *call, ocrprep_labels **truth, 
     return status;
 }
 
-static bool read_number(const char *text, double most, double *value)
-{
-    char *end;
-    *value = strtod(text, &end);
-    return end != text && !*end && *value >= 0 && *value <= most;
-}
-
 static int run(const invocation *call)
 {
-    double threshold, worst;
     if (!call->operand_count || !call->values[LABELS])
         return report_usage("eval", "give --labels PATH and the results to score");
-    if (!read_number(call->values[IOU], 1, &threshold) || threshold == 1)
+    char *end;
+    double threshold = strtod(call->values[IOU], &end);
+    if (end == call->values[IOU] || *end || !(threshold >= 0 && threshold < 1))
         return report_usage("eval", "--iou must be a number from 0 to below 1");
-    if (!read_number(call->values[WORST], MOST_WORST, &worst) || worst != (size_t)worst)
-        return report_usage("eval", "--worst must be a whole number from 0 to %d", MOST_WORST);
+    int worst;
+    if (!read_count_option("eval", "worst", call->values[WORST], MOST_WORST, &worst))
+        return EXIT_NOT_DONE;
 
     totals sum = {.worst_wanted = worst};
     ocrprep_labels *truth = NULL, *results = NULL;

@@ -70,7 +70,7 @@ typedef struct label_format {
     image_naming naming;
     void (*begin)(label_draft *draft);
     /* `page` has only the regions that the format can hold. */
-    ocrprep_status (*write)(label_draft *draft, const ocrprep_page *page, const char *image, ocrprep_error *error);
+    void (*write)(label_draft *draft, const ocrprep_page *page, const char *image);
     void (*end)(label_draft *draft);
     const char *types_file; /* in a folder, lists the types by number */
 } label_format;

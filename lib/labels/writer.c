@@ -244,7 +244,7 @@ static ocrprep_status write_page(label_writer *writer, const ocrprep_page *page,
                                  ocrprep_error *error)
 {
     TRY(start_page(writer, page, image, error));
-    TRY(writer->format->write(&writer->draft, page, image, error));
+    writer->format->write(&writer->draft, page, image);
     writer->draft.pages++;
     writer->draft.regions += page->regions.count;
     return writes_file_per_page(writer) ? end_file(writer, error) : flush(writer, error);

@@ -40,7 +40,7 @@ TEXTS = [
     "0.95",
     "0.5,x",
 ]
-TEXTS += ["汉字", "e\u0301", "]]>", "\\n", "[]", "&amp;", "a  b", "\u2028", "12 34 56 78 90", "Lot 7, €5"]
+TEXTS += ["汉字", "Latin,x", "e\u0301", "]]>", "\\n", "[]", "&amp;", "a  b", "\u2028", "12 34 56 78 90", "Lot 7, €5"]
 LOT = {"points": box(40, 20, 200, 60), "text": "Lot 7, €5", "text_origin": "labels"}
 LOT_LINE = "40,20,200,20,200,60,40,60,Lot 7, €5\n"
 LOT_JSON = '[{"transcription": "Lot 7, €5", "points": [[40,20],[200,20],[200,60],[40,60]]}]'
@@ -163,6 +163,13 @@ class Dialects(LabelsTest):
             (page,) = self.read(self.write("gt_page.txt", line))
             self.assertEqual((page["source"], page["regions"]), ("page.png", [LOT]))
         self.assertEqual(self.regions(self.write("gt_page.txt", "")), [])
+
+    def test_files_that_look_like_icdar(self):
+        self.write("gt_page.txt", LOT_LINE.replace("Lot", "Latin,Lot") + "1,1,9,1,9,9,1,9,None,###\n")
+        first, second = self.regions("gt_page.txt")
+        self.assertEqual((first, second["ignore"]), ({**LOT, "type": "Latin"}, True))
+        for line in ("0,0,5,0,9,0,9,9,5,9,0,9,####six corners", "0 0 749 860 47 105 -0.048"):
+            self.assertIn("more than ICDAR's", self.refusal(self.write("gt_page.txt", line)))
 
     def test_icdar_score_or_price(self):
         self.write("res_page.txt", "40,20,200,20,200,60,40,60,0.95\n")

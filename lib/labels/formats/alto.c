@@ -208,9 +208,8 @@ static void add_tags(label_draft *draft, const ocrprep_page *page)
     }
 }
 
-static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, const char *image, ocrprep_error *error)
+static void write_page(label_draft *draft, const ocrprep_page *page, const char *image)
 {
-    (void)error;
     buffer *out = &draft->out;
     buffer_add_text(out, XML_DECLARATION "<alto xmlns=\"http://www.loc.gov/standards/alto/ns-v4#\">\n"
                                          " <Description><MeasurementUnit>pixel</MeasurementUnit>"
@@ -225,7 +224,6 @@ static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, c
     for (size_t i = 0; i < page->regions.count; i++)
         add_region(draft, page, i);
     buffer_add_text(out, "  </PrintSpace>\n </Page></Layout>\n</alto>\n");
-    return OCRPREP_OK;
 }
 
 const label_format alto_format = {

@@ -154,9 +154,8 @@ static void add_annotation(label_draft *draft, const ocrprep_region *region, siz
     buffer_add_char(out, '}');
 }
 
-static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, const char *image, ocrprep_error *error)
+static void write_page(label_draft *draft, const ocrprep_page *page, const char *image)
 {
-    (void)error;
     buffer *images = &draft->held;
     buffer_printf(images, "%s\n{\"id\": %zu, \"file_name\": ", draft->pages ? "," : "", draft->pages + 1);
     json_add_escaped(images, image, ESCAPE_TO_ASCII);
@@ -165,7 +164,6 @@ static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, c
     buffer_add_char(images, '}');
     for (size_t i = 0; i < page->regions.count; i++)
         add_annotation(draft, &page->regions.items[i], draft->regions + i + 1);
-    return OCRPREP_OK;
 }
 
 static void end(label_draft *draft)

@@ -62,9 +62,8 @@ static void begin(label_draft *draft)
     buffer_add_char(&draft->out, '{');
 }
 
-static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, const char *image, ocrprep_error *error)
+static void write_page(label_draft *draft, const ocrprep_page *page, const char *image)
 {
-    (void)error;
     buffer *out = &draft->out;
     char digest[SHA256_DIGEST_STRING_LENGTH];
     buffer_add_text(out, draft->pages ? ",\n" : "\n");
@@ -79,7 +78,6 @@ static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, c
         buffer_printf(out, ", \"img_dimensions\": [%d, %d]", page->height, page->width);
     json_add_text_field(out, "img_hash", page->source ? SHA256File(page->source, digest) : NULL);
     buffer_add_char(out, '}');
-    return OCRPREP_OK;
 }
 
 static void end(label_draft *draft)

@@ -229,9 +229,8 @@ static void open_span(label_draft *draft, const ocrprep_page *page, size_t index
     buffer_add_text(out, "\">");
 }
 
-static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, const char *image, ocrprep_error *error)
+static void write_page(label_draft *draft, const ocrprep_page *page, const char *image)
 {
-    (void)error;
     buffer *out = &draft->out;
     bool words = draft->settings->search.level == LEVEL_WORD;
     buffer_printf(out, " <div class=\"ocr_page\" id=\"page_%zu\" title='image \"", draft->pages + 1);
@@ -247,7 +246,6 @@ static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, c
         buffer_add_text(out, words ? "</span></span>\n" : "</span>\n");
     }
     buffer_add_text(out, " </div>\n");
-    return OCRPREP_OK;
 }
 
 static void end(label_draft *draft)

@@ -1,13 +1,14 @@
 /* The Robust Reading Competition's files: eight corners a line (2015), or left, top, right, bottom (2013). */
 #include <math.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "core/memory.h"
 #include "geometry/measure.h"
 #include "labels/format.h"
 #include "labels/json.h"
 
-enum { QUAD_NUMBERS = 8, BOX_NUMBERS = 4 };
+enum { QUAD_NUMBERS = 8, BOX_NUMBERS = 4, START_OF_LINE = 400 };
 
 /* What follows the line's first `count` numbers, or NULL if it has fewer. */
 static const char *after_numbers(const char *line, double *numbers, size_t count)
@@ -45,6 +46,40 @@ static bool starts_with_score(const char *text)
            (*end == ',' || !*skip_space(end));
 }
 
+/* Other data sets' files look the same, but go on with more corners or an angle. */
+static bool starts_with_more_numbers(const char *text)
+{
+    double numbers[3];
+    return scan_numbers(&text, numbers, COUNT_OF(numbers)) == COUNT_OF(numbers);
+}
+
+/* The multilingual competitions put the script's name before the text. */
+static bool starts_with_script(const char *text)
+{
+    static const char *const scripts[] = {"Arabic,", "Bangla,", "Chinese,", "Hindi,", "Japanese,",
+                                          "Korean,", "Latin,",  "Mixed,",   "None,",  "Symbols,"};
+    for (size_t i = 0; i < COUNT_OF(scripts); i++)
+        if (strncmp(text, scripts[i], strlen(scripts[i])) == 0)
+            return true;
+    return false;
+}
+
+/* Whether what follows the coordinates passes the test on every line. */
+static bool every_line(const char *text, size_t count, bool (*test)(const char *))
+{
+    double numbers[QUAD_NUMBERS];
+    bool any = false;
+    for (; *(text = skip_space(text)); text += strcspn(text, "\n")) {
+        char line[START_OF_LINE];
+        snprintf(line, sizeof line, "%.*s", (int)strcspn(text, "\n"), text);
+        const char *rest = after_numbers(line, numbers, count);
+        if (!rest || !test(rest))
+            return false;
+        any = true;
+    }
+    return any;
+}
+
 /* Takes off the quotes that the competition's evaluator takes off. */
 static char *unwrap(char *text)
 {
@@ -60,39 +95,47 @@ static char *unwrap(char *text)
     return text;
 }
 
-static ocrprep_status read_row(label_file *file, label_item *item, char *line, size_t count, size_t *like_scores,
+static ocrprep_status read_row(label_file *file, label_item *item, char *line, size_t count, bool has_script,
                                ocrprep_error *error)
 {
     double n[QUAD_NUMBERS], score = NAN;
     const char *rest = after_numbers(line, n, count);
     if (!rest)
         return FAIL(error, OCRPREP_BAD_DATA, "the line does not start with %zu coordinates", count);
-    *like_scores += starts_with_score(rest);
     if (file->settings->labels.icdar_fields >= ICDAR_SCORE && !(rest = after_numbers(rest, &score, 1)))
         return FAIL(error, OCRPREP_BAD_DATA, "no score follows the coordinates");
 
     ocrprep_region *region;
     TRY(label_add_region(file, item, STARTS_TOP_LEFT, &region, error));
     region->score = score;
+    char *text = line + (rest - line);
+    if (has_script)
+        TRY(label_set_type(region, strsep(&text, ","), error));
     if (count == BOX_NUMBERS)
         TRY(label_set_box(region, n[0], n[1], n[2], n[3], error));
     for (size_t i = 0; count == QUAD_NUMBERS && i < count; i += 2)
         TRY(polygon_add(&region->outline, (ocrprep_point){n[i], n[i + 1]}, error));
-    return label_set_marked_text(region, unwrap(trim(line + (rest - line))), error);
+    return label_set_marked_text(region, unwrap(trim(text)), error);
 }
 
 static ocrprep_status read_rows(label_file *file, size_t count, ocrprep_error *error)
 {
+    bool guesses = file->settings->labels.icdar_fields == ICDAR_AUTO;
+    if (guesses && every_line(file->text, count, starts_with_score))
+        return FAIL(error, OCRPREP_BAD_DATA,
+                    "line 1: a number from 0 to 1 follows the coordinates on every line, and could be a score or the "
+                    "text: choose with --icdar-fields");
+    if (guesses && every_line(file->text, count, starts_with_more_numbers))
+        return FAIL(
+            error, OCRPREP_BAD_DATA,
+            "line 1: every line has more than ICDAR's %zu numbers; if the rest are text, say --icdar-fields text",
+            count);
+    bool has_script = guesses && every_line(file->text, count, starts_with_script);
     label_item *item;
-    size_t like_scores = 0;
     TRY(label_file_add_page(file, NULL, &item, error));
     for (char *cursor = file->text, *line; (line = label_next_line(file, &cursor));)
-        TRY(read_row(file, item, line, count, &like_scores, error));
-    if (file->settings->labels.icdar_fields != ICDAR_AUTO || !like_scores || like_scores < item->page->regions.count)
-        return OCRPREP_OK;
-    return FAIL(error, OCRPREP_BAD_DATA,
-                "a number from 0 to 1 follows the coordinates on every line, and could be a score or the text: "
-                "choose with --icdar-fields");
+        TRY(read_row(file, item, line, count, has_script, error));
+    return OCRPREP_OK;
 }
 
 static ocrprep_status read_quads(label_file *file, ocrprep_error *error)
@@ -123,7 +166,8 @@ static void add_fields(label_draft *draft, const ocrprep_region *region, const c
         fields & HOLDS(TEXT) ? draft_plain_text(draft, draft_marked_text(draft, region, ""), "\r\n") : "";
     if (*text) {
         bool quoted = always_quoted || strchr("\" \t", text[0]) || strchr(" \t", text[strlen(text) - 1]) ||
-                      (draft->settings->labels.icdar_fields == ICDAR_AUTO && starts_with_score(text));
+                      (draft->settings->labels.icdar_fields == ICDAR_AUTO &&
+                       (starts_with_score(text) || starts_with_more_numbers(text) || starts_with_script(text)));
         buffer_printf(out, "%s%s", separator, quoted ? "\"" : "");
         for (; *text; text++) {
             buffer_add_text(out, quoted && strchr("\\\"", *text) ? "\\" : "");
@@ -134,9 +178,9 @@ static void add_fields(label_draft *draft, const ocrprep_region *region, const c
     buffer_add_char(out, '\n');
 }
 
-static ocrprep_status write_quads(label_draft *draft, const ocrprep_page *page, const char *image, ocrprep_error *error)
+static void write_quads(label_draft *draft, const ocrprep_page *page, const char *image)
 {
-    (void)image, (void)error;
+    (void)image;
     for (size_t i = 0; i < page->regions.count; i++) {
         const ocrprep_region *region = &page->regions.items[i];
         for (int k = 0; k < 4; k++)
@@ -144,19 +188,17 @@ static ocrprep_status write_quads(label_draft *draft, const ocrprep_page *page, 
                           lroundf(region->points[k].y));
         add_fields(draft, region, ",", false);
     }
-    return OCRPREP_OK;
 }
 
-static ocrprep_status write_boxes(label_draft *draft, const ocrprep_page *page, const char *image, ocrprep_error *error)
+static void write_boxes(label_draft *draft, const ocrprep_page *page, const char *image)
 {
-    (void)image, (void)error;
+    (void)image;
     for (size_t i = 0; i < page->regions.count; i++) {
         bounds box = polygon_bounds(page->regions.items[i].points, 4);
         buffer_printf(&draft->out, "%ld, %ld, %ld, %ld", lroundf(box.left), lroundf(box.top), lroundf(box.right),
                       lroundf(box.bottom));
         add_fields(draft, &page->regions.items[i], ", ", true);
     }
-    return OCRPREP_OK;
 }
 
 const label_format icdar2015_format = {

@@ -45,14 +45,12 @@ static ocrprep_status read_line(label_file *file, ocrprep_error *error)
     return status;
 }
 
-static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, const char *image, ocrprep_error *error)
+static void write_page(label_draft *draft, const ocrprep_page *page, const char *image)
 {
-    (void)error;
     ocrprep_page named = *page;
     named.source = (char *)image;
     record_write(&draft->out, &named);
     buffer_add_char(&draft->out, '\n');
-    return OCRPREP_OK;
 }
 
 const label_format jsonl_format = {

@@ -268,9 +268,8 @@ static void add_url(label_draft *draft, const char *image)
     json_add_string(&draft->out, buffer_text(url));
 }
 
-static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, const char *image, ocrprep_error *error)
+static void write_page(label_draft *draft, const ocrprep_page *page, const char *image)
 {
-    (void)error;
     buffer *out = &draft->out;
     buffer_printf(out, "%s\n{\"data\": {\"ocr\": ", draft->pages ? "," : "");
     add_url(draft, image);
@@ -290,7 +289,6 @@ static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, c
     buffer_add_char(out, ']');
     json_add_number_field(out, "score", page->regions.count ? scores : NAN, SCORE_DECIMALS);
     buffer_add_text(out, "}]}");
-    return OCRPREP_OK;
 }
 
 static void begin(label_draft *draft)

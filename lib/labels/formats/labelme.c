@@ -1,6 +1,7 @@
 /* LabelMe: a JSON file for each image. */
 #include <string.h>
 
+#include "labels/base64.h"
 #include "labels/format.h"
 #include "labels/json.h"
 
@@ -9,21 +10,6 @@ typedef enum label_use { LABEL_IS_TEXT, LABEL_IS_TYPE } label_use;
 static bool recognise(const char *text)
 {
     return mentions_key(text, "shapes");
-}
-
-static ocrprep_status decode_base64(const char *text, buffer *bytes, ocrprep_error *error)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    unsigned bits = 0, count = 0;
-    for (; *(text = skip_space(text)) && *text != '='; text++) {
-        const char *digit = strchr(digits, *text);
-        if (!digit)
-            return FAIL(error, OCRPREP_BAD_DATA, "\"imageData\" is not base64");
-        bits = bits << 6 | (unsigned)(digit - digits);
-        if (count++ % 4)
-            buffer_add_char(bytes, (char)(bits >> (2 * (-count % 4))));
-    }
-    return buffer_status(bytes, error);
 }
 
 /* People type the text into either field. Labels that all say "text" are a class. */
@@ -74,8 +60,9 @@ static ocrprep_status read_root(label_file *file, const json_t *root, ocrprep_er
     TRY(json_get_count(root, "page", &item->page->number, error));
     label_set_size(item, json_number_value(json_object_get(root, "imageWidth")),
                    json_number_value(json_object_get(root, "imageHeight")));
-    if (json_text_at(root, "imageData"))
-        TRY(decode_base64(json_text_at(root, "imageData"), &item->embedded, error));
+    if (json_text_at(root, "imageData") && !base64_decode(json_text_at(root, "imageData"), &item->embedded))
+        return FAIL(error, OCRPREP_BAD_DATA, "\"imageData\" is not base64");
+    TRY(buffer_status(&item->embedded, error));
     label_use use = find_label_use(shapes, file->settings->labels.labelme_text);
     for (size_t i = 0; i < json_array_size(shapes); i++)
         TRY(label_place(read_shape(file, item, json_array_get(shapes, i), use, error), "shape", i, error));
@@ -108,9 +95,8 @@ static void add_shape(label_draft *draft, const ocrprep_region *region)
     buffer_add_text(out, ", \"group_id\": null, \"flags\": {}}");
 }
 
-static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, const char *image, ocrprep_error *error)
+static void write_page(label_draft *draft, const ocrprep_page *page, const char *image)
 {
-    (void)error;
     buffer *out = &draft->out;
     buffer_add_text(out, "{\"version\": \"5.5.0\", \"flags\": {}");
     json_add_text_field(out, "imagePath", image);
@@ -123,7 +109,6 @@ static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, c
         add_shape(draft, &page->regions.items[i]);
     }
     buffer_add_text(out, "\n]}\n");
-    return OCRPREP_OK;
 }
 
 const label_format labelme_format = {

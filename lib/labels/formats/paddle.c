@@ -80,7 +80,7 @@ static void add_region(label_draft *draft, const ocrprep_region *region, bool fo
     buffer_add_char(out, '}');
 }
 
-static ocrprep_status add_line(label_draft *draft, const ocrprep_page *page, const char *image, bool for_editor)
+static void add_line(label_draft *draft, const ocrprep_page *page, const char *image, bool for_editor)
 {
     /* PaddleOCR takes a path that starts with a bracket for a list of paths. */
     buffer_printf(&draft->out, "%s%s\t[", *image == '[' && !for_editor ? "./" : "",
@@ -90,21 +90,16 @@ static ocrprep_status add_line(label_draft *draft, const ocrprep_page *page, con
         add_region(draft, &page->regions.items[i], for_editor);
     }
     buffer_add_text(&draft->out, "]\n");
-    return OCRPREP_OK;
 }
 
-static ocrprep_status write_for_trainer(label_draft *draft, const ocrprep_page *page, const char *image,
-                                        ocrprep_error *error)
+static void write_for_trainer(label_draft *draft, const ocrprep_page *page, const char *image)
 {
-    (void)error;
-    return add_line(draft, page, image, false);
+    add_line(draft, page, image, false);
 }
 
-static ocrprep_status write_for_editor(label_draft *draft, const ocrprep_page *page, const char *image,
-                                       ocrprep_error *error)
+static void write_for_editor(label_draft *draft, const ocrprep_page *page, const char *image)
 {
-    (void)error;
-    return add_line(draft, page, image, true);
+    add_line(draft, page, image, true);
 }
 
 #define PADDLE_HOLDS (HOLDS_ANY_SHAPE | HOLDS(TEXT) | HOLDS(SCORE) | HOLDS(TYPE) | HOLDS(IGNORE) | HOLDS(EMPTY_PAGE))

@@ -223,9 +223,8 @@ static void add_region(label_draft *draft, const ocrprep_page *page, size_t inde
     buffer_add_text(out, "</TextLine></TextRegion>\n");
 }
 
-static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, const char *image, ocrprep_error *error)
+static void write_page(label_draft *draft, const ocrprep_page *page, const char *image)
 {
-    (void)error;
     buffer *out = &draft->out;
     buffer_add_text(out, XML_DECLARATION
                     "<PcGts xmlns=\"http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15\">\n"
@@ -242,7 +241,6 @@ static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, c
     for (size_t i = 0; i < page->regions.count; i++)
         add_region(draft, page, i);
     buffer_add_text(out, " </Page>\n</PcGts>\n");
-    return OCRPREP_OK;
 }
 
 const label_format page_xml_format = {

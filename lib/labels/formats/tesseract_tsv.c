@@ -110,9 +110,9 @@ static void add_row(buffer *out, int level, int page, size_t block, pixel_box bo
     buffer_add_text(out, level == ROW_WORD ? "" : "-1\t\n");
 }
 
-static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, const char *image, ocrprep_error *error)
+static void write_page(label_draft *draft, const ocrprep_page *page, const char *image)
 {
-    (void)image, (void)error;
+    (void)image;
     buffer *out = &draft->out;
     buffer_add_text(out, HEADER "\n");
     add_row(out, ROW_PAGE, page->number, 0, (pixel_box){0, 0, page->width, page->height});
@@ -126,7 +126,6 @@ static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, c
             buffer_printf(out, "\t%s\n", text);
         }
     }
-    return OCRPREP_OK;
 }
 
 const label_format tesseract_tsv_format = {

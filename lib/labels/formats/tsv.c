@@ -80,9 +80,8 @@ static void add_escaped(buffer *out, const char *text)
     }
 }
 
-static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, const char *image, ocrprep_error *error)
+static void write_page(label_draft *draft, const ocrprep_page *page, const char *image)
 {
-    (void)error;
     buffer *out = &draft->out;
     const char *folder = draft->crop_folder;
     for (size_t i = 0; i < page->regions.count; i++) {
@@ -105,7 +104,6 @@ static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, c
         add_escaped(out, region->text);
         buffer_add_char(out, '\n');
     }
-    return OCRPREP_OK;
 }
 
 const label_format tsv_format = {

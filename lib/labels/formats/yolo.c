@@ -81,9 +81,9 @@ static ocrprep_status read_file(label_file *file, ocrprep_error *error)
     return status;
 }
 
-static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, const char *image, ocrprep_error *error)
+static void write_page(label_draft *draft, const ocrprep_page *page, const char *image)
 {
-    (void)image, (void)error;
+    (void)image;
     for (size_t i = 0; i < page->regions.count; i++) {
         const ocrprep_region *region = &page->regions.items[i];
         buffer_printf(&draft->out, "%zu", draft_type_number(draft, region->type));
@@ -95,7 +95,6 @@ static ocrprep_status write_page(label_draft *draft, const ocrprep_page *page, c
         }
         buffer_add_char(&draft->out, '\n');
     }
-    return OCRPREP_OK;
 }
 
 const label_format yolo_format = {

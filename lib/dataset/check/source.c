@@ -1,0 +1,72 @@
+#include "dataset/check/source.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/file.h"
+#include "core/memory.h"
+
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+split_part split_of_path(const char *path)
+{
+    static const struct {
+        const char *word;
+        split_part split;
+    } words[] = {{"train", SPLIT_TRAIN},    {"training", SPLIT_TRAIN}, {"val", SPLIT_VAL},  {"valid", SPLIT_VAL},
+                 {"validation", SPLIT_VAL}, {"dev", SPLIT_VAL},        {"eval", SPLIT_VAL}, {"evaluation", SPLIT_TEST},
+                 {"test", SPLIT_TEST},      {"testing", SPLIT_TEST}};
+    split_part split = SPLIT_TRAIN;
+    while (*(path += strcspn(path, LETTERS))) {
+        size_t length = strspn(path, LETTERS);
+        for (size_t i = 0; i < COUNT_OF(words); i++)
+            if (strlen(words[i].word) == length && strncasecmp(path, words[i].word, length) == 0)
+                split = words[i].split;
+        path += length;
+    }
+    return split;
+}
+
+ocrprep_status source_read_lines(const source_file *file, line_reader *read, void *context, ocrprep_error *error)
+{
+    FILE *stream = fopen(file->path, "re");
+    if (!stream)
+        return FAIL_ERRNO(error, "cannot be read");
+    char *line = NULL;
+    size_t capacity = 0, number = 0;
+    ocrprep_status status = OCRPREP_OK;
+    for (ssize_t length; status == OCRPREP_OK && (length = getline(&line, &capacity, stream)) > 0;) {
+        line[length - (line[length - 1] == '\n')] = 0;
+        if (number == 0 && memchr(line, 0, length - 1))
+            status = FAIL(error, OCRPREP_BAD_DATA, "not UTF-8 text: it has a zero byte, as UTF-16 does");
+        else
+            status = read(file, context, line, ++number, error);
+    }
+    if (status == OCRPREP_OK && !feof(stream))
+        status = FAIL_ERRNO(error, "cannot be read");
+    free(line);
+    fclose(stream);
+    return status == OCRPREP_END ? OCRPREP_OK : status;
+}
+
+ocrprep_status source_add_bad_line(const source_file *file, size_t number, const char *flaw, ocrprep_error *error)
+{
+    char *place = text_format("%s:%zu", file->name, number);
+    ocrprep_status status =
+        place ? check_add_bad_entry(file->check, place, file->split, flaw, error) : FAIL_MEMORY(error);
+    free(place);
+    return status;
+}
+
+ocrprep_status source_add_file(const source_file *file, const char *image, sample_entry entry, ocrprep_error *error)
+{
+    int folder_length = *image == '/' ? 0 : path_name(file->name) - file->name;
+    char *path = path_join(file->folder, image), *name = text_format("%.*s%s", folder_length, file->name, image);
+    entry.path = path;
+    entry.name = name;
+    ocrprep_status status = path && name ? check_add_sample(file->check, &entry, error) : FAIL_MEMORY(error);
+    free(path);
+    free(name);
+    return status;
+}

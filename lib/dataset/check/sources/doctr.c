@@ -1,0 +1,39 @@
+/* docTR's labels.json for recognition: each name in images/, with its text. */
+#include <stdlib.h>
+
+#include "core/file.h"
+#include "dataset/check/source.h"
+#include "labels/json.h"
+#include "labels/label_file.h"
+
+static ocrprep_status read_entries(const source_file *file, json_t *labels, ocrprep_error *error)
+{
+    const char *name;
+    const json_t *label;
+    json_object_foreach(labels, name, label)
+    {
+        sample_entry entry = {.split = file->split, .label = json_string_value(label)};
+        entry.flaw = entry.label ? NULL : "its label is not a string";
+        char *image = path_join("images", name);
+        ocrprep_status status = image ? source_add_file(file, image, entry, error) : FAIL_MEMORY(error);
+        free(image);
+        TRY(status);
+    }
+    return OCRPREP_OK;
+}
+
+static ocrprep_status read_labels(const source_file *file, ocrprep_error *error)
+{
+    buffer text = {0};
+    json_t *labels = NULL;
+    ocrprep_status status = file_read(file->path, LIST_SIZE_LIMIT, &text, error);
+    if (status == OCRPREP_OK && !mentions_key(buffer_text(&text), "polygons"))
+        status = json_parse(buffer_text(&text), text.size, &labels, NULL, error);
+    buffer_free(&text);
+    if (status == OCRPREP_OK)
+        status = read_entries(file, labels, error);
+    json_decref(labels);
+    return status;
+}
+
+const sample_source doctr_source = {"doctr", "labels.json", read_labels};

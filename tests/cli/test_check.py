@@ -1,0 +1,182 @@
+"""check: what a trainer would lose, in data sets that other programs made."""
+
+import base64
+import io
+import json
+import random
+import re
+import tarfile
+from collections import Counter
+from html.parser import HTMLParser
+
+from labelled import LabelsTest, box
+from support import png_bytes, read_png
+
+
+def noise(seed, width=64, height=8):
+    return png_bytes(width, height, 1, random.Random(seed).randbytes(width * height))
+
+
+def tar(members, form=tarfile.PAX_FORMAT):
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w", format=form) as archive:
+        for name, content in members:
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return data.getvalue()
+
+
+class Outline(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.texts = [], []
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, text):
+        self.texts.append(text)
+
+
+class Check(LabelsTest):
+    def findings(self, *arguments, status=1):
+        """(kind, split, sample), with the details in `self.details`."""
+        rows = [
+            line.split("\t") for line in self.ocrprep("check", "--list", *arguments, status=status).stdout.splitlines()
+        ]
+        self.details = [row[3] for row in rows]
+        return [tuple(row[:3]) for row in rows]
+
+    def listed(self, name, samples):
+        """A PaddleOCR list of (image's name, its bytes or None, label)."""
+        for image, content, _ in samples:
+            if content is not None:
+                self.write(f"set/{image}", content)
+        self.write(f"set/{name}", "".join(f"{image}\t{label}\n" for image, _, label in samples))
+
+    def test_what_the_limit_and_the_dictionary_would_lose(self):
+        labels = ["ab" * 15] * 60 + ["abé"] * 5 + ["ab ab"] * 35
+        self.listed("rec_gt.txt", [(f"crop_img/{i}.png", noise(i), label) for i, label in enumerate(labels)])
+        self.write("chars.txt", "a\r\nb\r\n")
+        found = self.findings("set", "--dictionary", "chars.txt")
+        wanted = [("too-long" if i < 60 else "unknown-character", "train", f"crop_img/{i}.png") for i in range(65)]
+        self.assertEqual(found, wanted)
+        self.assertEqual(self.findings("set/rec_gt.txt", "--dictionary", "chars.txt", "-j", 1), wanted)
+        report = self.ocrprep("check", "set", "--dictionary", "chars.txt", status=1).stdout
+        for line in ("100 samples .paddle-rec.: train 100, 65 with", "too long: 60", "30-31 +60 #", "a 975", "é 5"):
+            self.assertRegex(report, line)
+        self.assertIn("Nothing would be lost", self.ocrprep("check", "set", "--max-length", 30).stdout)
+
+    def test_each_kind_of_finding(self):
+        self.write("set/dict.txt", "a\nb\n")
+        narrow = 8  # 48 pixels wide at the recogniser's height, which is 6 steps
+        train = [
+            ("0.png", noise(0), "a"),
+            ("1.png", None, "a"),
+            ("2.png", noise(2)[:80], "a"),
+            ("3.png", noise(3), " "),
+        ]
+        train += [("4.png", noise(4, narrow), "ababab"), ("5.png", noise(5, narrow), "abbaa"), ("6.png", noise(0), "a")]
+        train += [("7.png", noise(0), "b"), ("8.png", noise(8, 400), "a" * 21), ("9.png", noise(9), "c")]
+        self.listed("train.txt", train), self.listed("val_list.txt", [("v.png", noise(0), "a")])
+        kinds = {
+            1: "missing-image",
+            2: "broken-image",
+            3: "empty-label",
+            5: "too-narrow",
+            6: "duplicate",
+            7: "conflict",
+        }
+        kinds |= {8: "too-narrow", 9: "unknown-character"}
+        wanted = [(kind, "train", f"{i}.png") for i, kind in kinds.items()] + [("leaked-image", "val", "v.png")]
+        self.assertEqual(self.findings("set"), wanted)
+        self.assertIn("needs 7 steps and has 6", self.details)
+        self.assertEqual(Counter(kind for kind, *_ in self.findings("set", "--width", 0))["too-narrow"], 1)
+        self.assertNotIn("too-narrow", [kind for kind, *_ in self.findings("set", "--stride", 0)])
+
+    def test_lists_as_editors_and_spreadsheets_save_them(self):
+        for i in range(6):
+            self.write(f"set/img/{i}.png", noise(i))
+        lines = "\ufeffimg/0.png\ta\nimg/1.png\tb\r\n\nimg/2.png c\nimg/3.png\td\te\nimg\\4.png\tf\nimg/5.png\t"
+        self.write("set/lists/train.txt", lines.encode() + b"\xe9\t64\t8\n")
+        self.assertEqual({kind for kind, *_ in self.findings("set")}, {"bad-entry"})
+        causes = ["byte order mark", "CR LF", "blank line", "no tab", "second tab", "backslashes", "not UTF-8"]
+        for cause, detail in zip(causes, self.details, strict=True):
+            self.assertIn(cause, detail)
+
+    def test_other_layouts(self):
+        samples = {"good": (noise(1), "ok"), "empty": (noise(2), ""), "lost": (None, "x")}
+        members = []
+        for name, (image, label) in samples.items():
+            self.write(f"tesstrain/test/{name}.gt.txt", label + "\n")
+            members.append((f"{'long/' * 25}{name}.txt", label.encode()))
+            if image:
+                members.append((f"{'long/' * 25}{name}.png", image))
+                for folder in ("tesstrain/test", "doctr/test/images", "imagefolder/test"):
+                    self.write(f"{folder}/{name}.png", image)
+        self.write("doctr/test/labels.json", {f"{name}.png": label for name, (_, label) in samples.items()})
+        rows = [json.dumps({"file_name": f"{name}.png", "text": label}) for name, (_, label) in samples.items()]
+        self.write("imagefolder/test/metadata.jsonl", "\n".join(rows))
+        forms = {"pax": tarfile.PAX_FORMAT, "gnu": tarfile.GNU_FORMAT, "ustar": tarfile.USTAR_FORMAT}
+        for name, form in forms.items():
+            self.write(f"{name}/test-000.tar", tar(members, form))
+        for layout in ("tesstrain", "doctr", "imagefolder", *forms):
+            found = [
+                (kind, split, re.split("[/.]", name.removesuffix(".png"))[-1])
+                for kind, split, name in self.findings(layout)
+            ]
+            self.assertEqual(found, [("empty-label", "test", "empty"), ("missing-image", "test", "lost")], layout)
+
+    def test_damaged_containers(self):
+        self.write("set/a.tar", tar([("a.v2_1.png", noise(1)), ("a.v2_2.png", noise(2)), ("a.txt", b"a")]))
+        self.write("set/b.tar", tar([("b.png", noise(3))])[:700])
+        self.write("set/c/data.mdb", b"x" * 9000), self.write("set/d/labels.json", '{"a.png": "x",')
+        self.assertEqual(
+            [name for *_, name in self.findings("set")], ["a.tar:a", "b.tar", "c/data.mdb", "d/labels.json"]
+        )
+
+    def test_our_own_layouts(self):
+        self.write("page.png", noise(1, 200, 90))
+        texts = ["fine", "x" * 26, "fine too"]
+        self.records([{"points": box(0, 30 * i, 200, 30 * i + 30), "text": text} for i, text in enumerate(texts)])
+        for layout in ("crops", "paddle-rec", "tesstrain", "doctr", "lmdb", "imagefolder", "webdataset"):
+            self.crop("labels.jsonl", "--layout", layout, "--split", "0,100", out=layout)
+            report = self.ocrprep("check", layout, "--stride", 0, status=1).stdout
+            self.assertIn(f"3 samples ({layout}): val 3, 1 with findings", report)
+            self.assertIn("too long: 1", report)
+        self.write("cut/data.mdb", (self.dir / "lmdb/val/data.mdb").read_bytes()[:9000])
+        self.assertEqual(
+            (self.findings("cut"), self.details), ([("bad-entry", "train", "data.mdb")], ["the file ends early"])
+        )
+
+    def test_our_crops_and_a_document_in_two_splits(self):
+        self.write("page.png", noise(1, 200, 60))
+        regions = [{"points": box(0, 30 * i, 200, 30 * i + 30), "text": "a"} for i in range(2)]
+        self.crop(self.records(regions))
+        self.assertEqual(self.findings("out", status=0), [])
+        (page,) = self.manifest("out")
+        halves = [
+            {**page, "page": i + 1, "split": split, "regions": [page["regions"][i]]}
+            for i, split in enumerate(["train", "test"])
+        ]
+        self.records(*halves, name="out/manifest.jsonl")
+        self.assertEqual(self.findings("out"), [("leaked-document", "test", "page.png")])
+
+    def test_the_page_stands_alone_and_keeps_text_as_text(self):
+        label, name = "<script>alert('&amp;')</script>\x1b[2J", "<b>\"x'.png"
+        self.listed("train.txt", [(name, noise(1), label)])
+        self.assertNotIn("\x1b", self.ocrprep("check", "set", "--html", "report.html", status=1).stdout)
+        page = Outline((self.dir / "report.html").read_text(encoding="utf-8"))
+        self.assertIn(label.replace("\x1b", "\ufffd"), page.texts)
+        self.assertIn(name, page.texts)
+        self.assertFalse({"script", "b", "link"} & {tag for tag, _ in page.tags})
+        pictures = [attributes["src"] for tag, attributes in page.tags if tag == "img"]
+        self.write("shown.png", base64.b64decode(pictures[0].removeprefix("data:image/png;base64,"), validate=True))
+        self.assertEqual(read_png(self.dir / "shown.png"), read_png(self.dir / "set" / name))
+
+    def test_nothing_to_check(self):
+        self.write("set/Label.txt", 'a.png\t[{"transcription": "a", "points": []}]\n')
+        self.assertIn("holds no recognition data set", self.ocrprep("check", "set", status=2).stderr)
+        self.assertIn("gone", self.ocrprep("check", "gone", status=2).stderr)
