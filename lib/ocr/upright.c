@@ -16,7 +16,7 @@
 
 /* In logits. */
 #define PLAINLY_UPRIGHT 2 /* needs no second opinion from the window turned round */
-#define MOST_SAY 4        /* of one region in the vote, and of the whole vote in one region */
+#define MOST_SAY 4        /* of one region in the vote */
 #define UPRIGHT_PRIOR 3
 #define UNDECIDED_BELOW 1
 
@@ -123,6 +123,12 @@ static void turn_round(ocrprep_region *region)
     }
 }
 
+/* A few regions can outvote only weak evidence; it takes a page of them to outvote a region that is fairly sure. */
+static float page_say(float votes)
+{
+    return CLAMP(votes, -MOST_SAY, MOST_SAY) + CLAMP(votes / 10, -MOST_SAY, MOST_SAY);
+}
+
 static void vote(ocrprep_page *page, const float *own)
 {
     float votes[SECTORS] = {0};
@@ -138,7 +144,7 @@ static void vote(ocrprep_page *page, const float *own)
         for (int near = sector - ALIKE; near <= sector + ALIKE; near++)
             others += votes[near % SECTORS] - votes[(near + SECTORS / 2) % SECTORS];
         float prior = UPRIGHT_PRIOR * box_of_corners(region->points).axis.x;
-        float belief = own[i] + CLAMP(others / 2 + prior, -MOST_SAY, MOST_SAY);
+        float belief = own[i] + page_say(others / 2 + prior);
         if (belief < 0)
             turn_round(region);
         if (fabsf(belief) < UNDECIDED_BELOW)

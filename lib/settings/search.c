@@ -22,6 +22,11 @@ static const setting rows[] = {
      32,
      16384},
     {{"scale", "FACTOR", NULL, "look once only, at this scale"}, SETTING_REAL, AT(scale), 0.001, 8},
+    {{"ink", NULL, "true",
+      "fit the built-in detector's boxes to the ink, and part lines at gutters; --ink=false leaves them as the network "
+      "has them"},
+     SETTING_SWITCH,
+     AT(ink)},
     {{"keep-rejected", NULL, NULL, "list the boxes that just miss --min-score, as skipped"},
      SETTING_SWITCH,
      AT(keep_rejected)},

@@ -37,6 +37,18 @@ ocrprep_status text_boxes_index(const text_boxes *boxes, bounds_index *index, oc
     return OCRPREP_OK;
 }
 
+bool text_boxes_claim(const text_boxes *boxes, const bounds_index *index, const text_box *own, ocrprep_point point)
+{
+    size_t id;
+    for (bounds_query near = {index, {point.x, point.y, point.x, point.y}}; bounds_query_next(&near, &id);) {
+        const text_box *other = &boxes->items[id];
+        oriented_box body = box_grown(&other->box, 0, -0.05f * other->box.height);
+        if (other != own && box_contains(&body, point))
+            return true;
+    }
+    return false;
+}
+
 void text_boxes_free(text_boxes *boxes)
 {
     for (size_t i = 0; i < boxes->count; i++)

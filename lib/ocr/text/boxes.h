@@ -4,7 +4,7 @@
 
 #include "core/polygon.h"
 #include "geometry/bounds_index.h"
-#include "geometry/oriented_box.h"
+#include "ocr/text/marks.h"
 
 typedef struct text_box {
     oriented_box box;
@@ -13,8 +13,12 @@ typedef struct text_box {
     float score;
     float seen_at;  /* the scale of the look that found it */
     unsigned flags; /* a region's */
-    bool rejected;  /* a near miss */
-    bool dropped;   /* until text_boxes_sweep() removes it */
+    float room;     /* to leave above and below a box that fits its ink, where the network's own box left that much */
+    size_t line;    /* the same, and not 0, for the pieces that the network saw as one line */
+    ink_tones tones;
+    bool is_print; /* clean ink on a plain ground, so that `tones` holds and the box fits the ink */
+    bool rejected; /* a near miss */
+    bool dropped;  /* until text_boxes_sweep() removes it */
 } text_box;
 
 typedef struct text_boxes {
@@ -27,6 +31,8 @@ ocrprep_status text_boxes_add(text_boxes *boxes, text_box *added, ocrprep_error 
 void text_boxes_sweep(text_boxes *boxes);
 /* Indexes those that are neither rejected nor dropped, by their position in the list. */
 ocrprep_status text_boxes_index(const text_boxes *boxes, bounds_index *index, ocrprep_error *error);
+/* Whether the point lies in an indexed box other than `own`, short of that box's top and bottom edges. */
+bool text_boxes_claim(const text_boxes *boxes, const bounds_index *index, const text_box *own, ocrprep_point point);
 void text_boxes_free(text_boxes *boxes);
 
 #endif

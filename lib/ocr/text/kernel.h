@@ -17,6 +17,18 @@ typedef struct text_kernel {
     ocrprep_point heading; /* the network's direction: of length 1 where it is sure, and 0 where it has no idea */
 } text_kernel;
 
+typedef struct kernel_list {
+    text_kernel *items;
+    size_t count, capacity;
+} kernel_list;
+
+void kernel_list_free(kernel_list *kernels);
+
+/* Adds a kernel for each connected part of the pixels that lie above the threshold in `maps->text`. Lines that have run
+ * together are parted where the map is weakest. */
+ocrprep_status kernels_find(const ocrprep_maps *maps, const span_list *pixels, double threshold, double expand,
+                            kernel_list *kernels, ocrprep_error *error);
+
 /* Measures `pixels`, of which there is at least one. */
 void kernel_measure(const ocrprep_maps *maps, text_kernel *kernel);
 

@@ -7,9 +7,10 @@
 #include "core/memory.h"
 
 #define MOST_ZOOM 2
-#define WIDER_STEP 3
 #define DETAIL_STEP 2.5
-#define FINE_ENOUGH 0.8 /* a scale at which no legible text is too small */
+#define FINE_ENOUGH 0.8 /* a first scale at which a closer look at the whole page would add little */
+#define NO_DETAIL_ABOVE 1.1
+#define FINEST_DETAIL 1.6 /* enlarging helps the network with the smallest print */
 
 static ocrprep_status add_whole_look(ocrprep_view page, look_kind kind, double scale, look_plan *plan,
                                      ocrprep_error *error)
@@ -75,8 +76,8 @@ ocrprep_status plan_more_looks(ocrprep_view page, const text_boxes *found, threa
         TRY(plan_closer_look(page, found, plan, error));
         TRY(plan_wider_looks(page, plan, error));
     }
-    while (plan->count == taken && plan->finest_scale < FINE_ENOUGH) {
-        double scale = fmin(plan->finest_scale * DETAIL_STEP, 1);
+    while (plan->count == taken && plan->finest_scale < NO_DETAIL_ABOVE) {
+        double scale = fmin(plan->finest_scale * DETAIL_STEP, FINEST_DETAIL);
         TRY(plan_detail_looks(page, found, scale, pool, plan, error));
         plan->finest_scale = scale;
     }

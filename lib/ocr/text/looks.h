@@ -13,6 +13,9 @@
 #define GOOD_TEXT 14.0f
 #define LARGE_TEXT 48.0f /* above this, it breaks words into pieces */
 
+#define WIDER_STEP 3     /* from one scale to that of the next wider look */
+#define SURE_SCORE 0.82f /* below this, a box is worth a second opinion */
+
 typedef enum look_kind { LOOK_FIRST, LOOK_CLOSER, LOOK_WIDER, LOOK_DETAIL } look_kind;
 
 typedef struct planned_look {

@@ -13,6 +13,8 @@
 #define CONTEXT 40 /* around what is to be looked at */
 
 #define BLIND_BELOW 0.45 /* the scale below which small print may leave no trace in the maps */
+#define TINY_TEXT 8
+#define HOPELESS_SCORE 0.6f
 #define LEAST_CONTRAST 64
 #define LEAST_CROSSINGS 6 /* three strokes: a rule or a corner has fewer */
 
@@ -164,12 +166,15 @@ static ocrprep_status add_unexplained(ocrprep_view page, const text_boxes *found
     return status;
 }
 
-/* Small boxes and near misses may be all that the detector saw of something. */
+/* Tiny boxes and weak ones may be all that the detector saw of something. */
 static ocrprep_status add_doubtful(const text_boxes *found, double scale, area_list *areas, ocrprep_error *error)
 {
     for (const text_box *each = found->items; each < found->items + found->count; each++) {
         float seen = each->height * each->seen_at;
-        if (seen < (each->rejected ? GOOD_TEXT : 0.7f * SMALL_TEXT) && each->seen_at < scale)
+        bool is_small = seen < (each->rejected ? GOOD_TEXT : TINY_TEXT);
+        bool is_weak =
+            each->score > HOPELESS_SCORE && each->score < SURE_SCORE && each->height * scale < 1.5f * LARGE_TEXT;
+        if ((is_small || is_weak) && each->seen_at < scale)
             TRY(add_area(areas, box_bounds(&each->box), CONTEXT / scale, error));
     }
     return OCRPREP_OK;

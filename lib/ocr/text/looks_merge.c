@@ -5,9 +5,9 @@
 #include "core/error.h"
 #include "core/memory.h"
 
-#define SAME_TEXT 0.4f   /* the share of the smaller box that two must have in common */
-#define EDGE 3           /* detector pixels from a look's edge within which a box may have been cut off */
-#define SURE_SCORE 0.85f /* asked of a box that only a wider look or a close-up has found */
+#define SAME_TEXT 0.4f    /* the share of the smaller box that two must have in common */
+#define EDGE 3            /* detector pixels from a look's edge within which a box may have been cut off */
+#define WIDER_SCORE 0.85f /* asked of a box from a wider look, in which a shelf or a fence resembles a line */
 
 /* One list of boxes, and its index. */
 typedef struct side {
@@ -49,15 +49,18 @@ static bool wider_is_better(const text_box *large, double scale, const side *clo
     if (large->rejected || large->height * scale < LARGE_TEXT)
         return false;
     float area = box_area(&large->box), small_lines = 0;
+    int line_count = 0;
     bounds_query near = around(closer, large);
     for (const text_box *other; (other = next_rival(closer, large, &near));) {
         float common = box_overlap(&large->box, &other->box);
         if (common > 0.75f * area)
             return false;
-        if (other->height < 0.6f * large->height && other->box.length > 2 * other->height)
+        if (other->height < 0.6f * large->height && other->box.length > 2 * other->height) {
             small_lines += common;
+            line_count += other->score > large->score - 0.04f;
+        }
     }
-    return small_lines < 0.3f * area;
+    return small_lines < 0.3f * area && line_count < 2;
 }
 
 static void drop_rivals(const side *others, const text_box *box)
@@ -81,7 +84,7 @@ static bool is_inside(ocrprep_view page, const planned_look *look, const text_bo
 static void merge_wider(const planned_look *look, const side *fresh, const side *found)
 {
     for (text_box *box = fresh->boxes->items; box < fresh->boxes->items + fresh->boxes->count; box++) {
-        box->dropped = box->score < SURE_SCORE || !wider_is_better(box, look->scale * 3, found);
+        box->dropped = box->score < WIDER_SCORE || !wider_is_better(box, look->scale * WIDER_STEP, found);
         if (!box->dropped)
             drop_rivals(found, box);
     }
@@ -96,19 +99,35 @@ static void merge_closer(const planned_look *look, const side *fresh, const side
     }
 }
 
-/* A close-up replaces what was too small to see well, and fills in; it leaves the rest alone. */
+/* Whether a close-up has done better than an earlier box: it may not cut the box off, nor lose part of its text. */
+static bool is_outdone(ocrprep_view page, const planned_look *look, const text_box *earlier, const side *fresh)
+{
+    bool settled = earlier->height * earlier->seen_at >= SMALL_TEXT && earlier->score >= SURE_SCORE;
+    if (settled || !is_inside(page, look, earlier))
+        return false;
+    float length = 0;
+    bounds_query near = around(fresh, earlier);
+    for (const text_box *other; (other = next_rival(fresh, earlier, &near));)
+        length += other->box.length;
+    return length > 0.7f * earlier->box.length;
+}
+
+/* A close-up replaces what was small or weak, and fills in; it leaves the rest alone. */
 static void merge_detail(ocrprep_view page, const planned_look *look, const side *fresh, const side *found)
 {
-    for (text_box *box = fresh->boxes->items; box < fresh->boxes->items + fresh->boxes->count; box++) {
-        box->dropped = !is_inside(page, look, box);
-        box->rejected |= box->score < SURE_SCORE;
-        bounds_query near = around(found, box);
-        for (const text_box *other; !box->dropped && (other = next_rival(found, box, &near));)
-            box->dropped =
-                box->rejected || other->height * other->seen_at >= SMALL_TEXT || !is_inside(page, look, other);
+    text_box *first = fresh->boxes->items, *end = first + fresh->boxes->count;
+    for (text_box *box = first; box < end; box++)
+        box->dropped = box->score < SURE_SCORE || !is_inside(page, look, box);
+    size_t id;
+    window part = look->part;
+    bounds seen = {part.x, part.y, part.x + part.width, part.y + part.height};
+    for (bounds_query near = {&found->index, seen}; bounds_query_next(&near, &id);)
+        found->boxes->items[id].dropped = is_outdone(page, look, &found->boxes->items[id], fresh);
+    /* What is weak here too stays as a near miss, for the ink to decide. */
+    for (text_box *box = first; box < end; box++) {
+        box->rejected |= box->dropped;
+        box->dropped = !is_inside(page, look, box) || has_rival(found, box);
     }
-    for (text_box *box = found->boxes->items; box < found->boxes->items + found->boxes->count; box++)
-        box->dropped = is_inside(page, look, box) && (box->rejected || has_rival(fresh, box));
 }
 
 ocrprep_status merge_look(ocrprep_view page, const planned_look *look, text_boxes *fresh, text_boxes *found,

@@ -3,26 +3,116 @@
 #include <math.h>
 
 #include "core/memory.h"
+#include "ocr/shapes.h"
+#include "ocr/text/ink.h"
+
+/* In text heights: how far the network's own boxes reach beyond the ink's ends. A box fitted to ink gets the same. */
+#define ROOM_BESIDE 0.17f
+
+#define BODY 0.5f /* the share of a line's height, about its middle, that another line's margin keeps out of */
+
+typedef struct finishing {
+    const ocrprep_settings *settings;
+    ocrprep_view image;
+    const text_boxes *boxes;
+    bounds_index index;
+} finishing;
+
+/* The box with its margin, which stops short of the body of any line above or below, and of any box beside it. */
+static oriented_box with_margin(const finishing *job, const text_box *text)
+{
+    float margin = job->settings->shape.margin * text->height;
+    oriented_box wanted =
+        box_grown(&text->box, margin + (text->is_print ? ROOM_BESIDE * text->height : 0), margin + text->room);
+    /* Ink is never given up, but a box that is only the network's guess may be too high. */
+    oriented_box least = box_grown(&text->box, 0, text->is_print ? 0 : -0.2f * text->box.height);
+    bounds own = box_extent(&least), extent = box_extent(&wanted);
+    size_t id;
+    for (bounds_query near = {&job->index, box_bounds(&wanted)}; bounds_query_next(&near, &id);) {
+        const text_box *other = &job->boxes->items[id];
+        if (other == text || other->band.count > 0 || fabsf(dot(other->box.axis, text->box.axis)) < 0.99f)
+            continue;
+        oriented_box body = {other->box.centre, text->box.axis, other->box.length, BODY * other->box.height};
+        bounds place = box_extent_of(&text->box, &body);
+        bool stacked =
+            fminf(place.right, own.right) - fmaxf(place.left, own.left) > (text->is_print ? 0 : text->box.length / 2);
+        if (place.bottom <= own.top && stacked)
+            extent.top = fmaxf(extent.top, place.bottom);
+        else if (place.top >= own.bottom && stacked)
+            extent.bottom = fminf(extent.bottom, place.top);
+        else if (place.top < own.bottom && place.bottom > own.top && place.left >= own.right)
+            extent.right = fminf(extent.right, (own.right + place.left) / 2 - 0.1f);
+        else if (place.top < own.bottom && place.bottom > own.top && place.right <= own.left)
+            extent.left = fmaxf(extent.left, (own.left + place.right) / 2 + 0.1f);
+    }
+    return box_with_extent(&text->box, extent);
+}
+
+/* Moves each point of a band outwards across it, and its two ends along it. */
+static void widen_band(polygon *band, float margin)
+{
+    ocrprep_point *points = band->items;
+    size_t last = band->count - 1;
+    for (size_t i = 0; i < band->count / 2; i++) {
+        ocrprep_point top = points[i], bottom = points[last - i];
+        float height = fmaxf(point_distance(top, bottom), 1);
+        oriented_box rung = {{(top.x + bottom.x) / 2, (top.y + bottom.y) / 2},
+                             {(bottom.y - top.y) / height, (top.x - bottom.x) / height}};
+        float along = i == 0 ? -margin : i + 1 == band->count / 2 ? margin : 0;
+        points[i] = box_to_page(&rung, along, -height / 2 - margin);
+        points[last - i] = box_to_page(&rung, along, height / 2 + margin);
+    }
+}
+
+static oriented_box box_around(const oriented_box *frame, const polygon *points)
+{
+    bounds extent = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (size_t i = 0; i < points->count; i++) {
+        ocrprep_point at = box_from_page(frame, points->items[i]);
+        extent = bounds_union(extent, (bounds){at.x, at.y, at.x, at.y});
+    }
+    return box_with_extent(frame, extent);
+}
+
+static ocrprep_status add_region(const finishing *job, const text_box *text, ocrprep_page *page, ocrprep_error *error)
+{
+    ocrprep_region *region = page_add_region(page);
+    if (!region)
+        return FAIL_MEMORY(error);
+    region->score = text->score;
+    region->flags = text->flags;
+    oriented_box box = with_margin(job, text);
+    if (text->band.count > 0) {
+        TRY(polygon_set(&region->outline, text->band.items, text->band.count, error));
+        widen_band(&region->outline, job->settings->shape.margin * text->height);
+        box = box_around(&box, &region->outline);
+        region->flags |= REGION_CURVED;
+    }
+    box_corners(&box, region->points);
+    if (text->band.count == 0)
+        clip_if_straight(region->points, job->image.width, job->image.height);
+    region_round(region);
+    return text_replace(&region->skipped, text->rejected ? "low score" : NULL, error);
+}
+
+static ocrprep_status refine(const ocrprep_engine *engine, ocrprep_view image, text_boxes *boxes, ocrprep_error *error)
+{
+    TRY(ink_read(engine, image, boxes, error));
+    TRY(ink_add_lone_marks(engine, image, boxes, error));
+    return engine->settings->search.level == LEVEL_LINE ? lines_join(boxes, error) : OCRPREP_OK;
+}
 
 ocrprep_status text_regions(const ocrprep_engine *engine, ocrprep_view image, text_boxes *boxes, ocrprep_page *page,
                             ocrprep_error *error)
 {
-    (void)image;
     const ocrprep_settings *settings = engine->settings;
-    for (text_box *each = boxes->items; each < boxes->items + boxes->count; each++) {
-        if (each->rejected && !settings->search.keep_rejected)
-            continue;
-        ocrprep_region *region = page_add_region(page);
-        if (!region)
-            return FAIL_MEMORY(error);
-        float margin = settings->shape.margin * each->height;
-        oriented_box box = box_grown(&each->box, margin, margin);
-        box_corners(&box, region->points);
-        region->score = each->score;
-        region->flags = each->flags | (each->band.count > 0 ? REGION_CURVED : 0);
-        TRY(polygon_set(&region->outline, each->band.items, each->band.count, error));
-        TRY(text_replace(&region->skipped, each->rejected ? "low score" : NULL, error));
-        region_round(region);
-    }
-    return OCRPREP_OK;
+    if (settings->search.ink && !settings->search.score_map && !settings->models.model)
+        TRY(refine(engine, image, boxes, error));
+    finishing job = {settings, image, boxes};
+    ocrprep_status status = text_boxes_index(boxes, &job.index, error);
+    for (size_t i = 0; i < boxes->count && status == OCRPREP_OK; i++)
+        if (!boxes->items[i].rejected || settings->search.keep_rejected)
+            status = add_region(&job, &boxes->items[i], page, error);
+    bounds_index_free(&job.index);
+    return status;
 }

@@ -1,0 +1,21 @@
+/* The network says where text is; on a plain ground the ink itself says exactly where it ends. */
+#ifndef OCR_TEXT_INK_H
+#define OCR_TEXT_INK_H
+
+#include "ocr/engine.h"
+#include "ocr/text/boxes.h"
+
+#define PIECE_GAP 0.45f /* a line is cut at gaps of this many text heights */
+
+/* Reads the ink of each box. That settles the doubtful ones, and fits the others to their accents, tails and signs.
+ * Lines are left in pieces, cut at their wide gaps, for lines_join(). */
+ocrprep_status ink_read(const ocrprep_engine *engine, ocrprep_view page, text_boxes *boxes, ocrprep_error *error);
+
+/* Adds the lone marks that stand in the rows of other text, such as a dash in a table's cell. */
+ocrprep_status ink_add_lone_marks(const ocrprep_engine *engine, ocrprep_view page, text_boxes *boxes,
+                                  ocrprep_error *error);
+
+/* Joins the pieces of each line, but not across a gutter or between a table's cells. */
+ocrprep_status lines_join(text_boxes *boxes, ocrprep_error *error);
+
+#endif

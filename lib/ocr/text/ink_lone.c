@@ -1,0 +1,147 @@
+/* The network needs strokes to see text, so it misses a lone dash or a lone thin letter. Such a mark counts if it is
+ * as dark as the print in its row, of that print's size, and has clear ground around it. */
+#include "ocr/text/ink.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/memory.h"
+
+/* In text heights. */
+#define FARTHEST 24
+#define READ_ABOVE 0.45f
+#define CLEARANCE 0.5f
+
+#define LONE_SCORE 0.75f /* the default least score, so that asking for more switches this off */
+#define PLAIN 0.9f       /* the least plainness of the ground that is searched */
+
+typedef struct row_search {
+    ocrprep_view page;
+    const text_boxes *boxes;
+    bounds_index index;
+    text_boxes *found; /* by box */
+} row_search;
+
+/* How far the row is free from the box's end, in direction 1 or -1. *blocked tells whether other text ends it. */
+static float free_length(const row_search *job, const text_box *text, int direction, bool *blocked)
+{
+    float end = text->box.length / 2, length = FARTHEST * text->height;
+    oriented_box ahead =
+        box_with_extent(&text->box, (bounds){-end - length, -text->height / 4, end + length, text->height / 4});
+    *blocked = false;
+    size_t id;
+    for (bounds_query near = {&job->index, box_bounds(&ahead)}; bounds_query_next(&near, &id);) {
+        bounds other = box_extent_of(&text->box, &job->boxes->items[id].box);
+        float start = direction > 0 ? other.left : -other.right, stop = direction > 0 ? other.right : -other.left;
+        if (&job->boxes->items[id] != text && other.top < 0 && other.bottom > 0 && stop > end && start - end < length) {
+            length = start - end;
+            *blocked = true;
+        }
+    }
+    ocrprep_point from = box_to_page(&text->box, direction * end, 0);
+    ocrprep_point way = {direction * text->box.axis.x, direction * text->box.axis.y};
+    if (way.x != 0)
+        length = fminf(length, ((way.x > 0 ? job->page.width : 0) - from.x) / way.x);
+    if (way.y != 0)
+        length = fminf(length, ((way.y > 0 ? job->page.height : 0) - from.y) / way.y);
+    return length;
+}
+
+static bool is_character(const text_box *text, const ink_mark *mark)
+{
+    float height = text->height, wide = mark_width(mark), high = mark_height(mark), off = fabsf(mark_centre(mark).y);
+    bool is_dash = wide > 0.2f * height && wide < 1.1f * height && high < 0.25f * height && wide > 1.5f * high &&
+                   mark->size > 0.6f * wide * high && off < 0.3f * text->box.height;
+    bool is_letter = high > 0.7f * fminf(text->box.height, 0.8f * height) && high < 1.15f * height && wide < height &&
+                     off < 0.2f * height && mark->size > 0.03f * height * height;
+    return !mark->cut && (is_dash || is_letter);
+}
+
+static bool stands_clear(const ink_marks *marks, size_t at, float height)
+{
+    bounds area = marks->items[at].area;
+    float clearance = CLEARANCE * height;
+    bounds around = {area.left - 2 * clearance, area.top - clearance / 2, area.right + 2 * clearance,
+                     area.bottom + clearance / 2};
+    float clutter = 0;
+    for (size_t i = 0; i < marks->count; i++) {
+        const ink_mark *other = &marks->items[i];
+        if (i != at && bounds_meet(around, other->area))
+            return false;
+        /* Among specks, one that is shaped like a dash means nothing. */
+        clutter += !other->cut && fmaxf(mark_width(other), mark_height(other)) < 0.2f * height;
+    }
+    return clutter <= 2;
+}
+
+static ocrprep_status search_side(const row_search *job, size_t index, int direction, ink_marks *marks,
+                                  ocrprep_error *error)
+{
+    const text_box *text = &job->boxes->items[index];
+    bool blocked;
+    float length = free_length(job, text, direction, &blocked), end = text->box.length / 2;
+    /* A gap between two boxes is searched from its left alone. */
+    if (length < 2 * CLEARANCE * text->height || (blocked && direction < 0))
+        return OCRPREP_OK;
+    float half = text->box.height / 2 + READ_ABOVE * text->height;
+    bounds strip = {direction > 0 ? end : -end - length, -half, direction > 0 ? end + length : -end, half};
+    TRY(marks_find(job->page, &text->box, strip, text->height, &text->tones, marks, error));
+
+    for (size_t i = 0; i < marks->count && marks->plainness > PLAIN; i++) {
+        const ink_mark *mark = &marks->items[i];
+        if (!is_character(text, mark) || !stands_clear(marks, i, text->height))
+            continue;
+        text_box lone = *text;
+        bounds row = {mark->area.left, -text->box.height / 2, mark->area.right, text->box.height / 2};
+        lone.box = box_with_extent(&text->box, bounds_union(row, mark->area));
+        lone.line = 0;
+        lone.score = LONE_SCORE;
+        if (!text_boxes_claim(job->boxes, &job->index, NULL, lone.box.centre))
+            TRY(text_boxes_add(&job->found[index], &lone, error));
+    }
+    return OCRPREP_OK;
+}
+
+static ocrprep_status search_row(void *context, size_t index, ocrprep_error *error)
+{
+    const row_search *job = context;
+    if (!job->boxes->items[index].is_print || job->boxes->items[index].rejected)
+        return OCRPREP_OK;
+    ink_marks marks = {0};
+    ocrprep_status status = search_side(job, index, 1, &marks, error);
+    if (status == OCRPREP_OK)
+        status = search_side(job, index, -1, &marks, error);
+    free(marks.items);
+    return status;
+}
+
+/* Two rows' searches may meet the same mark. */
+static ocrprep_status add_once(text_boxes *boxes, size_t first_lone, text_box *lone, ocrprep_error *error)
+{
+    for (size_t i = first_lone; i < boxes->count; i++)
+        if (box_contains(&boxes->items[i].box, lone->box.centre))
+            return OCRPREP_OK;
+    return text_boxes_add(boxes, lone, error);
+}
+
+ocrprep_status ink_add_lone_marks(const ocrprep_engine *engine, ocrprep_view page, text_boxes *boxes,
+                                  ocrprep_error *error)
+{
+    if (engine->settings->shape.min_score > LONE_SCORE)
+        return OCRPREP_OK;
+    size_t count = boxes->count;
+    row_search job = {page, boxes, .found = alloc_zeroed(count, sizeof *job.found)};
+    if (!job.found)
+        return FAIL_MEMORY(error);
+    ocrprep_status status = text_boxes_index(boxes, &job.index, error);
+    if (status == OCRPREP_OK)
+        status = parallel_for(engine->pool, count, search_row, &job, error);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < job.found[i].count && status == OCRPREP_OK; j++)
+            status = add_once(boxes, count, &job.found[i].items[j], error);
+        text_boxes_free(&job.found[i]);
+    }
+    free(job.found);
+    bounds_index_free(&job.index);
+    return status;
+}

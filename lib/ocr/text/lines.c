@@ -1,0 +1,255 @@
+/* Decides, for each gap between two pieces of a row, whether the line goes on. Lengths are in text heights. */
+#include "ocr/text/ink.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/memory.h"
+#include "core/page.h"
+
+#define NONE SIZE_MAX
+#define WIDEST_GAP 5.5f  /* between two words of a letter-spaced heading */
+#define WORD_SPACE 0.55f /* joins pieces that the network saw apart */
+#define CELL_GAP 0.75f   /* parts pieces, if it repeats down the page */
+#define WIDE_GAP 1.15f   /* parts pieces, unless the line's other spaces are as wide */
+#define COLUMN_WIDTH 7   /* the least of running text on each side of a narrow gutter */
+#define LOOK_ALONG 9     /* up and down the page, for the rows that share a gap */
+#define FEW_ROWS 2
+#define MANY_ROWS 4 /* besides the gap's own */
+
+/* The gap to the right of a piece. */
+typedef struct gap {
+    size_t next, previous; /* the pieces on either side of this piece, or NONE */
+    float width;
+    int aligned;  /* other rows that leave it open, and start or end at its edge */
+    bool covered; /* the row just above or below runs across it */
+    bool joins;
+} gap;
+
+typedef struct joining {
+    text_boxes *boxes;
+    bounds_index index;
+    gap *gaps;
+} joining;
+
+static bool can_join(const text_box *piece)
+{
+    return !piece->rejected && piece->band.count == 0 && !(piece->flags & REGION_VERTICAL);
+}
+
+static bounds_query around(const joining *job, const text_box *piece, bounds extent)
+{
+    oriented_box area = box_with_extent(&piece->box, extent);
+    return (bounds_query){&job->index, box_bounds(&area)};
+}
+
+/* The other box in the piece's frame, as if the two were parallel. */
+static bounds beside(const text_box *piece, const text_box *other)
+{
+    oriented_box parallel = other->box;
+    parallel.axis = piece->box.axis;
+    return box_extent_of(&piece->box, &parallel);
+}
+
+static bool is_same_row(const text_box *piece, const text_box *other)
+{
+    float low = fminf(piece->height, other->height), high = fmaxf(piece->height, other->height);
+    if (!can_join(other) || dot(piece->box.axis, other->box.axis) < 0.99f || high > 1.7f * low)
+        return false;
+    /* Compared where they meet, since each has a slope of its own. */
+    ocrprep_point start = box_from_page(&piece->box, box_to_page(&other->box, -other->box.length / 2, 0));
+    float room = fabsf(piece->box.height - other->box.height) / 2;
+    return fabsf(start.y) < room + 0.2f * low &&
+           start.x > fmaxf(piece->box.length / 2 - 2 * high, -piece->box.length / 2);
+}
+
+static void find_next(const joining *job, size_t at)
+{
+    const text_box *piece = &job->boxes->items[at];
+    gap *own = &job->gaps[at];
+    float end = piece->box.length / 2, height = piece->height;
+    own->width = WIDEST_GAP * height;
+    bounds ahead = {end - height, -height / 4, end + own->width, height / 4};
+    size_t id;
+    for (bounds_query near = around(job, piece, ahead); bounds_query_next(&near, &id);) {
+        const text_box *other = &job->boxes->items[id];
+        bounds place = beside(piece, other);
+        if (id != at && place.right > end && place.left - end < own->width && is_same_row(piece, other)) {
+            own->next = id;
+            own->width = place.left - end;
+        }
+    }
+}
+
+/* Looks up and down the page from the gap, as far as the first row that runs across it. */
+static void survey_gap(const joining *job, size_t at)
+{
+    const text_box *piece = &job->boxes->items[at];
+    gap *own = &job->gaps[at];
+    float height = piece->height, left = piece->box.length / 2, right = left + own->width;
+    bounds column = {left - height / 2, -LOOK_ALONG * height, right + height / 2, LOOK_ALONG * height};
+    /* Open space beside the gap's left edge, and beside its right edge, is followed separately. */
+    float probes[2] = {left + PIECE_GAP * height / 2, right - PIECE_GAP * height / 2};
+    bounds open[2] = {column, column};
+    int aligned[2] = {0, 0};
+    for (int counting = 0; counting < 2; counting++) {
+        size_t id;
+        for (bounds_query near = around(job, piece, column); bounds_query_next(&near, &id);) {
+            bounds place = beside(piece, &job->boxes->items[id]);
+            float row = (place.top + place.bottom) / 2, edges[2] = {place.right - left, place.left - right};
+            for (int side = 0; side < 2 && fabsf(row) > height / 2; side++) {
+                if (counting)
+                    aligned[side] +=
+                        row > open[side].top && row < open[side].bottom && fabsf(edges[side]) < 0.2f * height;
+                else if (place.left < probes[side] && place.right > probes[side])
+                    *(row < 0 ? &open[side].top : &open[side].bottom) =
+                        row < 0 ? fmaxf(open[side].top, row) : fminf(open[side].bottom, row);
+            }
+        }
+    }
+    own->aligned = MAX(aligned[0], aligned[1]);
+    own->covered = fminf(fminf(-open[0].top, open[0].bottom), fminf(-open[1].top, open[1].bottom)) < 3.5f * height;
+}
+
+static bool is_repeated(const gap *own)
+{
+    return own->aligned >= MANY_ROWS;
+}
+
+/* The length of the row from this piece up to the next repeated gap, in one direction. */
+static float reach_from(const joining *job, size_t at, bool forwards)
+{
+    float enough = 2 * COLUMN_WIDTH * job->boxes->items[at].height, length = 0;
+    for (int steps = 0; at != NONE && length < enough && steps < 64; steps++) {
+        length += job->boxes->items[at].box.length;
+        size_t beyond = forwards ? job->gaps[at].next : job->gaps[at].previous;
+        const gap *between = &job->gaps[forwards || beyond == NONE ? at : beyond];
+        if (beyond == NONE || is_repeated(between) || between->width > 3 * job->boxes->items[at].height)
+            break;
+        length += between->width;
+        at = beyond;
+    }
+    return length;
+}
+
+static bool is_letter(const text_box *piece)
+{
+    return piece->is_print && piece->box.length < 1.3f * piece->box.height;
+}
+
+/* Counts the gaps near this one whose width is within these shares of its own; with `letters`, between single letters.
+ */
+static int count_alike(const joining *job, size_t at, float least, bool letters)
+{
+    int alike = 0;
+    for (int forwards = 0; forwards < 2; forwards++) {
+        size_t other = at;
+        for (int steps = 0; steps < 4; steps++) {
+            other = forwards ? job->gaps[other].next : job->gaps[other].previous;
+            if (other == NONE || job->gaps[other].next == NONE)
+                break;
+            const gap *there = &job->gaps[other];
+            if (letters && !(is_letter(&job->boxes->items[other]) && is_letter(&job->boxes->items[there->next])))
+                break;
+            float share = there->width / job->gaps[at].width;
+            alike += share > least && share < 1.25f &&
+                     (!letters || there->width < 2.9f * job->boxes->items[other].height) && !is_repeated(there);
+        }
+    }
+    return alike;
+}
+
+static bool line_goes_on(const joining *job, size_t at)
+{
+    const gap *own = &job->gaps[at];
+    const text_box *piece = &job->boxes->items[at], *next = &job->boxes->items[own->next];
+    float height = fmaxf(piece->height, next->height), width = own->width / height;
+    if (own->aligned >= FEW_ROWS && width > CELL_GAP)
+        return false;
+    if (is_repeated(own) && width > PIECE_GAP * 0.9f &&
+        fminf(reach_from(job, at, false), reach_from(job, own->next, true)) >= COLUMN_WIDTH * height)
+        return false;
+    /* A box that was not fitted to its ink reaches about a quarter of its height beyond it. */
+    width += 0.25f * (!piece->is_print + !next->is_print);
+    /* In running text, and most of all in handwriting, a space may be much wider. */
+    bool seen_as_one = piece->line != 0 && piece->line == next->line;
+    bool in_prose = (own->covered || count_alike(job, at, 0.45f, false) >= 2) && own->aligned < FEW_ROWS &&
+                    reach_from(job, at, false) + reach_from(job, own->next, true) > 1.5f * COLUMN_WIDTH * height;
+    if (width < (seen_as_one ? WIDE_GAP : WORD_SPACE) * (in_prose ? 2 : 1))
+        return true;
+    if (is_letter(piece) && is_letter(next))
+        if (count_alike(job, at, 0.35f, true) >= 3)
+            return true;
+    return own->covered && width < 3 && count_alike(job, at, 0.8f, false) >= 2;
+}
+
+static void link_rows(const joining *job)
+{
+    size_t count = job->boxes->count;
+    for (size_t i = 0; i < count; i++)
+        job->gaps[i] = (gap){NONE, NONE};
+    for (size_t i = 0; i < count; i++) {
+        if (can_join(&job->boxes->items[i]))
+            find_next(job, i);
+        size_t next = job->gaps[i].next, rival = next == NONE ? NONE : job->gaps[next].previous;
+        if (next == NONE)
+            continue;
+        /* A piece follows only the nearest of those that lead to it. */
+        bool nearer = rival == NONE || job->gaps[i].width < job->gaps[rival].width;
+        if (rival != NONE)
+            job->gaps[nearer ? rival : i].next = NONE;
+        job->gaps[next].previous = nearer ? i : rival;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (job->gaps[i].next != NONE && job->gaps[i].width > 0)
+            survey_gap(job, i);
+    for (size_t i = 0; i < count; i++)
+        job->gaps[i].joins = job->gaps[i].next != NONE && line_goes_on(job, i);
+}
+
+/* False, with nothing changed, if one straight box around both would be much higher than either. */
+static bool absorb(text_box *line, const text_box *piece)
+{
+    oriented_box frame = line->box.length >= piece->box.length ? line->box : piece->box;
+    bounds both = bounds_union(box_extent_of(&frame, &line->box), box_extent_of(&frame, &piece->box));
+    float highest = fmaxf(fmaxf(line->box.height, piece->box.height), 0.8f * line->height);
+    if (both.bottom - both.top > 1.3f * highest)
+        return false;
+    float share = piece->box.length / (line->box.length + piece->box.length);
+    line->box = box_with_extent(&frame, both);
+    line->score += share * (piece->score - line->score);
+    line->height += share * (piece->height - line->height);
+    line->room = fminf(line->room, piece->room);
+    line->is_print &= piece->is_print;
+    return true;
+}
+
+static void merge_rows(const joining *job)
+{
+    for (size_t first = 0; first < job->boxes->count; first++) {
+        size_t before = job->gaps[first].previous;
+        if (before != NONE && job->gaps[before].joins)
+            continue;
+        text_box *line = &job->boxes->items[first];
+        for (size_t at = first; job->gaps[at].joins; at = job->gaps[at].next) {
+            text_box *piece = &job->boxes->items[job->gaps[at].next];
+            piece->dropped = absorb(line, piece);
+            if (!piece->dropped)
+                line = piece;
+        }
+    }
+    text_boxes_sweep(job->boxes);
+}
+
+ocrprep_status lines_join(text_boxes *boxes, ocrprep_error *error)
+{
+    joining job = {boxes, .gaps = alloc_array(boxes->count, sizeof *job.gaps)};
+    ocrprep_status status = job.gaps ? text_boxes_index(boxes, &job.index, error) : FAIL_MEMORY(error);
+    if (status == OCRPREP_OK) {
+        link_rows(&job);
+        merge_rows(&job);
+    }
+    free(job.gaps);
+    bounds_index_free(&job.index);
+    return status;
+}
