@@ -1,6 +1,7 @@
 """The review loop: pages out to an editor, corrections back, and next month's on top."""
 
 import json
+import shutil
 from xml.etree import ElementTree
 
 from batches import HEIGHT, WIDTH, BatchTest, page_pixels, tree
@@ -69,6 +70,27 @@ class ReviewTest(BatchTest):
             image, boxes = line.split("\t")
             self.assertEqual(read_png(self.dir / image)[:2], (WIDTH * 1.5, HEIGHT * 1.5))
             self.assertEqual([box["points"] for box in json.loads(boxes)], [box["points"] for box in record["regions"]])
+
+    def test_corrections_of_two_months_keep_each_document_in_one_split(self):
+        self.put_results([0.9] * 24)
+        options = ["-o", "set", "--layout", "paddle-rec", "--split", "40,30,30", "--resume"]
+        self.ocrprep("crop", "--labels", "results.jsonl", "-o", "machine", *options[2:])
+        splits = {record["source"]: record["split"] for record in self.manifest("machine")}
+        self.assertGreater(len(set(splits.values())), 1)
+
+        picked = self.review("reviews/july", "-n", 10)
+        self.ocrprep("crop", "--labels", self.confirm("reviews/july", "July"), *options)
+        picked += self.review("reviews/august", "-n", 10, "--except", "reviews")
+        self.confirm("reviews/august", "August")
+        shutil.move(self.dir / "reviews/august", self.dir / "from-a-colleague")
+        self.ocrprep("crop", "--labels", "from-a-colleague/Label.txt", *options)
+
+        records = self.manifest("set")
+        self.assertEqual([(one["document"], one["split"]) for one in records], [(at, splits[at]) for at, _ in picked])
+        rows = [
+            line for name in set(splits.values()) for line in (self.dir / f"set/{name}.txt").read_text().splitlines()
+        ]
+        self.assertEqual(sorted(row.split("\t")[1] for row in rows), ["August"] * 10 + ["July"] * 10)
 
     def test_a_later_correction_of_a_page_replaces_the_earlier(self):
         self.put_results([0.9])
