@@ -30,6 +30,15 @@ ocrprep_status layout_find(const ocrprep_settings *settings, const layout **foun
     return status;
 }
 
+const char *const *layout_fixed_names(const layout *chosen)
+{
+    static const char *const none[] = {NULL};
+    static const char *const names[] = {
+        "train",      "val",       "test",      "train.txt", "val.txt",          "test.txt",
+        "list.train", "list.eval", "list.test", "dict.txt",  "pages/Cache.cach", NULL};
+    return chosen == &crops_layout ? none : names;
+}
+
 char *flat_crop_name(const page_output *output, size_t index, const char *before, const char *after)
 {
     return text_format("%s%s%s%s-p%d-%04zu.%s", before, after ? split_names[split_of(output->page)] : "",

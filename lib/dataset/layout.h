@@ -45,6 +45,9 @@ typedef struct layout {
 /* The layout that the settings name, if they suit it. */
 ocrprep_status layout_find(const ocrprep_settings *settings, const layout **found, ocrprep_error *error);
 
+/* Names in the output folder that a data set from elsewhere may have too, ending in NULL. */
+const char *const *layout_fixed_names(const layout *chosen);
+
 /* These return new strings, or NULL if memory ran out. */
 
 /* The layout's name for a crop or, if that lacks a text that it needs, one in UNLABELLED_FOLDER. */

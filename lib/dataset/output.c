@@ -139,6 +139,15 @@ static bool holds_labels(const output_folder *folder)
     return same;
 }
 
+/* Ours, or another program's that the layout would write over. */
+static bool has_results(const output_folder *folder)
+{
+    bool found = folder_has(folder, MANIFEST_FILE) || folder_has(folder, RUN_FILE) || folder_has(folder, "crops");
+    for (const char *const *name = layout_fixed_names(folder->layout); *name; name++)
+        found |= folder_has(folder, *name);
+    return found;
+}
+
 static ocrprep_status start_run(output_folder *folder, uint64_t engine, text_list *warnings, ocrprep_error *error)
 {
     const ocrprep_settings *settings = folder->settings;
@@ -146,8 +155,7 @@ static ocrprep_status start_run(output_folder *folder, uint64_t engine, text_lis
     if (holds_labels(folder))
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "the output would replace the labels in %s: choose another folder",
                     folder->path);
-    bool has_results = folder_has(folder, MANIFEST_FILE) || folder_has(folder, RUN_FILE) || folder_has(folder, "crops");
-    if (has_results && !path_is_folder(folder->journals) && !settings->output.overwrite)
+    if (has_results(folder) && !path_is_folder(folder->journals) && !settings->output.overwrite)
         return refuse_unrecorded(folder, error);
     TRY(folder_make(folder->path, error));
     TRY(folder_make(folder->journals, error));

@@ -37,7 +37,7 @@ static uint64_t hash_document(const page_output *output)
 {
     const dataset_settings *settings = &output->settings->dataset;
     const char *path = origin_of(output->page).source;
-    if (strcmp(path, "-") == 0)
+    if (strcmp(path, "-") == 0 || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0) /* a pipe has only its content */
         path = output->name;
     if (settings->split_by == SPLIT_BY_FOLDER)
         return hash_folder_name(path, (uint64_t)settings->seed);
@@ -53,9 +53,11 @@ static double position_of(const page_output *output)
     return fmod(position, 1);
 }
 
-static ocrprep_status keep_known_split(ocrprep_page *page, ocrprep_error *error)
+static ocrprep_status keep_known_split(const page_output *output, ocrprep_error *error)
 {
-    if (!page->split || strcmp(page->split, split_names[split_of(page)]) == 0)
+    const ocrprep_page *page = output->page;
+    bool is_unused = strcmp(output->settings->dataset.layout, "crops") == 0;
+    if (is_unused || !page->split || strcmp(page->split, split_names[split_of(page)]) == 0)
         return OCRPREP_OK;
     return FAIL(error, OCRPREP_BAD_DATA, "its split, '%s', is not train, val or test (make new ones with --split)",
                 page->split);
@@ -65,7 +67,7 @@ ocrprep_status split_assign(const page_output *output, ocrprep_error *error)
 {
     double shares[SPLIT_COUNT];
     if (!output->settings->dataset.split || !split_shares(output->settings->dataset.split, shares))
-        return keep_known_split(output->page, error);
+        return keep_known_split(output, error);
     double position = position_of(output);
     split_part chosen = SPLIT_TRAIN;
     for (split_part part = 0; part < SPLIT_COUNT && position >= 0; part++) {

@@ -122,7 +122,8 @@ static ocrprep_status finish(void *state, gathering *pass, ocrprep_error *error)
     survey *found = state;
     TRY(report_splits(found, pass, error));
     TRY(report_texts(found, pass, error));
-    if (found->layout->text == TEXT_UNUSED || found->with_text == 0)
+    /* Where the user has a dictionary, a second one in another order would only mislead. */
+    if (found->layout->text == TEXT_UNUSED || found->with_text == 0 || pass->settings->dataset.dictionary)
         return OCRPREP_OK;
     dictionary_write(&found->characters, &pass->pending);
     return gathering_flush(pass, error, DICTIONARY_FILE);

@@ -78,7 +78,7 @@ static const setting rows[] = {
      AT(copies),
      0,
      100},
-    {{"jitter", "SHARE", "0.2", "the most that each side of a copy moves out, as a share of the text's height"},
+    {{"jitter", "SHARE", "0.1", "the most that each side of a copy moves out, as a share of the box's height"},
      SETTING_REAL,
      AT(jitter),
      0.01,

@@ -110,6 +110,12 @@ class Layouts(LabelsTest, BatchTest):
         self.crop(labels, "--overwrite")
         self.assert_same_folders("out", "fresh")
 
+    def test_files_from_elsewhere_are_not_written_over(self):
+        labels, own = self.labelled("one"), self.write("out/dict.txt", "o\nn\ne\n")
+        self.ocrprep("crop", "--labels", labels, "-o", "out", "--layout", "paddle-rec", status=2)
+        self.crop(labels, "--layout", "paddle-rec", "--dictionary", own, "--overwrite")
+        self.assertEqual((self.dir / own).read_text(), "o\nn\ne\n")
+
     def test_detect_writes_every_layout(self):
         self.write("page.png", page_png(0))
         self.ocrprep("detect", "page.png", "-o", "first")

@@ -129,7 +129,7 @@ class Copies(LabelsTest):
         arc = [(math.sin(step / 4), -math.cos(step / 4)) for step in range(-3, 4)]
         band = [[200 + r * x, 190 + r * y] for r, side in ((150, arc), (130, arc[::-1])) for x, y in side]
         labels = self.records([{"points": band}, {"points": box(10, 10, 30, 41)}])
-        for region in self.crop(labels, "--copies", 8, "--turn", "tall"):
+        for region in self.crop(labels, "--copies", 8, "--jitter", 0.2, "--turn", "tall"):
             width, height = read_png(self.dir / "out" / region["crop"])[:2]
             sizes = {read_png(self.dir / "out" / copy["crop"])[:2] for copy in region["copies"]}
             self.assertGreater(len(sizes), 3)
@@ -179,5 +179,6 @@ class Splits(LabelsTest):
         page = {"image": "page.png", "regions": [{"points": BOXES[0], "text": "a"}]}
         self.crop(self.records({**page, "split": "test"}), "--layout", "paddle-rec")
         self.assertEqual([path.name for path in self.dir.glob("out/t*.txt")], ["test.txt"])
-        self.crop(self.records({**page, "split": "dev"}), out="unknown", status=1)
+        self.crop(self.records({**page, "split": "dev"}), out="plain")
+        self.crop("labels.jsonl", "--layout", "lmdb", out="unknown", status=1)
         self.assertIn("'dev', is not train, val or test", self.messages)
