@@ -1,6 +1,7 @@
-"""Two-column PDFs whose every line is known."""
+"""Two-column PDFs whose every line is known. As a program, prints the 20 pages of docs/tutorial.md."""
 
 import random
+import sys
 
 from image_files import pdf
 
@@ -45,3 +46,7 @@ def line_at(lines, page, region):
     scale = page["width"] / WIDTH
     x, y = (sum(point[axis] for point in region["points"]) / 4 / scale for axis in (0, 1))
     return next((text for left, base, text in lines if 0 < x - left < 200 and -3 < HEIGHT - y - base < 9), None)
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(article(20)[0])
