@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.18)
-project(ocrprep VERSION 0.1.0 LANGUAGES C)
+project(ocrprep VERSION 0.1.0 LANGUAGES C
+    DESCRIPTION "Find the text in images and cut it into straight, upright crops")
 
 option(OCRPREP_WERROR "Treat warnings as errors" OFF)
 option(OCRPREP_TESTS "Build the tests" ON)
@@ -31,6 +32,8 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(lib)
 add_subdirectory(cli)
+include(cmake/install.cmake)
+include(cmake/package.cmake)
 if(OCRPREP_TESTS)
     enable_testing()
     add_subdirectory(tests)

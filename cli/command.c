@@ -7,6 +7,17 @@
 #include "help.h"
 #include "report.h"
 
+#define COMMAND(name) extern const command name##_command;
+#include "commands.inc"
+#undef COMMAND
+
+const command *const commands[] = {
+#define COMMAND(name) &name##_command,
+#include "commands.inc"
+    NULL,
+};
+#undef COMMAND
+
 #define MAX_OPTIONS 256
 #define LONG_ONLY 1000 /* getopt's value for an option is this plus its index */
 
@@ -112,6 +123,19 @@ static bool is_shortened(const char *typed, const char *name)
     return strcspn(typed + 2, "=") != strlen(name);
 }
 
+/* Offers the option that differs only in having - for _, the way that pipeline files spell it. */
+static int refuse_long_option(const command *self, const parser *table, const char *typed)
+{
+    for (int i = 0; i < table->count; i++) {
+        const char *name = table->options[i].info->name, *own = name, *given = typed + 2;
+        for (; *own && *own == (*given == '_' ? '-' : *given); own++)
+            given++;
+        if (*own == '\0' && (*given == '\0' || *given == '='))
+            return report_usage(self->name, "unknown option %s (did you mean --%s?)", typed, name);
+    }
+    return report_usage(self->name, "unknown option %s", typed);
+}
+
 static int parse_and_run(const command *self, int argc, char **argv, invocation *call)
 {
     parser table;
@@ -123,13 +147,14 @@ static int parse_and_run(const command *self, int argc, char **argv, invocation 
             help_print_command(self);
             return EXIT_DONE;
         }
-        if (found == ':')
+        /* In "-o --resume" the value was forgotten. --output=--resume still names such a folder. */
+        if (found == ':' || (optarg == argv[optind - 1] && strncmp(optarg, "--", 2) == 0))
             return report_usage(self->name, "%s needs a value", typed);
         if (!option && optopt > 0 && optopt < LONG_ONLY)
             return report_usage(self->name, "unknown option -%c (put -- before a name that starts with a dash)",
                                 optopt);
         if (!option)
-            return report_usage(self->name, "unknown option %s", typed);
+            return refuse_long_option(self, &table, typed);
         if (found >= LONG_ONLY && is_shortened(typed, option->info->name))
             return report_usage(self->name, "unknown option %s (did you mean --%s?)", typed, option->info->name);
         if (apply(self, option, optarg, call) != EXIT_DONE)

@@ -7,22 +7,21 @@
 #include "help.h"
 #include "report.h"
 
-#define COMMAND(name) extern const command name##_command;
-#include "commands.inc"
-#undef COMMAND
-
-const command *const commands[] = {
-#define COMMAND(name) &name##_command,
-#include "commands.inc"
-    NULL,
-};
-
 static const command *find_command(const char *name)
 {
     const command *const *each = commands;
     while (*each && strcmp((*each)->name, name) != 0)
         each++;
     return *each;
+}
+
+static int refuse_command(const char *typed)
+{
+    if (typed[0] == '-' && typed[1] != '\0')
+        return report_usage(NULL, "%s comes after the command, as in 'ocrprep detect %s ...'", typed, typed);
+    if (access(typed, F_OK) == 0)
+        return report_usage(NULL, "'%s' is no command (did you mean 'ocrprep detect %s'?)", typed, typed);
+    return report_usage(NULL, "'%s' is no command", typed);
 }
 
 static int run(int argc, char **argv)
@@ -33,18 +32,17 @@ static int run(int argc, char **argv)
     if (find_command(first))
         return command_main(find_command(first), argc, argv);
 
-    if (strcmp(first, "--version") == 0 || strcmp(first, "-V") == 0) {
+    bool asks_help = strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0;
+    if (strcmp(first, "--version") == 0 || strcmp(first, "-V") == 0)
         printf("ocrprep %s\n", ocrprep_version());
-    } else if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0) {
-        if (argc > 2 && find_command(argv[2]))
-            help_print_command(find_command(argv[2]));
-        else
-            help_print_overview();
-    } else if (access(first, F_OK) == 0) {
-        return report_usage(NULL, "'%s' is no command (did you mean 'ocrprep detect %s'?)", first, first);
-    } else {
-        return report_usage(NULL, "'%s' is no command", first);
-    }
+    else if (!asks_help)
+        return refuse_command(first);
+    else if (argc == 2)
+        help_print_overview();
+    else if (find_command(argv[2]))
+        help_print_command(find_command(argv[2]));
+    else
+        return refuse_command(argv[2]);
     return EXIT_DONE;
 }
 

@@ -1,6 +1,7 @@
 """What the comparisons with other programs share."""
 
 import ctypes
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,8 @@ from pathlib import Path
 import pytest
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))  # for `import support`
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+sys.modules["openvino.tools.ovc"] = None  # OpenVINO's converter sends telemetry when it is imported
 
 import support  # noqa: E402
 

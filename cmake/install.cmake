@@ -1,0 +1,32 @@
+# Every installed file finds the others by a relative path, so the whole can be moved.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(ocrprep PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+set_target_properties(library PROPERTIES INSTALL_RPATH "$ORIGIN" EXPORT_NAME ocrprep)
+install(TARGETS ocrprep)
+install(TARGETS library EXPORT ocrprep INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY lib/include/ocrprep TYPE INCLUDE)
+
+file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/ocrprep.pc.in ocrprep.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/ocrprep.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ocrprep)
+write_basic_package_version_file(ocrprep-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(EXPORT ocrprep NAMESPACE ocrprep:: FILE ocrprep-config.cmake DESTINATION ${package_folder})
+install(FILES ${PROJECT_BINARY_DIR}/ocrprep-config-version.cmake DESTINATION ${package_folder})
+
+foreach(section 1 3 5)
+    file(GLOB pages CONFIGURE_DEPENDS man/*.${section})
+    install(FILES ${pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section})
+endforeach()
+install(DIRECTORY docs/ TYPE DOC)
+install(DIRECTORY pipelines DESTINATION ${CMAKE_INSTALL_DATADIR}/ocrprep)
+
+if(TARGET completions)
+    install(FILES ${PROJECT_BINARY_DIR}/completions/ocrprep
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+    install(FILES ${PROJECT_BINARY_DIR}/completions/_ocrprep DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+endif()

@@ -1,0 +1,72 @@
+"""Parsing the command line, --help, and the man page."""
+
+import re
+import subprocess
+
+from support import BUILD, PROGRAM, ROOT, CommandTest, Page
+
+COMMANDS = sorted(path.stem for path in (ROOT / "cli/commands").glob("*.c"))
+
+
+class UsageTest(CommandTest):
+    def test_each_mistake_is_named(self):
+        Page(8, 8).save(self.dir / "a.png")
+        mistakes = {
+            "": "name a command",
+            "find a.png": "'find' is no command",
+            "help find": "'find' is no command",
+            "--level word detect a.png": "--level comes after the command",
+            "a.png": "did you mean 'ocrprep detect a.png'?",
+            "detect": "name an image",
+            "detect a.png --nonsense": "unknown option --nonsense",
+            "detect a.png --lev word": "did you mean --level?",
+            "detect a.png --min_score 0.5": "did you mean --min-score?",
+            "detect a.png --max=3": "unknown option --max=3",
+            "detect a.png -Z": "unknown option -Z",
+            "detect a.png --level": "--level needs a value",
+            "detect a.png -o": "-o needs a value",
+            "detect a.png -o --resume": "-o needs a value",
+            "detect a.png --draw --level=word": "--draw needs a value",
+            "detect a.png --level page": "--level: 'page' is not one of line, word",
+            "detect a.png --threshold 0,5": "--threshold: '0,5' is not a number from 0 to 1",
+            "detect a.png --threshold nan": "--threshold: 'nan' is not a number",
+            "detect a.png -j 1.5": "--jobs: '1.5' is not a whole number",
+            "detect a.png --output=": "--output: the value is empty",
+            "detect a.png --upright=maybe": "--upright: 'maybe' is neither true nor false",
+            "detect a.png --labels x": "unknown option --labels",
+            "convert --list=yes": "--list takes no value",
+        }
+        for typed, words in mistakes.items():
+            with self.subTest(typed):
+                result = self.ocrprep(*typed.split(), status=2)
+                self.assertEqual(result.stdout, "")
+                self.assertRegex(result.stderr, rf"^ocrprep: .*{re.escape(words)}.*\nTry 'ocrprep .*--help'\.\n$")
+        self.assertEqual([path.name for path in self.dir.iterdir()], ["a.png"])
+
+    def test_options_come_anywhere_and_two_dashes_end_them(self):
+        for name in "a.png", "--level":
+            Page(8, 8).save(self.dir / name)
+        pages = self.detect("a.png", "-j1", "--output=--out", "--", "--level")
+        self.assertEqual([page["source"] for page in pages], ["a.png", "--level"])
+        self.assertEqual(len(self.manifest("--out")), 2)
+
+    def test_version(self):
+        version = re.search(r"ocrprep VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[1]
+        self.assertEqual(self.ocrprep("--version").stdout, f"ocrprep {version}\n")
+
+    def test_help_of_each_command(self):
+        overview = self.ocrprep("--help").stdout
+        for name in COMMANDS:
+            with self.subTest(name):
+                self.assertRegex(overview, rf"\n  {name} +\S")
+                text = self.ocrprep(name, "--help").stdout
+                self.assertTrue(text.startswith(f"Usage: ocrprep {name} "))
+                self.assertEqual(self.ocrprep("help", name).stdout, text)
+                letters = re.findall(r"^  -(.), --", text, re.M) + ["h"]
+                self.assertEqual(len(letters), len(set(letters)))
+
+    def test_a_failed_write_of_help_is_an_error(self):
+        with open("/dev/full", "w") as full:
+            result = subprocess.run([PROGRAM, "--help"], stdout=full, stderr=subprocess.PIPE, text=True)
+        self.assertEqual(result.returncode, 2)
+        self.assertIn("No space left", result.stderr)
