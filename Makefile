@@ -1,22 +1,24 @@
 # A thin layer over CMake, CTest and scripts/. docs/development.md describes each target.
 
 BUILD ?= build
-CMAKE_FLAGS ?=
+PREFIX ?= /usr/local
 export BUILD
 export CMAKE_GENERATOR ?= Ninja
 export OCRPREP_BUILD := $(abspath $(BUILD))
+export ORT_DISABLE_TELEMETRY := 1
 MAKEFLAGS += --no-print-directory
 
 configure = cmake -S . -B $(1) --log-level=WARNING $(CMAKE_FLAGS)
 run_ctest = cd $(1) && ctest --parallel $$(nproc) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
-.PHONY: all demo test test-build test-sanitize test-oracles test-full test-arm test-training lint bench clean
+.PHONY: all demo install uninstall package man lint bench fuzz clean
+.PHONY: test test-build test-sanitize test-threads test-oracles test-full test-arm test-training test-install test-fuzz test-bare
 
 # Installs nothing. A folder that has the tests configured keeps them.
 all:
 	@$(call configure,$(BUILD)) $(if $(wildcard $(BUILD)/CTestTestfile.cmake),,-DOCRPREP_TESTS=OFF) || \
 	    { echo "If something is missing: 'scripts/install-packages build' installs what the build needs."; exit 1; }
-	cmake --build $(BUILD) --target ocrprep
+	cmake --build $(BUILD) --target ocrprep completions
 
 demo:
 	@scripts/install-packages build
@@ -27,6 +29,23 @@ demo:
 	@echo "demo/crops/           a straight picture of each line"
 	@echo "demo/manifest.jsonl   where each crop came from"
 	@echo "Now try your own:     $(BUILD)/ocrprep detect page.jpg -o out"
+
+# The program finds its library by itself; ldconfig is for other programs that link it.
+install: all
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+	@case "$(DESTDIR)$(PREFIX)" in /usr | /usr/local) /sbin/ldconfig || true ;; esac
+
+uninstall: all
+	scripts/uninstall $(BUILD) "$(DESTDIR)$(PREFIX)"
+
+package:
+	@scripts/install-packages build package
+	@$(MAKE) all
+	cd $(BUILD) && cpack
+
+man: all
+	$(BUILD)/print_reference man <man/ocrprep.1 >$(BUILD)/ocrprep.1
+	cp $(BUILD)/ocrprep.1 man/
 
 test-build:
 	@scripts/install-packages build test
@@ -41,6 +60,21 @@ test-sanitize:
 	@$(call configure,$(BUILD)/asan) -DOCRPREP_SANITIZE=address,undefined
 	cmake --build $(BUILD)/asan
 	$(call run_ctest,$(BUILD)/asan)
+
+test-threads:
+	@scripts/install-packages build test
+	@$(call configure,$(BUILD)/tsan) -DOCRPREP_SANITIZE=thread
+	cmake --build $(BUILD)/tsan
+	$(call run_ctest,$(BUILD)/tsan) --label-regex threads
+
+fuzz: test-build
+	@scripts/install-packages fuzz
+	@CC=clang $(call configure,$(BUILD)/fuzz) -DOCRPREP_SANITIZE=address,undefined,fuzzer-no-link
+	cmake --build $(BUILD)/fuzz --target fuzzers
+	python3 -B tests/fuzz/run.py $(BUILD)/fuzz $(FUZZ_FLAGS)
+
+test-fuzz: FUZZ_FLAGS = --seed 1 --runs 5000 --seconds 10
+test-fuzz: fuzz
 
 test-oracles: test-build
 	@scripts/install-packages oracles
@@ -57,6 +91,14 @@ test-arm:
 test-training: test-build
 	@scripts/install-packages training
 	scripts/test-training
+
+test-install:
+	@scripts/install-packages build package install
+	python3 -B tests/install/test_install.py
+
+test-bare: package
+	@scripts/install-packages bare
+	scripts/test-bare
 
 lint: test-build
 	@scripts/install-packages lint

@@ -26,7 +26,13 @@ endfunction()
 add_programs(tools tools)
 add_programs(bench benchmarks EXCLUDE_FROM_ALL)
 add_custom_target(benchmarks DEPENDS ${benchmarks})
+
+# These link only under clang with the sanitizer fuzzer-no-link; other builds list them for the linter's sake.
 add_programs(fuzz fuzzers EXCLUDE_FROM_ALL)
+add_custom_target(fuzzers DEPENDS ${fuzzers})
+foreach(name IN LISTS fuzzers)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
 
 add_programs(unit unit_tests)
 foreach(name IN LISTS unit_tests)
@@ -41,6 +47,10 @@ foreach(file IN LISTS cli_tests)
     set_tests_properties(cli/${name} PROPERTIES SKIP_RETURN_CODE ${skip_status} TIMEOUT 900
         ENVIRONMENT "OCRPREP_BUILD=${PROJECT_BINARY_DIR};OCRPREP_SANITIZE=${OCRPREP_SANITIZE}")
 endforeach()
+
+# What `make test-threads` runs under ThreadSanitizer.
+set_tests_properties(unit/test_threads unit/test_queue unit/test_batch unit/test_network_schedule
+    cli/test_batch_inputs cli/test_transform PROPERTIES LABELS threads)
 
 # Rules for tests that need more, such as another library.
 file(GLOB rules CONFIGURE_DEPENDS */*.cmake)
