@@ -109,7 +109,7 @@ static void write_reasons(FILE *out, const ocrprep_batch *batch, ocrprep_count w
     fputs(count(batch, what) > 0 ? ")" : "", out);
 }
 
-static void write_counts(FILE *out, const ocrprep_batch *batch, bool has_crops)
+static void write_counts(FILE *out, const ocrprep_batch *batch, bool has_folder)
 {
     unsigned long long pages = pages_read(batch), reused = count(batch, OCRPREP_PAGES_REUSED);
     fprintf(out, "%llu page%s read: %llu done", pages, plural(pages, "s"), count(batch, OCRPREP_PAGES_DONE));
@@ -119,10 +119,14 @@ static void write_counts(FILE *out, const ocrprep_batch *batch, bool has_crops)
 
     unsigned long long kept = count(batch, OCRPREP_BOXES_KEPT), skipped = count(batch, OCRPREP_BOXES_SKIPPED);
     fprintf(out, "; %llu box%s: %llu ", kept + skipped, plural(kept + skipped, "es"), kept);
-    if (has_crops)
-        fprintf(out, "crop%s written, %llu skipped", plural(kept, "s"), skipped);
+    if (has_folder && count(batch, OCRPREP_CROPS) == kept) /* some layouts hold whole pages */
+        fprintf(out, "crop%s written", plural(kept, "s"));
     else
-        fprintf(out, "kept, %llu skipped", skipped);
+        fputs("kept", out);
+    unsigned long long copies = count(batch, OCRPREP_COPIES);
+    if (copies > 0)
+        fprintf(out, " (and %llu %s)", copies, copies == 1 ? "copy" : "copies");
+    fprintf(out, ", %llu skipped", skipped);
     write_reasons(out, batch, OCRPREP_BOXES_SKIPPED);
 
     unsigned long long with_text = count(batch, OCRPREP_BOXES_WITH_TEXT);
@@ -135,19 +139,19 @@ static void write_counts(FILE *out, const ocrprep_batch *batch, bool has_crops)
         fprintf(out, "; %llu file%s passed over", others, plural(others, "s"));
 }
 
-static void report_counts(const ocrprep_batch *batch, bool has_crops)
+static void report_counts(const ocrprep_batch *batch, bool has_folder)
 {
     char line[4096] = "";
     FILE *out = fmemopen(line, sizeof line - 1, "w");
     if (!out)
         return;
-    write_counts(out, batch, has_crops);
+    write_counts(out, batch, has_folder);
     fclose(out);
     report("%s", line);
 }
 
 /* Gives the closing count and the exit status. */
-static int conclude(session *run, ocrprep_status status, const ocrprep_error *error, bool has_crops)
+static int conclude(session *run, ocrprep_status status, const ocrprep_error *error, bool has_folder)
 {
     progress_hide(&run->bar);
     if (run->pipe_closed)
@@ -157,7 +161,7 @@ static int conclude(session *run, ocrprep_status status, const ocrprep_error *er
     if (!run->batch)
         return EXIT_NOT_DONE;
     if (status == OCRPREP_OK || pages_read(run->batch) + count(run->batch, OCRPREP_FILES_PASSED_OVER) > 0)
-        report_counts(run->batch, has_crops);
+        report_counts(run->batch, has_folder);
     if (status != OCRPREP_OK)
         return EXIT_NOT_DONE;
     bool faults = count(run->batch, OCRPREP_PAGES_FAILED) + count(run->batch, OCRPREP_BOXES_FAULTY) > 0;

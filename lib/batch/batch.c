@@ -113,13 +113,18 @@ static ocrprep_status check_settings(const ocrprep_settings *settings, ocrprep_e
                                                                                   : NULL;
     if (needs_folder && !settings->output.folder)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "--%s needs an output folder (-o DIR)", needs_folder);
+    TRY(label_format_check(settings->output.format, error));
+    if (settings->run.shard && settings->output.folder && label_format_needs_folder(settings->output.format))
+        return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                    "shards could write over each other's %s files (merge them, and then convert the manifest)",
+                    settings->output.format);
     if (settings->output.overwrite && settings->run.resume)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "--overwrite and --resume exclude each other");
     if (settings->output.overwrite && settings->run.shard)
         return FAIL(error, OCRPREP_BAD_ARGUMENT,
                     "with --overwrite, shards would remove each other's results (remove the folder before they start)");
     TRY(filters_check(&settings->dataset, error));
-    return label_format_check(settings->output.format, error);
+    return OCRPREP_OK;
 }
 
 /* A format that has a file for each page goes to labels/ in the output folder, where there is one. */

@@ -10,7 +10,7 @@
 #include "ocr/engine.h"
 #include "ocrprep/batch.h"
 
-#define COUNT_KINDS (OCRPREP_BOXES_IN_DOUBT + 1)
+#define COUNT_KINDS (OCRPREP_COPIES + 1)
 
 typedef struct reason_count {
     char *reason;

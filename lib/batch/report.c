@@ -38,6 +38,8 @@ ocrprep_status tally_page(tally *counted, const ocrprep_page *page, const json_t
             continue;
         }
         counted->counts[OCRPREP_BOXES_KEPT]++;
+        counted->counts[OCRPREP_CROPS] += region->crop != NULL;
+        counted->counts[OCRPREP_COPIES] += region->copies.count;
         counted->counts[OCRPREP_BOXES_WITH_TEXT] += region->text != NULL;
         if (!region->text && region->doubt)
             TRY(count_reason(counted, OCRPREP_BOXES_IN_DOUBT, region->doubt, error));
@@ -77,7 +79,7 @@ ocrprep_status report_folder(ocrprep_batch *batch, tally *gathered, ocrprep_erro
 {
     if (tally_pages(gathered) != tally_pages(&batch->counted))
         return messages_add(&batch->messages, error,
-                            "with what earlier runs added, %s holds %" PRIu64 " pages and %" PRIu64 " crops",
+                            "with what earlier runs added, %s holds %" PRIu64 " pages and %" PRIu64 " boxes",
                             batch->folder->path, tally_pages(gathered), gathered->counts[OCRPREP_BOXES_KEPT]);
     /* The last pass may skip more boxes, such as duplicates, and the closing count has to agree with the manifest. */
     tally own = batch->counted;

@@ -78,6 +78,18 @@ static bool is_output(const struct stat *facts, const ocrprep_settings *settings
     return false;
 }
 
+static bool is_among_crops(const char *path, const char *output)
+{
+    char *folder = realpath(output, NULL), *real = realpath(path, NULL);
+    char *crops = folder ? path_join(folder, "crops") : NULL;
+    size_t length = crops ? strlen(crops) : 0;
+    bool inside = crops && real && strncmp(real, crops, length) == 0 && (real[length] == '/' || real[length] == '\0');
+    free(folder);
+    free(real);
+    free(crops);
+    return inside;
+}
+
 ocrprep_status walk_check(const text_list *inputs, const ocrprep_settings *settings, ocrprep_error *error)
 {
     const char *list = walk_list_name(settings);
@@ -87,6 +99,9 @@ ocrprep_status walk_check(const text_list *inputs, const ocrprep_settings *setti
     for (size_t i = 0; i < inputs->count; i++) {
         struct stat facts;
         dashes += is_dash(inputs->items[i]);
+        if (settings->output.overwrite && settings->output.folder &&
+            is_among_crops(inputs->items[i], settings->output.folder))
+            return FAIL(error, OCRPREP_BAD_ARGUMENT, "--overwrite would remove the input %s", inputs->items[i]);
         if (!settings->run.labels && stat(inputs->items[i], &facts) == 0 && S_ISDIR(facts.st_mode) &&
             is_output(&facts, settings))
             return FAIL(error, OCRPREP_BAD_ARGUMENT,

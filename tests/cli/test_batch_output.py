@@ -38,6 +38,13 @@ class OutputTest(BatchTest):
         [drawing] = (self.dir / "drawn").iterdir()
         self.assertEqual(read_png(drawing)[:3], (WIDTH, HEIGHT, 3))
 
+    def test_the_closing_count_says_what_was_written(self):
+        def count(*options):
+            return self.ocrprep("detect", self.put("a.png"), "-o", "out", "--overwrite", *options).stderr
+
+        self.assertIn("2 boxes: 2 crops written (and 6 copies), 0 skipped", count("--copies", 3))
+        self.assertIn("2 boxes: 2 kept, 0 skipped", count("--layout", "paddle-det"))
+
     def test_tensors_and_their_index(self):
         records = self.detect(*self.put_pages(2), "-o", "out", "--tensors")
         index = json_lines((self.dir / "out/tensors/index.jsonl").read_text())
@@ -104,6 +111,7 @@ class OutputTest(BatchTest):
         wrong = [["--resume"], ["--tensors"], ["-o", ""], ["-o", "a.png"], ["-o", "out", "-f", "nothing"]]
         wrong += [["-o", "out", "--shard", share] for share in ["0/2", "3/2", "2"]]
         wrong += [["-o", "out", "--layout", "nothing"], ["-o", "out", "--resume", "--overwrite"]]
+        wrong.append(["-o", "out", "--shard", "1/2", "-f", "page"])
         for options in wrong:
             with self.subTest(options):
                 self.ocrprep("detect", "a.png", *options, status=2)

@@ -128,6 +128,7 @@ class ResumeTest(BatchTest):
         self.put("out/crops/mine.txt", b"mine")
         before = tree(self.dir / "out")
         self.assertIn("--overwrite", self.ocrprep("detect", "in", "-o", "out", status=2).stderr)
+        self.assertIn("would remove", self.ocrprep("detect", "out/crops", "-o", "out", "--overwrite", status=2).stderr)
         self.assertEqual(tree(self.dir / "out"), before)
         self.ocrprep("detect", self.names[0], "-o", "out", "--overwrite")
         (self.dir / "out/crops/mine.txt").unlink()

@@ -68,12 +68,14 @@ typedef enum ocrprep_count {
     OCRPREP_PAGES_DONE = 0,
     OCRPREP_PAGES_FAILED = 1,
     OCRPREP_PAGES_REUSED = 2, /* those of the done that an earlier run did */
-    OCRPREP_BOXES_KEPT = 3,   /* with an output folder, each has a crop */
+    OCRPREP_BOXES_KEPT = 3,
     OCRPREP_BOXES_SKIPPED = 4,
     OCRPREP_BOXES_FAULTY = 5, /* those of the skipped whose labels are damaged */
     OCRPREP_FILES_PASSED_OVER = 6,
     OCRPREP_BOXES_WITH_TEXT = 7, /* those of the kept that have a transcription */
     OCRPREP_BOXES_IN_DOUBT = 8,  /* those of the kept for which none could be trusted */
+    OCRPREP_CROPS = 9,           /* those of the kept that have a crop */
+    OCRPREP_COPIES = 10,         /* jittered copies of those */
 } ocrprep_count;
 
 /* The counts so far. Call these from a callback, or once the run has ended. */
