@@ -55,7 +55,7 @@ static void try_page(const ocrprep_engine *engine, const input *source, int numb
     ocrprep_engine alone = *engine;
     alone.pool = NULL;
     ocrprep_page *page;
-    if (!source->labels && !settings->models.model &&
+    if (!source->labels && !settings->models.model && !settings->models.classifier &&
         ocrprep_page_new(source->file.path, number, &page, NULL) == OCRPREP_OK)
         ocrprep_detect(&alone, ocrprep_image_view(image), page, NULL);
 }
