@@ -17,4 +17,4 @@ detect:
   upright: false
   order: paddleocr
 crop: {cut: paddleocr, turn: tall}
-recognize: {height: 48, batch_size: 6}
+recognize: {height: 48, batch_size: 6, min_text_score: 0.5}

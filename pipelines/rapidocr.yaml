@@ -19,4 +19,4 @@ detect:
   upright: false
   order: rapidocr
 crop: {cut: paddleocr, turn: tall}
-recognize: {height: 48, batch_size: 6}
+recognize: {height: 48, batch_size: 6, min_text_score: 0.5}

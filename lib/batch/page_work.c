@@ -6,6 +6,8 @@
 #include "dataset/splits.h"
 #include "dataset/tensors.h"
 #include "ocr/crop.h"
+#include "ocr/models.h"
+#include "ocr/reading/read_page.h"
 
 static ocrprep_status find_regions(page_work *work, ocrprep_error *error)
 {
@@ -41,7 +43,8 @@ static bool writes_crops(const page_work *work)
 
 static ocrprep_status cut_crops(page_work *work, ocrprep_error *error)
 {
-    if (!writes_crops(work) && work->engine->settings->dataset.min_sharpness == 0)
+    if (!writes_crops(work) && work->engine->settings->dataset.min_sharpness == 0 &&
+        !settings_name_readers(work->engine->settings))
         return OCRPREP_OK;
     return crop_page(work->engine, work->output.image, work->output.page, error);
 }
@@ -81,6 +84,7 @@ ocrprep_status page_work_run(page_work *work, ocrprep_error *error)
     TRY(find_regions(work, error));
     TRY(find_texts(work, error));
     TRY(cut_crops(work, error));
+    TRY(read_page(work->engine, work->output.image, work->output.page, error));
     TRY(filters_apply(&work->output, work->dictionary, error));
     return make_files(work, error);
 }

@@ -8,7 +8,7 @@
 
 #include "core/memory.h"
 
-const char *const region_flag_names[] = {"curved", "vertical", "undecided", "turned", NULL};
+const char *const region_flag_names[] = {"curved", "vertical", "undecided", "turned", "upside-down", NULL};
 
 ocrprep_status ocrprep_page_new(const char *source, int number, ocrprep_page **page, ocrprep_error *error)
 {

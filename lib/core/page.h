@@ -11,10 +11,11 @@
 #define POINT_DECIMALS 1
 
 typedef enum region_flag {
-    REGION_CURVED = 1 << 0,    /* `outline` is a band: n points along the top, then n back along the bottom */
-    REGION_VERTICAL = 1 << 1,  /* upright characters, from top to bottom */
-    REGION_UNDECIDED = 1 << 2, /* which way is up is a guess */
-    REGION_TURNED = 1 << 3,    /* the crop was turned after it was cut from `points` */
+    REGION_CURVED = 1 << 0,      /* `outline` is a band: n points along the top, then n back along the bottom */
+    REGION_VERTICAL = 1 << 1,    /* upright characters, from top to bottom */
+    REGION_UNDECIDED = 1 << 2,   /* which way is up is a guess */
+    REGION_TURNED = 1 << 3,      /* the crop was turned after it was cut from `points` */
+    REGION_UPSIDE_DOWN = 1 << 4, /* likewise by half a turn, in a peer's profile, which leaves its corners alone */
 } region_flag;
 
 /* The flags' names in records, by bit number, ending in NULL. */

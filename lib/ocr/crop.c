@@ -142,14 +142,14 @@ static ocrprep_status replace(ocrprep_image **crop, ocrprep_image *const *made, 
     return status;
 }
 
-static ocrprep_status finish(const crop_settings *settings, ocrprep_view page, bool turned, ocrprep_image **crop,
+static ocrprep_status finish(const crop_settings *settings, ocrprep_view page, int quarters, ocrprep_image **crop,
                              ocrprep_error *error)
 {
     ocrprep_image *made = NULL;
     if (settings->grey && page.channels != 1)
         TRY(replace(crop, &made, image_with_channels(ocrprep_image_view(*crop), 1, &made, error)));
-    if (turned)
-        TRY(replace(crop, &made, image_turn(ocrprep_image_view(*crop), -1, &made, error)));
+    if (quarters != 0)
+        TRY(replace(crop, &made, image_turn(ocrprep_image_view(*crop), quarters, &made, error)));
     ocrprep_view own = ocrprep_image_view(*crop);
     if (settings->height == 0 || settings->height == own.height)
         return OCRPREP_OK;
@@ -169,8 +169,9 @@ ocrprep_status crop_region(const crop_settings *settings, ocrprep_view page, con
     TRY(crop_check_size(page, size, error));
     TRY(ocrprep_image_new((int)size.width, (int)size.height, page.channels, crop, error));
     ocrprep_status status = cut(settings, page, region, *crop, error);
+    int quarters = (region->flags & REGION_UPSIDE_DOWN ? 2 : 0) - crop_is_turned(settings, region);
     if (status == OCRPREP_OK)
-        status = finish(settings, page, crop_is_turned(settings, region), crop, error);
+        status = finish(settings, page, quarters, crop, error);
     if (status != OCRPREP_OK) {
         ocrprep_image_free(*crop);
         *crop = NULL;

@@ -3,27 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/hash.h"
 #include "models/builtin.h"
-#include "models/ort.h"
 #include "ocr/detector_onnx.h"
+#include "ocr/models.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/prehandle.h"
-
-static ocrprep_status check_detector_options(const ocrprep_settings *settings, ocrprep_error *error)
-{
-    const char *other = settings->search.score_map                        ? "--score-map"
-                        : settings->search.scale > 0                      ? "--scale"
-                        : settings_rank(settings, "size") == RANK_CALLER  ? "--size"
-                        : settings_rank(settings, "level") == RANK_CALLER ? "--level"
-                                                                          : NULL;
-    if (settings->models.model && other)
-        return FAIL(
-            error, OCRPREP_BAD_ARGUMENT,
-            "%s does not go with --model: the pipeline sets the size, and the model finds either lines or words",
-            other);
-    return OCRPREP_OK;
-}
 
 static bool pipeline_sets(const ocrprep_pipeline *pipeline, const char *name)
 {
@@ -61,26 +45,22 @@ static ocrprep_status settle_pipeline(ocrprep_engine *engine, ocrprep_pipeline *
     if (!detector)
         return OCRPREP_OK;
     TRY(lay_over(engine, &detector->model->config, RANK_MODEL, error));
-    engine->fingerprint = hash_bytes(&detector->model->fingerprint, sizeof(uint64_t), engine->fingerprint);
     return onnx_detector_check(detector, engine->pipeline, error);
 }
 
 static ocrprep_status engine_open(ocrprep_engine *engine, ocrprep_pipeline **named, ocrprep_error *error)
 {
     const ocrprep_settings *settings = engine->settings;
-    TRY(check_detector_options(settings, error));
     if (settings->search.pipeline) {
         TRY(ocrprep_pipeline_load(settings->search.pipeline, named, error));
         TRY(pipeline_apply_settings(*named, engine->settings, RANK_PIPELINE, error));
     }
-    if (settings->models.model)
-        TRY(ort_open(error)); /* before any thread of ours, since it sets an environment variable */
+    TRY(models_prepare(settings, error));
     TRY(builtin_open(settings->search.weights, &engine->builtin, error));
     engine->fingerprint = builtin_fingerprint(engine->builtin);
     int jobs = settings->run.jobs > 0 ? settings->run.jobs : cpu_count();
     TRY(thread_pool_new(jobs, &engine->pool, error));
-    if (settings->models.model)
-        TRY(onnx_detector_open(&settings->models, jobs, &engine->detector, error));
+    TRY(models_open(engine, error));
     return settle_pipeline(engine, named, error);
 }
 
@@ -106,7 +86,7 @@ void ocrprep_engine_free(ocrprep_engine *engine)
     if (!engine)
         return;
     thread_pool_free(engine->pool);
-    onnx_detector_free(engine->detector);
+    models_close(engine);
     builtin_free(engine->builtin);
     ocrprep_pipeline_free(engine->pipeline);
     ocrprep_settings_free(engine->settings);

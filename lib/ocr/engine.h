@@ -11,6 +11,8 @@ struct ocrprep_engine {
     struct ocrprep_pipeline *pipeline; /* NULL by default */
     struct builtin *builtin;
     struct onnx_detector *detector; /* NULL unless a model is named */
+    struct classifier *classifier;  /* likewise */
+    struct recognizer *recognizers; /* by language id */
     uint64_t fingerprint;           /* of the weights and the arithmetic */
 };
 

@@ -132,3 +132,37 @@ ocrprep_view piece_of(ocrprep_view scaled, piece_rule rule, int index)
     int left = index * (rule.width - rule.overlap);
     return view_part(scaled, left, 0, MIN(rule.width, scaled.width - left), scaled.height);
 }
+
+static int by_language(const void *first, const void *second)
+{
+    const planned_line *a = first, *b = second;
+    if (a->language != b->language)
+        return a->language < b->language ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+void lines_settle_languages(planned_line *lines, size_t count, float threshold)
+{
+    qsort(lines, count, sizeof *lines, by_language);
+    int32_t winner = -1;
+    double best = 0, sum = 0;
+    bool any_sure = false;
+    for (size_t i = 0; i < count; i++) {
+        if (lines[i].score >= threshold) {
+            sum += lines[i].score;
+            any_sure = true;
+        }
+        if (i + 1 < count && lines[i + 1].language == lines[i].language)
+            continue;
+        if (any_sure && (winner < 0 || sum > best)) {
+            winner = lines[i].language;
+            best = sum;
+        }
+        sum = 0;
+        any_sure = false;
+    }
+    for (size_t i = 0; i < count && winner >= 0; i++)
+        if (!(lines[i].score >= threshold))
+            lines[i].language = winner;
+    qsort(lines, count, sizeof *lines, by_language);
+}

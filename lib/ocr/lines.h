@@ -37,4 +37,15 @@ ocrprep_status pieces_plan(ocrprep_view line, piece_rule rule, int *scaled_width
  * narrower than the rule's width. */
 ocrprep_view piece_of(ocrprep_view scaled, piece_rule rule, int index);
 
+typedef struct planned_line {
+    size_t index;
+    int32_t language;
+    float score;
+    int scaled_width, piece_count;
+} planned_line;
+
+/* Lines that score below the threshold take the language whose sure lines have the greatest sum of scores. Leaves the
+ * lines in order of language, then index. */
+void lines_settle_languages(planned_line *lines, size_t count, float threshold);
+
 #endif

@@ -56,13 +56,6 @@ void ocrprep_pieces_free(ocrprep_pieces *pieces)
     *pieces = (ocrprep_pieces){0};
 }
 
-typedef struct planned_line {
-    size_t index;
-    int32_t language;
-    float score;
-    int scaled_width, piece_count;
-} planned_line;
-
 typedef struct piece_job {
     const ocrprep_packed *imgs;
     ocrprep_piece_options options;
@@ -123,44 +116,9 @@ static ocrprep_status read_lines(piece_job *job, const ocrprep_tensor *langs, co
     return OCRPREP_OK;
 }
 
-static int by_language(const void *first, const void *second)
-{
-    const planned_line *a = first, *b = second;
-    if (a->language != b->language)
-        return a->language < b->language ? -1 : 1;
-    return (a->index > b->index) - (a->index < b->index);
-}
-
 static bool ends_language(const piece_job *job, size_t i)
 {
     return i + 1 == job->count || job->lines[i + 1].language != job->lines[i].language;
-}
-
-/* Doubtful lines take the language whose sure lines have the greatest sum of scores. Leaves the lines in order. */
-static void settle_languages(piece_job *job)
-{
-    qsort(job->lines, job->count, sizeof *job->lines, by_language);
-    int32_t winner = -1;
-    double best = 0, sum = 0;
-    bool any_sure = false;
-    for (size_t i = 0; i < job->count; i++) {
-        if (job->lines[i].score >= job->options.lang_thresh) {
-            sum += job->lines[i].score;
-            any_sure = true;
-        }
-        if (!ends_language(job, i))
-            continue;
-        if (any_sure && (winner < 0 || sum > best)) {
-            winner = job->lines[i].language;
-            best = sum;
-        }
-        sum = 0;
-        any_sure = false;
-    }
-    for (size_t i = 0; i < job->count && winner >= 0; i++)
-        if (!(job->lines[i].score >= job->options.lang_thresh))
-            job->lines[i].language = winner;
-    qsort(job->lines, job->count, sizeof *job->lines, by_language);
 }
 
 static ocrprep_status make_outputs(const piece_job *job, ocrprep_error *error)
@@ -211,7 +169,7 @@ static ocrprep_status cut_line(piece_job *job, const planned_line *line, ocrprep
 
 static ocrprep_status cut_lines(piece_job *job, ocrprep_error *error)
 {
-    settle_languages(job);
+    lines_settle_languages(job->lines, job->count, job->options.lang_thresh);
     TRY(make_outputs(job, error));
     for (size_t i = 0; i < job->count; i++) {
         TRY(cut_line(job, &job->lines[i], error));

@@ -1,4 +1,6 @@
 /* The stage that decides which way up each region is: by its own pixels, and by the vote of those that run its way. */
+#include "ocr/upright.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -111,7 +113,7 @@ static int sector_of(const ocrprep_region *region)
     return ((int)lrintf(degrees_of(region)) + SECTORS) % SECTORS;
 }
 
-static void turn_round(ocrprep_region *region)
+void region_turn_round(ocrprep_region *region)
 {
     quad_start_at(region->points, 2);
     ocrprep_point *band = region->outline.items;
@@ -146,7 +148,7 @@ static void vote(ocrprep_page *page, const float *own)
         float prior = UPRIGHT_PRIOR * box_of_corners(region->points).axis.x;
         float belief = own[i] + page_say(others / 2 + prior);
         if (belief < 0)
-            turn_round(region);
+            region_turn_round(region);
         if (fabsf(belief) < UNDECIDED_BELOW)
             region->flags |= REGION_UNDECIDED;
     }

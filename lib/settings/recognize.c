@@ -8,7 +8,11 @@ static const char *const channel_orders[] = {"bgr", "rgb", "grey", NULL};
 
 static const setting rows[] = {
     {{"height", "PIXELS", "48", "the height of the recogniser's input"}, SETTING_INTEGER, AT(height), 1, 1024},
-    {{"batch-size", "N", "6", "lines in one batch for the recogniser"}, SETTING_INTEGER, AT(batch_size), 1, 4096},
+    {{"batch-size", "N", "6", "lines in one batch for the recogniser"},
+     SETTING_INTEGER,
+     AT(batch_size),
+     1,
+     MOST_BATCH_SIZE},
     {{"batch-min-width", "PIXELS", "320", "pad a batch to at least this width"},
      SETTING_INTEGER,
      AT(min_width),
@@ -22,6 +26,12 @@ static const setting rows[] = {
     {{"batch-channels", "ORDER", "bgr", "the channels of the recogniser's input", channel_orders},
      SETTING_CHOICE,
      AT(channels)},
+    {{"min-text-score", "SCORE", "0",
+      "skip regions whose text a model read with a lower score; the record keeps the text"},
+     SETTING_REAL,
+     AT(min_text_score),
+     0,
+     1},
 };
 
 const setting_group recognize_group = {"recognize", "recognize", rows, COUNT_OF(rows)};
