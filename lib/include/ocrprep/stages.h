@@ -22,6 +22,11 @@ OCRPREP_API ocrprep_status ocrprep_detect(const ocrprep_engine *engine, ocrprep_
 OCRPREP_API ocrprep_status ocrprep_crop(const ocrprep_engine *engine, ocrprep_view image, const ocrprep_region *region,
                                         ocrprep_image **crop, ocrprep_error *error);
 
+/* Cuts the page's regions and runs the models that the settings "classifier" and "recognizer" name on them. A region
+ * that has a text keeps it, unless "reread" is set. */
+OCRPREP_API ocrprep_status ocrprep_recognize(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page,
+                                             ocrprep_error *error);
+
 /*
  * The stages of ocrprep_detect(). A page may need several looks, each at a scale that earlier ones suggest:
  *
