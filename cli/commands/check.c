@@ -94,7 +94,7 @@ static int run(const invocation *call)
 const command check_command = {
     .name = "check",
     .operands = "DIR",
-    .summary = "say what a trainer would drop from a data set, or choke on",
+    .summary = "Say what a trainer would drop from a data set, or choke on",
     .description =
         "DIR is a recognition data set, ours or anyone's: PaddleOCR's lists, tesstrain's pairs, docTR's "
         "labels.json, LMDB, a Hugging Face image folder, WebDataset's tar files, or our crops. It may also "

@@ -107,9 +107,11 @@ static int run(const invocation *call)
 const command convert_command = {
     .name = "convert",
     .operands = "PATH --to FORMAT [INPUT...]",
-    .summary = "write labels in another format",
+    .summary = "Write labels in another format",
     .description = "PATH is a label file, a folder of them, or - for standard input. Whatever the new format cannot "
                    "hold is counted on standard error.\n"
+                   "The formats are jsonl, tsv, paddle, ppocrlabel, coco, labelme, label-studio, doctr, page, alto, "
+                   "hocr, tesseract-tsv, yolo-obb, icdar2015 and icdar2013.\n"
                    "Some formats need the size of each image. Images are looked for where the labels say, then by "
                    "name among the INPUT files and folders, then near the labels.\n",
     .examples = "ocrprep convert scans/Label.txt --to coco > coco.json\n"

@@ -148,7 +148,7 @@ static int run(const invocation *call)
 const command eval_command = {
     .name = "eval",
     .operands = "--labels PATH RESULTS [INPUT...]",
-    .summary = "score regions against labels",
+    .summary = "Score regions against labels",
     .description =
         "Prints precision, recall and F1 by the ICDAR 2015 rule, and the pages with the most errors. RESULTS "
         "is what detect printed or wrote, other labels in any format, or - for standard input. Both sides "

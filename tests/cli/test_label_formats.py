@@ -79,6 +79,8 @@ class RoundTrip(LabelsTest):
     def test_the_table_above_has_every_format(self):
         listed = [line.split()[0] for line in self.ocrprep("convert", "--list").stdout.splitlines()]
         self.assertCountEqual(listed, FORMATS)
+        described = self.ocrprep("convert", "--help").stdout
+        self.assertEqual([name for name in listed if name not in described], [])
 
     def test_random_pages_through_every_format_and_back(self):
         rng = random.Random(5)

@@ -111,6 +111,11 @@ class FromFiles(LabelsTest):
         self.assertEqual(texts(regions), ["Lot 7", "nothing was read", '"x"', "not in the list of texts"])
         self.assertEqual((regions[0]["text_score"], regions[0]["text_origin"]), (0.9, "model"))
 
+        self.write("fixed.tsv", f'"{names[0]}"\t"Lot ""8"""\n')
+        regions = self.crop("labelled", "--text-from", "fixed.tsv", out="fixed")
+        self.assertEqual(texts(regions)[::2], ['Lot "8"', '"x"'])
+        self.assertIn("keep their own: 1", self.messages)
+
     def test_ambiguous_lists_are_refused(self):
         self.blank()
         cases = {
