@@ -41,6 +41,7 @@ uninstall: all
 package:
 	@scripts/install-packages build package
 	@$(MAKE) all
+	rm -rf $(BUILD)/packages
 	cd $(BUILD) && cpack
 
 man: all
