@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from support import BUILD, PROGRAM, ROOT, CommandTest, Page
+from support import PROGRAM, ROOT, CommandTest, Page
 
 COMMANDS = sorted(path.stem for path in (ROOT / "cli/commands").glob("*.c"))
 
