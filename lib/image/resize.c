@@ -152,6 +152,14 @@ static void halve_rows(const strip *work)
     }
 }
 
+/* Pillow rounds between its two passes. docTR's boxes hang on single levels of the result, so we do too. */
+static void round_to_levels(int16_t *sums, int count)
+{
+    const int level = 64; /* the sums have 6 fractional bits */
+    for (int i = 0; i < count; i++)
+        sums[i] = (sums[i] + level / 2) & -level;
+}
+
 /* Puts row y into the ring, and perhaps the next if it is not past `last`. Returns how many. */
 static int filter_source_rows(const strip *work, int y, int last)
 {
@@ -160,6 +168,8 @@ static int filter_source_rows(const strip *work, int y, int last)
     const uint8_t *const rows[2] = {source_row(work, y), source_row(work, next)};
     int16_t *const sums[2] = {ring_row(work, y), ring_row(work, y + 1)};
     plan->kernels->filter_rows(&plan->along_rows, rows, sums);
+    for (int i = 0; i < 2 && plan->across.rule == AXIS_TRIANGLE; i++)
+        round_to_levels(sums[i], plan->spec.width * plan->spec.channels);
     return next - y + 1;
 }
 

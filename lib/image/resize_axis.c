@@ -169,7 +169,8 @@ bool resize_axis_row_filter(const resize_axis *axis, int pixel_size, row_filter 
 {
     *filter = (row_filter){axis->length, axis->source_length, pixel_size, MIN(axis->taps, axis->source_length)};
     filter->shift = axis_is_linear(axis->rule) ? 4 : 8;
-    filter->bias = axis_is_linear(axis->rule) ? 0 : 1 << (filter->shift - 1);
+    const bool truncates = axis_is_linear(axis->rule) || axis->rule == AXIS_TRIANGLE; /* the latter rounds later */
+    filter->bias = truncates ? 0 : 1 << (filter->shift - 1);
     filter->first = alloc_array(axis->length, sizeof *filter->first);
     if (!filter->first)
         return false;
