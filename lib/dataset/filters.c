@@ -92,7 +92,7 @@ bool filter_gave(const char *reason)
     for (size_t i = 0; reason && i < COUNT_OF(filters); i++)
         if (strcmp(reason, filters[i].reason) == 0)
             return true;
-    return false;
+    return reason && (strcmp(reason, "low text score") == 0 || strcmp(reason, "no text read") == 0);
 }
 
 static ocrprep_status check_range(const char *name, int least, int most, ocrprep_error *error)

@@ -12,7 +12,8 @@ ocrprep_status filters_check(const dataset_settings *settings, ocrprep_error *er
 /* Normalises the texts, and gives a `skipped` reason to each region that fails a filter. `dictionary` may be NULL. The
  * regions need their `pixels` if there is a limit on sharpness. */
 ocrprep_status filters_apply(page_output *output, const character_set *dictionary, ocrprep_error *error);
-/* True for the reasons that filters give: such a region is still text, unlike one that a detector rejected. */
+/* True for the reasons that filters give, a recogniser's too: such a region is still text, unlike one that a detector
+ * rejected. */
 bool filter_gave(const char *reason);
 
 #endif

@@ -188,6 +188,12 @@ class Layouts(LabelsTest, BatchTest):
         found = [(region["transcription"], region["points"]) for region in json.loads(regions)]
         self.assertEqual(found, list(zip(["short", "###", ""], BOXES, strict=True)))
 
+    def test_nor_is_text_that_a_recogniser_doubted(self):
+        self.blank()
+        labels = self.records([{"points": BOXES[0], "text_score": 0.2, **more} for more in ({"text": "a"}, {})])
+        self.crop(labels, "--layout", "paddle-det", "--min-text-score", 0.5)
+        self.assertEqual((self.dir / "out/train.txt").read_text().count("###"), 2)
+
     def test_doctr_detection_labels_describe_the_written_image(self):
         self.crop(self.labelled("one"), "--layout", "doctr-det", "--crop-format", "jpeg")
         ((name, entry),) = json.loads((self.dir / "out/train/labels.json").read_text()).items()

@@ -1,4 +1,5 @@
 /* For each split, the LMDB database that deep-text-recognition-benchmark, PARSeq and PaddleOCR read. */
+#include <errno.h>
 #include <lmdb.h>
 #include <string.h>
 
@@ -23,7 +24,10 @@ typedef struct database {
 
 static ocrprep_status checked(const database *base, int result, ocrprep_error *error)
 {
-    return result == 0 ? OCRPREP_OK : FAIL(error, OCRPREP_IO, "cannot write %s: %s", base->path, mdb_strerror(result));
+    if (result == 0)
+        return OCRPREP_OK;
+    const char *hint = result == EIO ? " (is the disk full?)" : ""; /* LMDB's name for a short write */
+    return FAIL(error, OCRPREP_IO, "cannot write %s: %s%s", base->path, mdb_strerror(result), hint);
 }
 
 /* Nobody else sees the file before it is whole, so it needs no lock. */
