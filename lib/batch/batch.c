@@ -179,6 +179,7 @@ static ocrprep_status start(ocrprep_batch *batch, ocrprep_error *error)
     TRY(check_settings(batch->given, error));
     TRY(ocrprep_engine_new(batch->given, &batch->engine, error));
     const ocrprep_settings *settings = batch->settings = batch->engine->settings;
+    batch->engine->profile = &batch->profile;
     batch->inputs = (feed){&batch->operands, settings};
     TRY(feed_prepare(&batch->inputs, error));
     TRY(open_texts(batch, error));
@@ -218,7 +219,8 @@ static ocrprep_status finish_folder(ocrprep_batch *batch, ocrprep_error *error)
 
 static ocrprep_status run(ocrprep_batch *batch, ocrprep_error *error)
 {
-    TRY(start(batch, error));
+    stopwatch watch = stopwatch_start(&batch->profile);
+    TRY(lap(&watch, STAGE_START, start(batch, error)));
     ordered_work work = {batch, next_input, open_input, do_page, close_input, deliver, free_input, free_result};
     TRY(ordered_run(batch->engine->pool, &work, error));
     TRY(check_stop(batch, error));
@@ -232,7 +234,12 @@ static ocrprep_status run(ocrprep_batch *batch, ocrprep_error *error)
     if (batch->label_folder)
         TRY(messages_add(&batch->messages, error, "the %s labels are in %s", batch->settings->output.format,
                          batch->label_folder));
-    return batch->folder ? finish_folder(batch, error) : OCRPREP_OK;
+    watch = stopwatch_start(&batch->profile);
+    if (batch->folder)
+        TRY(lap(&watch, STAGE_LAST_PASS, finish_folder(batch, error)));
+    if (batch->settings->run.stats)
+        TRY(profile_describe(&batch->profile, tally_pages(&batch->counted), &batch->messages, error));
+    return OCRPREP_OK;
 }
 
 ocrprep_status batch_use_up(ocrprep_batch *batch, ocrprep_error *error)

@@ -50,6 +50,7 @@ struct ocrprep_batch {
     watchdog *watchdog;    /* NULL unless the caller wants to know */
     pthread_rwlock_t calm; /* shared by workers; a trial holds it alone */
     atomic_int pages_begun;
+    profile profile;
 };
 
 /* Fails if the batch has run before. */

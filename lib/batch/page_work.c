@@ -83,8 +83,9 @@ ocrprep_status page_work_run(page_work *work, ocrprep_error *error)
     TRY(split_assign(&work->output, error));
     TRY(find_regions(work, error));
     TRY(find_texts(work, error));
-    TRY(cut_crops(work, error));
-    TRY(read_page(work->engine, work->output.image, work->output.page, error));
+    stopwatch watch = stopwatch_start(work->engine->profile);
+    TRY(lap(&watch, STAGE_CUT, cut_crops(work, error)));
+    TRY(lap(&watch, STAGE_READ, read_page(work->engine, work->output.image, work->output.page, error)));
     TRY(filters_apply(&work->output, work->dictionary, error));
-    return make_files(work, error);
+    return lap(&watch, STAGE_ENCODE, make_files(work, error));
 }

@@ -168,7 +168,8 @@ static ocrprep_status decode(watchdog *dog, page_work *work, ocrprep_image **ima
 static ocrprep_status decode_and_work(watchdog *dog, page_work *work, buffer *drawing, ocrprep_error *error)
 {
     ocrprep_image *image;
-    TRY(decode(dog, work, &image, error));
+    stopwatch watch = stopwatch_start(work->engine->profile);
+    TRY(lap(&watch, STAGE_DECODE, decode(dog, work, &image, error)));
     work->output.image = ocrprep_image_view(image);
     ocrprep_status status = page_work_run(work, error);
     if (status == OCRPREP_OK && work->output.settings->output.draw)
@@ -232,7 +233,10 @@ static ocrprep_status make_page(ocrprep_batch *batch, page_work *work, buffer *d
     if (failure.status == OCRPREP_OK && batch->settings->output.draw)
         TRY(store_drawing(&work->output, drawing, error));
     entry_kind outcome = crashed ? ENTRY_CRASHED : failure.status != OCRPREP_OK ? ENTRY_FAILED : ENTRY_DONE;
-    return batch->folder ? output_commit(batch->folder, outcome, &source->id, &work->output, error) : OCRPREP_OK;
+    if (!batch->folder)
+        return OCRPREP_OK;
+    stopwatch watch = stopwatch_start(&batch->profile);
+    return lap(&watch, STAGE_STORE, output_commit(batch->folder, outcome, &source->id, &work->output, error));
 }
 
 /* One map for two pages would give the second the boxes of the first. */

@@ -1,6 +1,7 @@
 #include "codecs/child.h"
 
 #include "core/memory.h"
+#include "core/profile.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +12,6 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { READ_END, WRITE_END };
@@ -22,13 +22,6 @@ typedef struct child {
     int output[2], complaints[2]; /* pipes */
     double deadline;
 } child;
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 static void close_end(int *end)
 {
@@ -92,7 +85,7 @@ static ocrprep_status collect(child *process, buffer *output, child_result *resu
     size_t printed = 0, complained = 0;
     char piece[65536];
     while (process->output[READ_END] >= 0 || process->complaints[READ_END] >= 0) {
-        double left = process->deadline - now();
+        double left = process->deadline - clock_seconds();
         if (left <= 0)
             return FAIL(error, OCRPREP_TIMEOUT, "%s took more than %g seconds", job->arguments[0], job->seconds);
         struct pollfd pipes[] = {{process->output[READ_END], POLLIN}, {process->complaints[READ_END], POLLIN}};
@@ -135,7 +128,7 @@ static ocrprep_status finish(child *process, buffer *output, child_result *resul
 
 ocrprep_status child_run(const child_job *job, buffer *output, child_result *result, ocrprep_error *error)
 {
-    child process = {job, .output = {-1, -1}, .complaints = {-1, -1}, .deadline = now() + job->seconds};
+    child process = {job, .output = {-1, -1}, .complaints = {-1, -1}, .deadline = clock_seconds() + job->seconds};
     *result = (child_result){0};
     ocrprep_status status = start(&process, error);
     if (status == OCRPREP_OK)

@@ -1,6 +1,7 @@
 #ifndef OCR_ENGINE_H
 #define OCR_ENGINE_H
 
+#include "core/profile.h"
 #include "core/threads.h"
 #include "ocrprep/stages.h"
 #include "settings/settings.h"
@@ -13,6 +14,7 @@ struct ocrprep_engine {
     struct onnx_detector *detector; /* NULL unless a model is named */
     struct classifier *classifier;  /* likewise */
     struct recognizer *recognizers; /* by language id */
+    profile *profile;               /* NULL unless a batch keeps one */
     uint64_t fingerprint;           /* of the weights and the arithmetic */
 };
 

@@ -70,6 +70,10 @@ static const setting rows[] = {
      0.01,
      1e6,
      .incidental = true},
+    {{"stats", NULL, NULL, "at the end, say on standard error how long each stage took"},
+     SETTING_SWITCH,
+     AT(stats),
+     .incidental = true},
 };
 
 const setting_group run_group = {"run", NULL, rows, COUNT_OF(rows)};

@@ -12,6 +12,7 @@ typedef struct run_settings {
     bool resume;
     const char *shard;
     double decode_timeout; /* seconds */
+    bool stats;
 } run_settings;
 
 /* Share `number` of `count`, from 1. A run that takes all inputs is {0, 0}. */

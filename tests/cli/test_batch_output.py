@@ -4,6 +4,7 @@ import ast
 import json
 import os
 import pty
+import re
 import signal
 import struct
 import subprocess
@@ -26,6 +27,16 @@ class OutputTest(BatchTest):
             self.assertEqual((row[0], row[1], len(row[2].split(",")), row[5]), ("a.png", "1", 8, ""))
             width, height, _, pixels = read_png(self.dir / row[4])
             self.assertTrue(width > 3 * height and min(pixels) < 64)
+
+    def test_stats_add_a_table_of_stages_and_change_no_result(self):
+        plain = self.ocrprep("detect", *self.put_pages(2), "-o", "plain")
+        timed = self.ocrprep("detect", *self.put_pages(2), "-o", "timed", "--stats")
+        self.assertEqual(timed.stdout.replace("timed/", "plain/"), plain.stdout)
+        self.assertNotIn("%", plain.stderr)
+        shares = dict(re.findall(r"^ocrprep: ([a-z -]+?) +\d+ +\d+\.\d\d +(\d+\.\d)%$", timed.stderr, re.MULTILINE))
+        self.assertEqual(shares.pop("all threads"), "100.0")
+        self.assertLessEqual({"start-up", "decode", "detector", "cut", "encode", "store", "last pass"}, set(shares))
+        self.assertAlmostEqual(sum(map(float, shares.values())), 100, delta=1.5)
 
     def test_crop_names_never_change(self):
         [record] = self.detect(self.put("scans/a.png"), "-o", "out")
