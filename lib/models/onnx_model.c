@@ -8,6 +8,7 @@
 #include "core/memory.h"
 #include "models/onnx_files.h"
 #include "models/ort.h"
+#include "models/tensor_memory.h"
 
 static const struct {
     const char *name, *output, *option;
@@ -121,6 +122,7 @@ static ocrprep_status set_options(OrtSessionOptions *options, const models_setti
     TRY(ort_check(ort.AddSessionConfigEntry(options, "session.intra_op.allow_spinning", "0"), error));
     /* It would keep a plan for each shape, and nearly every input has a new one. */
     TRY(ort_check(ort.DisableMemPattern(options), error));
+    TRY(ort_check(ort.AddSessionConfigEntry(options, "session.use_env_allocators", "1"), error));
     return ort_add_provider(options, settings->provider, &settings->provider_options, error);
 }
 
@@ -174,6 +176,7 @@ void onnx_model_free(onnx_model *model)
         return;
     if (model->session)
         ort.ReleaseSession(model->session);
+    tensor_memory_trim();
     ocrprep_pipeline_free(model->config);
     free(model->input_name);
     free(model->output_name);

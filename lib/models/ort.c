@@ -9,6 +9,7 @@
 
 #include "core/file.h"
 #include "core/memory.h"
+#include "models/tensor_memory.h"
 
 #define PATH_VARIABLE "OCRPREP_ONNXRUNTIME"
 #define LIBRARY_NAME "libonnxruntime.so"
@@ -94,6 +95,32 @@ static ocrprep_status bind_functions(void *library, ocrprep_error *error)
     return OCRPREP_OK;
 }
 
+static void *take_memory(OrtAllocator *self, size_t size)
+{
+    (void)self;
+    return tensor_memory_take(size);
+}
+
+static void give_memory(OrtAllocator *self, void *block)
+{
+    (void)self;
+    tensor_memory_give(block);
+}
+
+static const OrtMemoryInfo *describe_memory(const OrtAllocator *self)
+{
+    (void)self;
+    return ort.cpu_memory;
+}
+
+/* As of the version that it names. */
+static struct OrtAllocator {
+    uint32_t version;
+    void *(*take)(OrtAllocator *self, size_t size);
+    void (*give)(OrtAllocator *self, void *block);
+    const OrtMemoryInfo *(*describe)(const OrtAllocator *self);
+} allocator = {ORT_OLDEST_API, take_memory, give_memory, describe_memory};
+
 static ocrprep_status start(ocrprep_error *error)
 {
     /* Microsoft's builds report to Microsoft as they start, before the call below can stop them. */
@@ -105,6 +132,7 @@ static ocrprep_status start(ocrprep_error *error)
     TRY(ort_check(ort.CreateEnv(ORT_LOG_FATAL_ONLY, "ocrprep", &ort.environment), error));
     TRY(ort_check(ort.DisableTelemetryEvents(ort.environment), error));
     TRY(ort_check(ort.CreateCpuMemoryInfo(ORT_PLAIN_ALLOCATOR, ORT_PLAIN_MEMORY, &ort.cpu_memory), error));
+    TRY(ort_check(ort.RegisterAllocator(ort.environment, &allocator), error));
     return ort_check(ort.GetAllocatorWithDefaultOptions(&ort.strings), error);
 }
 

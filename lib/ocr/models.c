@@ -1,5 +1,6 @@
 #include "ocr/models.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "core/hash.h"
@@ -85,6 +86,7 @@ ocrprep_status models_open(ocrprep_engine *engine, ocrprep_error *error)
     if (!engine->recognizers || (models->classifier && !engine->classifier))
         return FAIL_MEMORY(error);
     TRY(parallel_for(engine->pool, models->recognizers.count + 2, open_one, engine, error));
+    malloc_trim(0); /* loading leaves as much again as the models take */
     if (engine->detector)
         add_fingerprint(engine, engine->detector->model);
     if (engine->classifier)
