@@ -117,7 +117,7 @@ class InstallTest(unittest.TestCase):
         self.check_prefix(self.dir)
         libraries = dict(re.findall(r"(\S+) => (\S+)", run("ldd", self.dir / "bin/ocrprep")))
         outside = {name for name, path in libraries.items() if not path.startswith(str(self.dir))}
-        self.assertEqual(outside, {"libc.so.6", "libm.so.6"})
+        self.assertLessEqual(outside, {"libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0"})  # glibc
         self.assertTrue((self.dir / "share/doc/ocrprep/licences/libjansson4").is_file())
 
     def test_deb(self):
