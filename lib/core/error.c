@@ -5,13 +5,15 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/text.h"
+
 /* Replaces the message with the formatted text, then ": " and `cause` if there is one. */
 static void compose(ocrprep_error *error, const char *cause, const char *format, va_list arguments)
 {
     char message[sizeof error->message];
     /* A very long path must not push the cause out. */
     size_t cause_size = cause ? strnlen(cause, sizeof message * 3 / 4) + strlen(": ") : 0;
-    vsnprintf(message, sizeof message - cause_size, format, arguments);
+    text_print(message, sizeof message - cause_size, format, arguments);
     if (cause) {
         size_t used = strlen(message);
         snprintf(message + used, sizeof message - used, ": %s", cause);

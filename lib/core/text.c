@@ -59,6 +59,13 @@ void text_from_real(char text[REAL_TEXT_SIZE], const char *format, int precision
     leave_c_locale(previous);
 }
 
+void text_print(char *text, size_t size, const char *format, va_list arguments)
+{
+    locale_t previous = enter_c_locale();
+    vsnprintf(text, size, format, arguments);
+    leave_c_locale(previous);
+}
+
 bool text_to_real(const char *text, double *value)
 {
     char *end;

@@ -2,6 +2,8 @@
 #ifndef CORE_TEXT_H
 #define CORE_TEXT_H
 
+#include <stdarg.h>
+
 #include "core/error.h"
 
 /* A new string, or NULL if memory ran out. */
@@ -14,6 +16,8 @@ double text_scan_real(const char *text, char **end);
 /* snprintf() with a decimal point, for a `format` of "%.*f" or "%.*g". */
 #define REAL_TEXT_SIZE 352 /* holds the largest double in full */
 void text_from_real(char text[REAL_TEXT_SIZE], const char *format, int precision, double value);
+/* vsnprintf() with a decimal point. */
+void text_print(char *text, size_t size, const char *format, va_list arguments);
 /* True if the whole text is one finite number. */
 bool text_to_real(const char *text, double *value);
 bool text_to_integer(const char *text, int64_t *value);

@@ -32,6 +32,7 @@ static void numbers_keep_their_point_under_a_comma_locale(void **state)
     ocrprep_settings *settings = test_settings("threshold=.250");
     assert_true(settings->shape.threshold == 0.25);
     assert_string_equal(ocrprep_settings_get(settings, "threshold"), "0.25");
+    assert_fails(ocrprep_settings_set(settings, "scale", "9", &test_error), OCRPREP_BAD_ARGUMENT, "from 0.001 to 8");
 
     snprintf(text, sizeof text, "%.1f", 1.5); /* the caller's locale is as it was */
     assert_string_equal(text, "1,5");
