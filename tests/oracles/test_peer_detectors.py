@@ -85,7 +85,8 @@ def test_boxes_are_rapidocrs_on_the_corpus(detect, shared):
     peer = rapidocr_detector(REAL_DETECTOR)
     matched = total = 0
     for page, record in zip(pages, detect(*pages, "--model", REAL_DETECTOR, "--pipeline", "rapidocr"), strict=True):
-        ours, boxes = corners(record), peer(page).boxes
+        # Given a path, RapidOCR takes a palette PNG's indexes for grey levels, and finds nothing.
+        ours, boxes = corners(record), peer(cv2.imread(page)).boxes
         theirs = [] if boxes is None else boxes
         matched += sum((np.abs(ours - box).max((1, 2)) <= 2).any() for box in theirs)
         total += max(len(ours), len(theirs))
