@@ -10,9 +10,10 @@ typedef struct text_shape {
     polygon outline; /* a contour; after dilation, four corners clockwise, or a grown contour */
     float score;
     /* The rest is set by the default fit alone, in the same frame as `outline`. */
-    polygon band;  /* of curved text: n points along the top, then n back along the bottom */
-    float height;  /* of the text, in pixels */
-    bool rejected; /* a near miss, kept so that it can prompt a closer look */
+    polygon band;        /* of curved text: n points along the top, then n back along the bottom */
+    float height;        /* of the text, in pixels */
+    bool letters_across; /* the letters stand across its length, as in a vertical column */
+    bool rejected;       /* a near miss, kept so that it can prompt a closer look */
 } text_shape;
 
 struct ocrprep_polygons {

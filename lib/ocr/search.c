@@ -99,6 +99,7 @@ static ocrprep_status boxes_of_shapes(const ocrprep_polygons *polygons, double s
             .height = shape->height,
             .score = shape->score,
             .seen_at = scale,
+            .letters_across = shape->letters_across,
             .rejected = shape->rejected,
         };
         TRY(text_boxes_add(boxes, &box, error));

@@ -17,7 +17,7 @@
 #define ALIKE 18    /* degrees within which two regions run the same way */
 
 /* In logits. */
-#define PLAINLY_UPRIGHT 2 /* needs no second opinion from the window turned round */
+#define PLAINLY_UPRIGHT 1 /* needs no second opinion from the window turned round */
 #define MOST_SAY 4        /* of one region in the vote */
 #define UPRIGHT_PRIOR 3
 #define UNDECIDED_BELOW 1
@@ -40,12 +40,15 @@ static oriented_box judged_box(const ocrprep_region *region)
     return box_of_corners(piece);
 }
 
-/* A short box is repeated from the centre: from one side, the place of the margin would give the answer away. */
-static ocrprep_status cut_window(ocrprep_view image, const ocrprep_region *region, float *values, ocrprep_error *error)
+/* The window lies `where` of the way along the box. A short box is repeated from the centre: from one side, the place
+ * of the margin would give the answer away. */
+static ocrprep_status cut_window(ocrprep_view image, const ocrprep_region *region, float where, float *values,
+                                 ocrprep_error *error)
 {
     oriented_box box = judged_box(region);
     float step = fmaxf(box.height, 1) / WINDOW_HEIGHT;
     int width = (int)CLAMP(rintf(box.length / step), 2, WINDOW_WIDTH);
+    box.centre = box_to_page(&box, fmaxf(box.length - width * step, 0) * (where - 0.5f), 0);
     box.length = width * step;
     ocrprep_image *patch;
     TRY(patch_cut(image, &box, width, WINDOW_HEIGHT, &patch, error));
@@ -67,33 +70,45 @@ static ocrprep_status cut_window(ocrprep_view image, const ocrprep_region *regio
     return OCRPREP_OK;
 }
 
+/* Looks at the region both ways up, and at a long one's ends as well as its middle. */
+static ocrprep_status reconsider(const judging *job, size_t index, float *windows, ocrprep_error *error)
+{
+    static const float places[] = {0.5f, 0, 1};
+    const ocrprep_region *region = &job->page->regions.items[index];
+    oriented_box box = judged_box(region);
+    float windows_long = box.length / fmaxf(box.height, 1) * WINDOW_HEIGHT / WINDOW_WIDTH;
+    size_t count = windows_long > 1.5f ? COUNT_OF(places) : 1;
+    for (size_t i = 0; i < count; i++) {
+        float *own = windows + 2 * i * WINDOW_SIZE, *turned = own + WINDOW_SIZE;
+        TRY(cut_window(job->image, region, places[i], own, error));
+        for (size_t at = 0; at < WINDOW_SIZE; at++)
+            turned[at] = own[WINDOW_SIZE - 1 - at];
+    }
+    float logits[2 * COUNT_OF(places)], sum = 0;
+    TRY(builtin_upright(job->engine->builtin, NULL, windows, 2 * count, logits, error));
+    for (size_t i = 0; i < count; i++)
+        sum += (logits[2 * i] - logits[2 * i + 1]) / 2;
+    /* Windows of one line err alike, so three count for less than three. */
+    job->own[index] = sum / sqrtf(count);
+    return OCRPREP_OK;
+}
+
 static ocrprep_status judge_windows(const judging *job, size_t first, size_t count, float *windows,
                                     ocrprep_error *error)
 {
-    float *own = job->own + first, *turned = windows + BATCH * WINDOW_SIZE, against[BATCH];
     for (size_t i = 0; i < count; i++)
-        TRY(cut_window(job->image, &job->page->regions.items[first + i], windows + i * WINDOW_SIZE, error));
-    TRY(builtin_upright(job->engine->builtin, NULL, windows, count, own, error));
-
-    size_t doubtful[BATCH], doubts = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (own[i] >= PLAINLY_UPRIGHT)
-            continue;
-        for (size_t at = 0; at < WINDOW_SIZE; at++)
-            turned[doubts * WINDOW_SIZE + at] = windows[(i + 1) * WINDOW_SIZE - 1 - at];
-        doubtful[doubts++] = i;
-    }
-    if (doubts > 0)
-        TRY(builtin_upright(job->engine->builtin, NULL, turned, doubts, against, error));
-    for (size_t i = 0; i < doubts; i++)
-        own[doubtful[i]] = (own[doubtful[i]] - against[i]) / 2;
+        TRY(cut_window(job->image, &job->page->regions.items[first + i], 0.5f, windows + i * WINDOW_SIZE, error));
+    TRY(builtin_upright(job->engine->builtin, NULL, windows, count, job->own + first, error));
+    for (size_t i = first; i < first + count; i++)
+        if (job->own[i] < PLAINLY_UPRIGHT)
+            TRY(reconsider(job, i, windows, error));
     return OCRPREP_OK;
 }
 
 static ocrprep_status judge_batch(void *context, size_t index, ocrprep_error *error)
 {
     const judging *job = context;
-    float *windows = alloc_array(2 * BATCH * WINDOW_SIZE, sizeof *windows);
+    float *windows = alloc_array(BATCH * WINDOW_SIZE, sizeof *windows);
     if (!windows)
         return FAIL_MEMORY(error);
     size_t first = index * BATCH;
@@ -135,7 +150,8 @@ static void vote(ocrprep_page *page, const float *own)
 {
     float votes[SECTORS] = {0};
     for (size_t i = 0; i < page->regions.count; i++)
-        votes[sector_of(&page->regions.items[i])] += CLAMP(own[i], -MOST_SAY, MOST_SAY);
+        if (!(page->regions.items[i].flags & REGION_VERTICAL))
+            votes[sector_of(&page->regions.items[i])] += CLAMP(own[i], -MOST_SAY, MOST_SAY);
 
     for (size_t i = 0; i < page->regions.count; i++) {
         ocrprep_region *region = &page->regions.items[i];

@@ -16,9 +16,10 @@ typedef struct text_box {
     float room;     /* to leave above and below a box that fits its ink, where the network's own box left that much */
     size_t line;    /* the same, and not 0, for the pieces that the network saw as one line */
     ink_tones tones;
-    bool is_print; /* clean ink on a plain ground, so that `tones` holds and the box fits the ink */
-    bool rejected; /* a near miss */
-    bool dropped;  /* until text_boxes_sweep() removes it */
+    bool letters_across; /* the network sees its letters standing across its length */
+    bool is_print;       /* clean ink on a plain ground, so that `tones` holds and the box fits the ink */
+    bool rejected;       /* a near miss */
+    bool dropped;        /* until text_boxes_sweep() removes it */
 } text_box;
 
 typedef struct text_boxes {

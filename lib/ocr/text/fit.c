@@ -73,6 +73,7 @@ static ocrprep_status add_shape(const shape_settings *settings, const text_kerne
     text_shape *shape = &polygons->items[polygons->count - 1];
     shape->score = kernel->score;
     shape->height = kernel->area / core.length + 2 * growth;
+    shape->letters_across = fabsf(core.axis.x * kernel->heading.y - core.axis.y * kernel->heading.x) > 0.25f;
     shape->rejected = !is_accepted(settings, kernel);
     return shape->rejected ? OCRPREP_OK : kernel_band(kernel, &core, settings->expand, &shape->band, error);
 }

@@ -10,10 +10,11 @@
 #define READ_ABOVE 0.4f
 #define READ_BESIDE 1.4f
 #define ACCENT_REACH 0.15f
-#define SIGN_REACH 0.7f  /* from a line's end to a sign or a character that the network left out */
-#define WORD_REACH 0.15f /* the same for a word */
-#define MOST_ROOM 0.12f  /* kept above and below the ink, besides the margin */
-#define SPECK 0.004f     /* an area, in square heights */
+#define SIGN_REACH 0.7f     /* from a line's end to a sign or a character that the network left out */
+#define WORD_REACH 0.15f    /* the same for a word */
+#define MOST_ROOM 0.12f     /* kept above and below the ink, besides the margin */
+#define VISIBLE_DRIFT 0.07f /* of a baseline, from one end of its box to the other */
+#define SPECK 0.004f        /* an area, in square heights */
 
 #define PLAIN 0.7f /* the least plainness of print's ground */
 #define VERY_PLAIN 0.88f
@@ -29,17 +30,22 @@ typedef struct piece_list {
     size_t count, capacity;
 } piece_list;
 
+typedef struct box_result {
+    text_box text;
+    piece_list pieces; /* in its frame */
+} box_result;
+
 typedef struct reading {
     const ocrprep_settings *settings;
     ocrprep_view page;
     text_boxes *boxes;
     bounds_index index;
-    piece_list *pieces; /* by box, in its frame */
+    box_result *results; /* by box */
 } reading;
 
 typedef struct box_ink {
     const reading *job;
-    const text_box *text;
+    const text_box *text, *original;
     ink_marks marks;
     bool *own; /* by mark */
     bounds extent;
@@ -48,7 +54,7 @@ typedef struct box_ink {
 static bool is_free(const box_ink *ink, const ink_mark *mark)
 {
     ocrprep_point centre = box_to_page(&ink->text->box, mark_centre(mark).x, mark_centre(mark).y);
-    return !mark->cut && !text_boxes_claim(ink->job->boxes, &ink->job->index, ink->text, centre);
+    return !mark->cut && !text_boxes_claim(ink->job->boxes, &ink->job->index, ink->original, centre);
 }
 
 /* Takes the marks that lie in the box. Returns their share of the ink there. */
@@ -143,13 +149,28 @@ static bool fills_box(const box_ink *ink)
            box.right - ink->extent.right < slack;
 }
 
-static ocrprep_status read_marks(box_ink *ink, text_box *text, piece_list *pieces, ocrprep_error *error)
+static ocrprep_status read_letters(box_ink *ink, text_box *text, ocrprep_error *error)
 {
+    oriented_box around = box_grown(&text->box, READ_BESIDE * text->height, READ_ABOVE * text->height);
+    TRY(marks_find(ink->job->page, &text->box, box_extent(&around), text->height, NULL, &ink->marks, error));
+    free(ink->own);
     ink->own = alloc_zeroed(ink->marks.count, sizeof *ink->own);
     if (!ink->own)
         return FAIL_MEMORY(error);
     text->tones = ink->marks.tones;
     text->is_print = ink->marks.plainness >= PLAIN && take_letters(ink) >= OWN_SHARE && fills_box(ink);
+    return OCRPREP_OK;
+}
+
+static ocrprep_status read_text(box_ink *ink, text_box *text, piece_list *pieces, ocrprep_error *error)
+{
+    TRY(read_letters(ink, text, error));
+    float slope = text->is_print ? marks_slope(&ink->marks, ink->own, text->height) : 0;
+    if (fabsf(slope) * text->box.length > VISIBLE_DRIFT * text->height) {
+        oriented_box turned = {.axis = text->box.axis};
+        text->box.axis = box_to_page(&turned, cosf(atanf(slope)), sinf(atanf(slope)));
+        TRY(read_letters(ink, text, error));
+    }
     if (!text->is_print)
         return OCRPREP_OK;
     take_accents(ink);
@@ -160,18 +181,16 @@ static ocrprep_status read_marks(box_ink *ink, text_box *text, piece_list *piece
     return cut_pieces(ink, pieces, error);
 }
 
+/* It works on a copy, since other threads are reading the boxes as the network left them. */
 static ocrprep_status read_box(void *context, size_t index, ocrprep_error *error)
 {
     const reading *job = context;
-    text_box *text = &job->boxes->items[index];
-    if (text->band.count > 0 || text->flags & REGION_VERTICAL)
+    box_result *result = &job->results[index];
+    result->text = job->boxes->items[index];
+    if (result->text.band.count > 0)
         return OCRPREP_OK;
-    oriented_box around = box_grown(&text->box, READ_BESIDE * text->height, READ_ABOVE * text->height);
-    box_ink ink = {job, text};
-    ocrprep_status status =
-        marks_find(job->page, &text->box, box_extent(&around), text->height, NULL, &ink.marks, error);
-    if (status == OCRPREP_OK)
-        status = read_marks(&ink, text, &job->pieces[index], error);
+    box_ink ink = {job, &result->text, &job->boxes->items[index]};
+    ocrprep_status status = read_text(&ink, &result->text, &result->pieces, error);
     free(ink.own);
     free(ink.marks.items);
     return status;
@@ -201,8 +220,9 @@ static void weigh_evidence(const reading *job)
     text_box *first = job->boxes->items, *end = first + job->boxes->count;
     for (text_box *text = first; text < end; text++) {
         text->dropped = text->rejected && is_hidden(job, text);
+        bool fills_page = text->height > job->page.height / 3.0f && text->box.length > job->page.width / 3.0f;
         bool in_document = has_company(job->boxes, text);
-        if (text->is_print && in_document)
+        if (text->is_print && (in_document || fills_page))
             text->score += PRINT_BONUS * (1 - text->score);
         else if (!text->is_print && !in_document && text->band.count == 0)
             text->score -= CLUTTER_COST * (1 - text->score);
@@ -217,14 +237,14 @@ static ocrprep_status replace_by_pieces(const reading *job, ocrprep_error *error
     float margin = job->settings->shape.margin;
     for (size_t i = 0; i < count; i++) {
         text_box whole = job->boxes->items[i];
-        const piece_list *pieces = &job->pieces[i];
+        const piece_list *pieces = &job->results[i].pieces;
         if (whole.rejected || whole.dropped || pieces->count == 0)
             continue;
         job->boxes->items[i].dropped = true;
         for (size_t j = 0; j < pieces->count; j++) {
             text_box piece = whole;
             piece.box = box_with_extent(&whole.box, pieces->items[j]);
-            piece.height = fminf(whole.height, 1.3f * piece.box.height);
+            piece.height = CLAMP(1.3f * piece.box.height, 0.72f * whole.height, whole.height);
             piece.room = CLAMP((whole.box.height - piece.box.height) / 2, -0.7f * margin * piece.height,
                                MOST_ROOM * piece.height);
             piece.line = i + 1;
@@ -257,21 +277,23 @@ static ocrprep_status drop_doubles(reading *job, ocrprep_error *error)
 ocrprep_status ink_read(const ocrprep_engine *engine, ocrprep_view page, text_boxes *boxes, ocrprep_error *error)
 {
     size_t count = boxes->count;
-    reading job = {engine->settings, page, boxes, .pieces = alloc_zeroed(count, sizeof *job.pieces)};
-    if (!job.pieces)
+    reading job = {engine->settings, page, boxes, .results = alloc_zeroed(count, sizeof *job.results)};
+    if (!job.results)
         return FAIL_MEMORY(error);
     ocrprep_status status = text_boxes_index(boxes, &job.index, error);
     if (status == OCRPREP_OK)
         status = parallel_for(engine->pool, count, read_box, &job, error);
     if (status == OCRPREP_OK) {
+        for (size_t i = 0; i < count; i++)
+            boxes->items[i] = job.results[i].text;
         weigh_evidence(&job);
         status = replace_by_pieces(&job, error);
     }
     if (status == OCRPREP_OK)
         status = drop_doubles(&job, error);
     for (size_t i = 0; i < count; i++)
-        free(job.pieces[i].items);
-    free(job.pieces);
+        free(job.results[i].pieces.items);
+    free(job.results);
     bounds_index_free(&job.index);
     return status;
 }

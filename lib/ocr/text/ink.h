@@ -6,10 +6,14 @@
 #include "ocr/text/boxes.h"
 
 #define PIECE_GAP 0.45f /* a line is cut at gaps of this many text heights */
+#define INK_SCORE 0.75f /* of what the ink alone has shown: the default least score */
 
 /* Reads the ink of each box. That settles the doubtful ones, and fits the others to their accents, tails and signs.
  * Lines are left in pieces, cut at their wide gaps, for lines_join(). */
 ocrprep_status ink_read(const ocrprep_engine *engine, ocrprep_view page, text_boxes *boxes, ocrprep_error *error);
+
+/* Replaces the boxes on columns of upright characters with one box for each column. */
+ocrprep_status ink_find_vertical(ocrprep_view page, text_boxes *boxes, ocrprep_error *error);
 
 /* Adds the lone marks that stand in the rows of other text, such as a dash in a table's cell. */
 ocrprep_status ink_add_lone_marks(const ocrprep_engine *engine, ocrprep_view page, text_boxes *boxes,

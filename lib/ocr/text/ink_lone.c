@@ -6,14 +6,14 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
+#include "core/page.h"
 
 /* In text heights. */
 #define FARTHEST 24
 #define READ_ABOVE 0.45f
 #define CLEARANCE 0.5f
 
-#define LONE_SCORE 0.75f /* the default least score, so that asking for more switches this off */
-#define PLAIN 0.9f       /* the least plainness of the ground that is searched */
+#define PLAIN 0.9f /* the least plainness of the ground that is searched */
 
 typedef struct row_search {
     ocrprep_view page;
@@ -95,7 +95,7 @@ static ocrprep_status search_side(const row_search *job, size_t index, int direc
         bounds row = {mark->area.left, -text->box.height / 2, mark->area.right, text->box.height / 2};
         lone.box = box_with_extent(&text->box, bounds_union(row, mark->area));
         lone.line = 0;
-        lone.score = LONE_SCORE;
+        lone.score = INK_SCORE;
         if (!text_boxes_claim(job->boxes, &job->index, NULL, lone.box.centre))
             TRY(text_boxes_add(&job->found[index], &lone, error));
     }
@@ -105,7 +105,8 @@ static ocrprep_status search_side(const row_search *job, size_t index, int direc
 static ocrprep_status search_row(void *context, size_t index, ocrprep_error *error)
 {
     const row_search *job = context;
-    if (!job->boxes->items[index].is_print || job->boxes->items[index].rejected)
+    const text_box *text = &job->boxes->items[index];
+    if (!text->is_print || text->rejected || text->flags & REGION_VERTICAL)
         return OCRPREP_OK;
     ink_marks marks = {0};
     ocrprep_status status = search_side(job, index, 1, &marks, error);
@@ -127,8 +128,6 @@ static ocrprep_status add_once(text_boxes *boxes, size_t first_lone, text_box *l
 ocrprep_status ink_add_lone_marks(const ocrprep_engine *engine, ocrprep_view page, text_boxes *boxes,
                                   ocrprep_error *error)
 {
-    if (engine->settings->shape.min_score > LONE_SCORE)
-        return OCRPREP_OK;
     size_t count = boxes->count;
     row_search job = {page, boxes, .found = alloc_zeroed(count, sizeof *job.found)};
     if (!job.found)

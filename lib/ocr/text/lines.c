@@ -164,6 +164,10 @@ static bool line_goes_on(const joining *job, size_t at)
     const gap *own = &job->gaps[at];
     const text_box *piece = &job->boxes->items[at], *next = &job->boxes->items[own->next];
     float height = fmaxf(piece->height, next->height), width = own->width / height;
+    /* The spaces of a justified line are all alike, and two other rows may share one by chance. */
+    bool justified = own->covered && !is_repeated(own) && width < 3 && count_alike(job, at, 0.8f, false) >= 2;
+    if (justified && !is_letter(piece) && !is_letter(next) && width > CELL_GAP)
+        return true;
     if (own->aligned >= FEW_ROWS && width > CELL_GAP)
         return false;
     if (is_repeated(own) && width > PIECE_GAP * 0.9f &&
@@ -177,10 +181,7 @@ static bool line_goes_on(const joining *job, size_t at)
                     reach_from(job, at, false) + reach_from(job, own->next, true) > 1.5f * COLUMN_WIDTH * height;
     if (width < (seen_as_one ? WIDE_GAP : WORD_SPACE) * (in_prose ? 2 : 1))
         return true;
-    if (is_letter(piece) && is_letter(next))
-        if (count_alike(job, at, 0.35f, true) >= 3)
-            return true;
-    return own->covered && width < 3 && count_alike(job, at, 0.8f, false) >= 2;
+    return justified || (is_letter(piece) && is_letter(next) && count_alike(job, at, 0.35f, true) >= 3);
 }
 
 static void link_rows(const joining *job)
@@ -212,7 +213,7 @@ static bool absorb(text_box *line, const text_box *piece)
 {
     oriented_box frame = line->box.length >= piece->box.length ? line->box : piece->box;
     bounds both = bounds_union(box_extent_of(&frame, &line->box), box_extent_of(&frame, &piece->box));
-    float highest = fmaxf(fmaxf(line->box.height, piece->box.height), 0.8f * line->height);
+    float highest = fmaxf(fmaxf(line->box.height, piece->box.height), 0.9f * fmaxf(line->height, piece->height));
     if (both.bottom - both.top > 1.3f * highest)
         return false;
     float share = piece->box.length / (line->box.length + piece->box.length);

@@ -13,6 +13,7 @@ typedef struct ink_tones {
 typedef struct ink_mark {
     bounds area; /* in the frame that was asked for */
     float size;  /* its pixels' area */
+    float rim;   /* the length, across the frame, of the edges that face along it: more for more strokes */
     bool cut;    /* it runs out of the part that was read */
 } ink_mark;
 
@@ -27,6 +28,9 @@ typedef struct ink_marks {
  * text: it gives the tones, and long level strokes are left out, so that an underline does not join its letters. */
 ocrprep_status marks_find(ocrprep_view page, const oriented_box *frame, bounds extent, float height,
                           const ink_tones *tones, ink_marks *marks, ocrprep_error *error);
+
+/* The slope, v over u, of the line on which most of the chosen marks stand; 0 if they stand on none. */
+float marks_slope(const ink_marks *marks, const bool *chosen, float height);
 
 static inline float mark_width(const ink_mark *mark)
 {

@@ -7,9 +7,10 @@
 #include "ocr/text/ink.h"
 
 /* In text heights: how far the network's own boxes reach beyond the ink's ends. A box fitted to ink gets the same. */
+#define LEAST_MARGIN 0.06f /* kept however close the next line is */
 #define ROOM_BESIDE 0.17f
 
-#define BODY 0.5f /* the share of a line's height, about its middle, that another line's margin keeps out of */
+#define BODY 0.5f /* the share of a loose box's height, about its middle, that another line's margin keeps out of */
 
 typedef struct finishing {
     const ocrprep_settings *settings;
@@ -27,19 +28,22 @@ static oriented_box with_margin(const finishing *job, const text_box *text)
     /* Ink is never given up, but a box that is only the network's guess may be too high. */
     oriented_box least = box_grown(&text->box, 0, text->is_print ? 0 : -0.2f * text->box.height);
     bounds own = box_extent(&least), extent = box_extent(&wanted);
+    float least_margin = text->is_print ? LEAST_MARGIN * text->height : 0;
     size_t id;
     for (bounds_query near = {&job->index, box_bounds(&wanted)}; bounds_query_next(&near, &id);) {
         const text_box *other = &job->boxes->items[id];
         if (other == text || other->band.count > 0 || fabsf(dot(other->box.axis, text->box.axis)) < 0.99f)
             continue;
-        oriented_box body = {other->box.centre, text->box.axis, other->box.length, BODY * other->box.height};
+        oriented_box body = {other->box.centre, text->box.axis, other->box.length,
+                             (other->is_print ? 1 : BODY) * other->box.height};
         bounds place = box_extent_of(&text->box, &body);
         bool stacked =
             fminf(place.right, own.right) - fmaxf(place.left, own.left) > (text->is_print ? 0 : text->box.length / 2);
-        if (place.bottom <= own.top && stacked)
-            extent.top = fmaxf(extent.top, place.bottom);
-        else if (place.top >= own.bottom && stacked)
-            extent.bottom = fminf(extent.bottom, place.top);
+        float middle = (place.top + place.bottom) / 2;
+        if (stacked && middle < own.top)
+            extent.top = fmaxf(extent.top, fminf(place.bottom, own.top - least_margin));
+        else if (stacked && middle > own.bottom)
+            extent.bottom = fminf(extent.bottom, fmaxf(place.top, own.bottom + least_margin));
         else if (place.top < own.bottom && place.bottom > own.top && place.left >= own.right)
             extent.right = fminf(extent.right, (own.right + place.left) / 2 - 0.1f);
         else if (place.top < own.bottom && place.bottom > own.top && place.right <= own.left)
@@ -98,7 +102,10 @@ static ocrprep_status add_region(const finishing *job, const text_box *text, ocr
 static ocrprep_status refine(const ocrprep_engine *engine, ocrprep_view image, text_boxes *boxes, ocrprep_error *error)
 {
     TRY(ink_read(engine, image, boxes, error));
-    TRY(ink_add_lone_marks(engine, image, boxes, error));
+    if (engine->settings->shape.min_score <= INK_SCORE) {
+        TRY(ink_find_vertical(image, boxes, error));
+        TRY(ink_add_lone_marks(engine, image, boxes, error));
+    }
     return engine->settings->search.level == LEVEL_LINE ? lines_join(boxes, error) : OCRPREP_OK;
 }
 
