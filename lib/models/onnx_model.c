@@ -1,9 +1,13 @@
 #include "models/onnx_model.h"
 
+#include <fenv.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __SSE2__
+#include <pmmintrin.h>
+#endif
 
 #include "core/memory.h"
 #include "models/onnx_files.h"
@@ -114,6 +118,18 @@ static ocrprep_status inspect(onnx_model *model, ocrprep_error *error)
     return model->output.rank == 0 ? OCRPREP_OK : check_output(model->kind, &model->output, error);
 }
 
+/* PP-OCR's weights hold many denormal numbers, on which some x86 processors are a hundred times slower. Returns the
+ * thread's floating-point state from before, to be put back. */
+static fenv_t flush_denormals(void)
+{
+    fenv_t before;
+    fegetenv(&before);
+#ifdef __SSE2__
+    _mm_setcsr(_mm_getcsr() | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+#endif
+    return before;
+}
+
 static ocrprep_status set_options(OrtSessionOptions *options, const models_settings *settings, int threads,
                                   ocrprep_error *error)
 {
@@ -123,6 +139,7 @@ static ocrprep_status set_options(OrtSessionOptions *options, const models_setti
     /* It would keep a plan for each shape, and nearly every input has a new one. */
     TRY(ort_check(ort.DisableMemPattern(options), error));
     TRY(ort_check(ort.AddSessionConfigEntry(options, "session.use_env_allocators", "1"), error));
+    TRY(ort_check(ort.AddSessionConfigEntry(options, "session.set_denormal_as_zero", "1"), error));
     return ort_add_provider(options, settings->provider, &settings->provider_options, error);
 }
 
@@ -133,7 +150,9 @@ static ocrprep_status start_session(onnx_model *model, const models_settings *se
     TRY(ort_check(ort.CreateSessionOptions(&options), error));
     ocrprep_status status = set_options(options, settings, threads, error);
     if (status == OCRPREP_OK) {
+        fenv_t before = flush_denormals();
         status = ort_check(ort.CreateSession(ort.environment, model->path, options, &model->session), error);
+        fesetenv(&before);
         if (status != OCRPREP_OK)
             error_prefix(error, "%s is not an ONNX model that ONNX Runtime %s can load", model->path, ort.version);
     }
@@ -224,8 +243,10 @@ ocrprep_status onnx_model_run(const onnx_model *model, const ocrprep_tensor *inp
                   error));
     const char *input_name = model->input_name, *output_name = model->output_name;
     const OrtValue *given = value;
+    fenv_t before = flush_denormals();
     ocrprep_status status =
         ort_check(ort.Run(model->session, NULL, &input_name, &given, 1, &output_name, 1, &output->owner), error);
+    fesetenv(&before);
     ort.ReleaseValue(value);
     if (status == OCRPREP_OK)
         status = read_output(model, input->shape[0], output, error);
