@@ -9,6 +9,8 @@ import tarfile
 from collections import Counter
 from html.parser import HTMLParser
 
+from articles import show, text_page
+from image_files import pdf
 from labelled import LabelsTest, box
 from support import png_bytes, read_png
 
@@ -141,11 +143,13 @@ class Check(LabelsTest):
         self.write("page.png", noise(1, 200, 90))
         texts = ["fine", "x" * 26, "fine too"]
         self.records([{"points": box(0, 30 * i, 200, 30 * i + 30), "text": text} for i, text in enumerate(texts)])
-        for layout in ("crops", "paddle-rec", "tesstrain", "doctr", "lmdb", "imagefolder", "webdataset"):
+        for layout in ("crops", "paddle-rec", "tesstrain", "doctr", "lmdb", "imagefolder", "webdataset", "npy"):
             self.crop("labels.jsonl", "--layout", layout, "--split", "0,100", out=layout)
             report = self.ocrprep("check", layout, "--stride", 0, status=1).stdout
             self.assertIn(f"3 samples ({layout}): val 3, 1 with findings", report)
             self.assertIn("too long: 1", report)
+        self.write("npy/val/images.npy", (self.dir / "npy/val/images.npy").read_bytes()[:-4])
+        self.assertEqual(self.findings("npy", "--stride", 0)[-1], ("bad-entry", "val", "val/index.jsonl"))
         self.write("cut/data.mdb", (self.dir / "lmdb/val/data.mdb").read_bytes()[:9000])
         self.assertEqual(
             (self.findings("cut"), self.details), ([("bad-entry", "train", "data.mdb")], ["the file ends early"])
@@ -163,6 +167,12 @@ class Check(LabelsTest):
         ]
         self.records(*halves, name="out/manifest.jsonl")
         self.assertEqual(self.findings("out"), [("leaked-document", "test", "page.png")])
+
+    def test_a_set_that_was_split_by_page_on_purpose(self):
+        self.write("a.pdf", pdf(*(text_page(show([(10, 20, f"page {i}")]), size=(60, 40)) for i in range(4))))
+        self.ocrprep("detect", "a.pdf", "--text-from", "pdf", "-o", "out", "--split", "50,50", "--split-by", "page")
+        self.assertEqual({page["split"] for page in self.manifest("out")}, {"train", "val"})
+        self.assertIn("its splits share documents", self.ocrprep("check", "out").stdout)
 
     def test_the_page_stands_alone_and_keeps_text_as_text(self):
         label, name = "<script>alert('&amp;')</script>\x1b[2J", "<b>\"x'.png"

@@ -11,12 +11,12 @@
 #define OWN_DICTIONARY "dict.txt"
 
 extern const sample_source lmdb_source, imagefolder_source, doctr_source, webdataset_source, tesstrain_source,
-    text_list_source, tsv_list_source;
+    text_list_source, tsv_list_source, npy_source;
 
 /* A file belongs to the first whose ending it has. */
 static const sample_source *const sources[] = {&lmdb_source,       &imagefolder_source, &doctr_source,
                                                &webdataset_source, &tesstrain_source,   &text_list_source,
-                                               &tsv_list_source};
+                                               &tsv_list_source,   &npy_source};
 
 void ocrprep_check_options_init(ocrprep_check_options *options, size_t size)
 {

@@ -87,6 +87,7 @@ struct ocrprep_check {
     char *dictionary_path;
     character_set *dictionary;
     text_list layouts;
+    bool is_split_by_page; /* on purpose, so that a document in two splits is no finding */
 
     thread_pool *pool;
     sample pending[SAMPLES_AT_ONCE];

@@ -161,6 +161,8 @@ void check_add_limits(buffer *out, const ocrprep_check *check)
         buffer_printf(out, "the dictionary %s", check->dictionary_path);
     else
         buffer_add_text(out, "no dictionary");
+    if (check->is_split_by_page)
+        buffer_add_text(out, ". The set was split by page, so its splits share documents");
 }
 
 ocrprep_status report_finish(buffer *out, char **report, ocrprep_error *error)

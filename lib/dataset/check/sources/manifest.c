@@ -1,8 +1,11 @@
 /* Our own manifest, which alone knows the document that each sample came from. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "core/file.h"
 #include "dataset/check/source.h"
+#include "labels/json.h"
 #include "labels/label_file.h"
 #include "labels/record.h"
 
@@ -43,7 +46,8 @@ static ocrprep_status read_page(const source_file *file, const manifest_state *s
             if (region->copies.items[k].crop)
                 TRY(source_add_file(file, region->copies.items[k].crop, entry, error));
     }
-    return page->split ? judge_document(file, state->splits, page, split, error) : OCRPREP_OK;
+    return page->split && !file->check->is_split_by_page ? judge_document(file, state->splits, page, split, error)
+                                                         : OCRPREP_OK;
 }
 
 static ocrprep_status read_line(const source_file *file, void *context, char *line, size_t number, ocrprep_error *error)
@@ -60,8 +64,21 @@ static ocrprep_status read_line(const source_file *file, void *context, char *li
     return status;
 }
 
+/* Without a run.json that can be read, the stricter check is made. */
+static bool was_split_by_page(const char *folder)
+{
+    char *path = path_join(folder, "run.json");
+    json_t *run = path ? json_load_file(path, 0, NULL) : NULL;
+    const char *unit = json_text_at(json_object_get(run, "settings"), "split-by");
+    bool by_page = unit && strcmp(unit, "page") == 0;
+    json_decref(run);
+    free(path);
+    return by_page;
+}
+
 ocrprep_status manifest_check(const source_file *file, bool as_samples, ocrprep_error *error)
 {
+    file->check->is_split_by_page = was_split_by_page(file->folder);
     manifest_state state = {as_samples, json_object()};
     ocrprep_status status = state.splits ? source_read_lines(file, read_line, &state, error) : FAIL_MEMORY(error);
     json_decref(state.splits);
