@@ -3,6 +3,7 @@
 #include "codecs/transparency.h"
 #include "image/orient.h"
 #include "image/resize.h"
+#include "kernels/image.h"
 
 #include <limits.h>
 #include <math.h>
@@ -83,15 +84,32 @@ ocrprep_point stored_to_displayed(const page_facts *facts, ocrprep_point stored)
     return turn.swap ? (ocrprep_point){(float)y, (float)x} : (ocrprep_point){(float)x, (float)y};
 }
 
+/* Pixels that are compared or moved at once. */
+enum { RUN = 2048 };
+
+static bool is_grey(const uint8_t *rgb, size_t count)
+{
+    uint8_t repeated[3 * RUN];
+    for (size_t done = 0; done < count; done += RUN) {
+        const int run = (int)MIN(RUN, count - done);
+        image_kernels_in_use()->reorder((const int[]){0, 0, 0}, rgb + 3 * done, 3, run, repeated, 3);
+        if (memcmp(rgb + 3 * done, repeated, 3 * (size_t)run) != 0)
+            return false;
+    }
+    return true;
+}
+
 static void keep_first_channel_if_grey(ocrprep_image *image)
 {
-    size_t count = (size_t)image->width * image->height;
-    uint8_t *pixels = image->pixels;
-    for (const uint8_t *pixel = pixels; pixel < pixels + 3 * count; pixel += 3)
-        if (pixel[0] != pixel[1] || pixel[0] != pixel[2])
-            return;
-    for (size_t i = 0; i < count; i++)
-        pixels[i] = pixels[3 * i];
+    const size_t count = (size_t)image->width * image->height;
+    if (!is_grey(image->pixels, count))
+        return;
+    uint8_t grey[RUN];
+    for (size_t done = 0; done < count; done += RUN) {
+        const int run = (int)MIN(RUN, count - done);
+        image_kernels_in_use()->reorder((const int[]){0}, image->pixels + 3 * done, 3, run, grey, 1);
+        memcpy(image->pixels + done, grey, run);
+    }
     image->channels = 1;
     image->stride = image->width;
 }

@@ -14,6 +14,9 @@
 #define STBI_NO_LINEAR
 #define STBI_NO_ZLIB
 #define STBI_FAILURE_USERMSG
+#define STBI_MALLOC(size) alloc_array(size, 1)
+#define STBI_REALLOC realloc
+#define STBI_FREE free
 #define STBI_MAX_DIMENSIONS (1 << 28)
 /* stb declares the functions that the switches above leave out. */
 #pragma GCC diagnostic ignored "-Wunused-function"
@@ -41,7 +44,7 @@ static char *stbi_zlib_decode_malloc_guesssize_headerflag(const char *data, int 
     enum libdeflate_result result = LIBDEFLATE_INSUFFICIENT_SPACE;
     for (size_t i = 0; i < COUNT_OF(rooms) && result == LIBDEFLATE_INSUFFICIENT_SPACE; i++) {
         size_t room = MIN(rooms[i], INT_MAX), used = 0;
-        char *out = malloc(room);
+        char *out = alloc_array(room, 1);
         result = out ? inflate(data, len, parse_header, out, room, &used) : LIBDEFLATE_SHORT_OUTPUT;
         *outlen = (int)used;
         if (result == LIBDEFLATE_SUCCESS)

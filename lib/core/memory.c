@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define CACHE_LINE 64
 
@@ -10,10 +11,21 @@ void ocrprep_free(void *memory)
     free(memory);
 }
 
+void prefer_huge_pages(void *memory, size_t size)
+{
+    const size_t before = -(uintptr_t)memory % HUGE_PAGE;
+    if (memory && size >= before + HUGE_PAGE)
+        madvise((char *)memory + before, (size - before) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
+
 void *alloc_array(size_t count, size_t item_size)
 {
     size_t size;
-    return size_multiply(count, item_size, &size) ? malloc(MAX(size, 1)) : NULL;
+    if (!size_multiply(count, item_size, &size))
+        return NULL;
+    void *memory = malloc(MAX(size, 1));
+    prefer_huge_pages(memory, size);
+    return memory;
 }
 
 void *alloc_zeroed(size_t count, size_t item_size)

@@ -1,11 +1,8 @@
 #include "models/network_memory.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "core/memory.h"
-
-enum { HUGE_PAGE = 2 << 20 };
 
 work_block *work_block_new(size_t count)
 {
@@ -13,8 +10,7 @@ work_block *work_block_new(size_t count)
     work_block *block = aligned_alloc(HUGE_PAGE, size);
     if (!block)
         return NULL;
-    /* Only a hint. Faulting in small pages costs more than filling them. */
-    madvise(block, size, MADV_HUGEPAGE);
+    prefer_huge_pages(block, size);
     *block = (work_block){.count = (size - sizeof *block) / sizeof(float)};
     return block;
 }
