@@ -107,8 +107,9 @@ lint: test-build
 
 bench: test-build
 	@scripts/install-packages oracles
-	cmake --build $(BUILD) --target benchmarks
-	python=$$(scripts/python-env oracles tests/oracles/requirements/*.txt) && "$$python" -B tests/bench/run.py $(BENCH_FLAGS)
+	cmake --build $(BUILD) --target benchmarks imaging_bridge
+	python=$$(scripts/python-env bench tests/oracles/requirements/*.txt tests/bench/requirements.txt) && \
+	    "$$python" -B tests/bench/run.py $(BENCH_FLAGS)
 
 clean:
 	rm -rf $(BUILD) demo

@@ -3,25 +3,23 @@
 Both sides run in this process, on one thread, in turns. Each turn gives its least CPU time of a few runs.
 """
 
-import argparse
 import ctypes
-import statistics
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from timing import compare_calls
+
+# isort: split
 import cv2
 import numpy as np
+import support
 from rapidocr.ch_ppocr_det.utils import DBPostProcess
+from score_maps import text_map
 
-TESTS = Path(__file__).resolve().parents[1]
-sys.path[:0] = [str(TESTS / "cli"), str(TESTS / "oracles")]
-
-import support  # noqa: E402
-from score_maps import text_map  # noqa: E402
+cv2.setNumThreads(1)
 
 Pointer = ctypes.c_void_p
 Work = Callable[[], int]  # returns how many shapes it found
@@ -82,52 +80,33 @@ def our_boxes(scores: Any, path: Path) -> Work:
     return run
 
 
-def least_time(work: Work) -> float:
-    times = []
-    for _ in range(5):
-        start = time.thread_time()
-        work()
-        times.append(time.thread_time() - start)
-    return min(times)
-
-
-def compare(title: str, ours: Work, theirs: Work, rounds: int) -> None:
+def compare(title: str, ours: Work, peer: str, theirs: Work, rounds: int) -> None:
     if ours() != theirs():
         sys.exit(f"{title}: we find {ours()} shapes and the peer {theirs()}")
-    turns = [(least_time(ours), least_time(theirs)) for _ in range(rounds)]
-    ratios = [peer / own for own, peer in turns]
-    own, peer = (1000 * statistics.median(times) for times in zip(*turns, strict=True))
-    print(
-        f"{title:<38} {ours():>6} shapes  ours {own:6.2f} ms  peer {peer:6.2f} ms  "
-        f"{statistics.median(ratios):5.1f} times ({min(ratios):.1f} to {max(ratios):.1f})"
-    )
+    compare_calls(f"{title}, {ours()} shapes", ours, {peer: theirs}, rounds)
 
 
 def compare_contours(title: str, mask: Any, rounds: int) -> None:
     def opencv() -> int:
         return len(cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0])
 
-    compare(f"contours, {title}", our_contours(mask.view(np.uint8)), opencv, rounds)
+    compare(f"Contours, {title}", our_contours(mask.view(np.uint8)), "OpenCV", opencv, rounds)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=7)
-    rounds = parser.parse_args().rounds
-    cv2.setNumThreads(1)
+def contours(options):
+    dense = (text_map(0) > 0.3).astype(np.uint8)
+    compare_contours("dense page", dense, options.rounds)
+    compare_contours("nearly empty page", np.pad(dense[:66, :300], ((300, 370), (300, 360))), options.rounds)
+    compare_contours("noise", np.random.default_rng(0).integers(0, 2, (400, 400), np.uint8), options.rounds)
+
+
+def polygons(options):
     scores = text_map(0)
-    dense = (scores > 0.3).astype(np.uint8)
-    compare_contours("dense page", dense, rounds)
-    compare_contours("nearly empty page", np.pad(dense[:66, :300], ((300, 370), (300, 360))), rounds)
-    compare_contours("noise", np.random.default_rng(0).integers(0, 2, (400, 400), np.uint8), rounds)
-
-    rapidocr = DBPostProcess(thresh=0.3, box_thresh=0.5, unclip_ratio=1.6, use_dilation=True)
+    post_process = DBPostProcess(thresh=0.3, box_thresh=0.5, unclip_ratio=1.6, use_dilation=True)
     with tempfile.TemporaryDirectory() as folder:
         ours = our_boxes(scores, Path(folder) / "map.npy")
-    compare(
-        "score map to polygons, dense page", ours, lambda: len(rapidocr(scores[None, None], scores.shape)[0]), rounds
-    )
 
+    def theirs() -> int:
+        return len(post_process(scores[None, None], scores.shape)[0])
 
-if __name__ == "__main__":
-    main()
+    compare("Score map to polygons, dense page", ours, "RapidOCR", theirs, options.rounds)

@@ -1,41 +1,29 @@
 """Time the built-in networks against ONNX Runtime and OpenVINO, which run the same networks in float.
 
-Build the driver first (`cmake --build build --target network_driver`). The three take turns, several rounds over;
-each turn gives its best of a few runs. Ours also converts the pixels and rounds the maps, which the peers are spared.
+Ours also converts the pixels and rounds the maps, which the peers are spared.
 """
 
-import argparse
 import statistics
 import subprocess
-import sys
 import time
-from pathlib import Path
+from functools import partial
 
+from timing import OURS, Usage, compare, corpus_pages, least_time
+
+# isort: split
 import cv2
 import numpy as np
 import onnx
 import onnxruntime
+import openvino
+from support import BUILD
 
-sys.modules["openvino.tools.ovc"] = None  # this optional part of OpenVINO sends telemetry when it is imported
-import openvino  # noqa: E402
-
-ROOT = Path(__file__).resolve().parents[2]
-WIDTH, HEIGHT, WINDOWS, REPEATS = 960, 736, 240, 4
+WIDTH, HEIGHT, WINDOWS = 960, 736, 240
 
 
-def ours(driver, *arguments, data=b""):
-    return float(subprocess.run([driver, *map(str, arguments)], input=data, capture_output=True, check=True).stdout)
-
-
-def best_time(run, threads):
-    """Like the driver, this takes CPU time for one thread, which other programs disturb less."""
-    clock = time.process_time if threads == 1 else time.perf_counter
-    times = []
-    for _ in range(REPEATS):
-        start = clock()
-        run()
-        times.append(clock() - start)
-    return min(times)
+def driver(*arguments, data=b""):
+    command = [BUILD / "tests/network_driver", *map(str, arguments)]
+    return Usage(float(subprocess.run(command, input=data, capture_output=True, check=True).stdout))
 
 
 def peers(model, tensor, threads):
@@ -76,54 +64,30 @@ def multiply_adds(model, shape):
     return defined, done
 
 
-def compare(title, model, tensor, run_ours, options):
-    runs = peers(model, tensor, options.threads)
-    rounds = [
-        {"ocrprep": run_ours(), "peak": ours(options.driver, "peak") / options.threads}
-        | {name: best_time(run, options.threads) for name, run in runs.items()}
-        for _ in range(options.rounds)
-    ]
-    median = {name: statistics.median(times[name] for times in rounds) for name in rounds[0]}
-    print(f"{title}: {median['ocrprep'] * 1000:.1f} ms")
-    for name in runs:
-        ratios = sorted(times[name] / times["ocrprep"] for times in rounds)
-        spread = f"{ratios[0]:.2f} to {ratios[-1]:.2f}"
-        print(f"  {name}: {median[name] * 1000:.1f} ms, {statistics.median(ratios):.2f} times ours ({spread})")
-    defined, done = (n * 1e-9 * median["peak"] / median["ocrprep"] for n in multiply_adds(model, tensor.shape))
-    print(f"  of the peak {1 / median['peak']:.1f} G multiply-adds a second: {done:.0%} done, {defined:.0%} as defined")
+def compare_network(title, model, tensor, ours, options):
+    clock = time.process_time if options.threads == 1 else time.perf_counter  # as the driver chooses
+    theirs = {name: partial(least_time, run, clock) for name, run in peers(model, tensor, options.threads).items()}
+    results = compare(title, {OURS: ours} | theirs, options.rounds)
+    seconds = statistics.median(usage.seconds for usage in results[OURS])
+    peak = options.threads / statistics.median(driver("peak").seconds for _ in range(options.rounds))
+    defined, done = (count * 1e-9 / seconds / peak for count in multiply_adds(model, tensor.shape))
+    print(f"  of the peak {peak:.1f} G multiply-adds a second: {done:.0%} done, {defined:.0%} as defined")
 
 
 def compare_detector(title, image, options):
     tensor = cv2.dnn.blobFromImage(image, 1 / 127.5, mean=(127.5,) * 3)
-    arguments = ("detect", options.threads, WIDTH, HEIGHT, 3)
-    model = options.networks / "detector.onnx"
-    compare(title, model, tensor, lambda: ours(options.driver, *arguments, data=image.tobytes()), options)
+    ours = partial(driver, "detect", options.threads, WIDTH, HEIGHT, 3, data=image.tobytes())
+    compare_network(f"Detector, {WIDTH} x {HEIGHT}, {title}", options.networks / "detector.onnx", tensor, ours, options)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--driver", type=Path, default=ROOT / "build/tests/network_driver")
-    parser.add_argument("--networks", type=Path, default=ROOT / "../shared/study", help="has detector.onnx, flip.onnx")
-    parser.add_argument("--page", type=Path, help="also time this picture, resized; blank paper costs us less")
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--rounds", type=int, default=5)
-    options = parser.parse_args()
-
+def run(options):
     random = np.random.default_rng(0)
-    compare_detector(f"Detector, {WIDTH} x {HEIGHT} noise", random.integers(0, 256, (HEIGHT, WIDTH, 3), "u1"), options)
-    if options.page:
-        page = cv2.resize(cv2.imread(str(options.page)), (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
-        compare_detector(f"Detector, {options.page.name}", page, options)
-    windows = random.standard_normal((WINDOWS, 1, 32, 128), np.float32)
-    compare(
-        f"Classifier, {WINDOWS} windows",
-        options.networks / "flip.onnx",
-        windows,
-        lambda: ours(options.driver, "upright", options.threads, WINDOWS, data=windows.tobytes()),
-        options,
+    compare_detector("noise", random.integers(0, 256, (HEIGHT, WIDTH, 3), "u1"), options)
+    page = corpus_pages(options.corpus)[0]  # blank paper costs us less than noise does
+    compare_detector(
+        page.name, cv2.resize(cv2.imread(str(page)), (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA), options
     )
-    print(f"Laying out the weights: {min(ours(options.driver, 'open') for _ in range(options.rounds)) * 1000:.1f} ms")
-
-
-if __name__ == "__main__":
-    main()
+    windows = random.standard_normal((WINDOWS, 1, 32, 128), np.float32)
+    ours = partial(driver, "upright", options.threads, WINDOWS, data=windows.tobytes())
+    compare_network(f"Classifier, {WINDOWS} windows", options.networks / "flip.onnx", windows, ours, options)
+    print(f"Laying out the weights: {min(driver('open').seconds for _ in range(options.rounds)) * 1000:.1f} ms")

@@ -14,7 +14,7 @@
 #include "core/memory.h"
 #include "models/builtin.h"
 
-enum { REPEATS = 6 };
+enum { REPEATS = 5 };
 
 typedef struct bench {
     builtin *net;

@@ -1,15 +1,17 @@
 """Time resize + colour + normalise + permute from 1080p against OpenCV's blobFromImage and MNN, on one thread.
 
-Build `ocrprep` and `imaging_bridge` first; the method is that of imaging.py. Ours allocates its result in each run, as
-blobFromImage does. MNN writes into a buffer that it is given, and leaves the channels interleaved, which is less work.
+Ours allocates its result in each run, as blobFromImage does. MNN writes into a buffer that it is given, and leaves the
+channels interleaved, which is less work.
 """
 
-import argparse
 from functools import partial
 
+from timing import compare_calls
+
+# isort: split
 import cv2
 import numpy as np
-from imaging import BILINEAR, MnnProcess, Process, compare, noise  # also finds tests/oracles
+from imaging import BILINEAR, MnnProcess, Process, noise
 from pipeline_bridge import Pipeline, call, library, view_of
 
 
@@ -23,11 +25,7 @@ def mnn_job(size):
     return MnnProcess(Process("BGR", "RGB", (1920, 1080), matrix, BILINEAR, mean=(127.5,) * 4, normal=(1 / 127.5,) * 4))
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=15)
-    options = parser.parse_args()
-    cv2.setNumThreads(1)
+def run(options):
     frame = noise(1920, 1080, 3)
     for width, height in [(960, 544), (224, 224)]:
         resize, normalize = ("resize", dict(width=width, height=height)), ("normalize", dict(mean=0.5, std=0.5))
@@ -38,8 +36,4 @@ def main():
         }
         assert np.abs(pipeline.run(frame) - peers["OpenCV"]()).max() < 1e-6
         ours = partial(run_ours, pipeline, view_of(frame))
-        compare(f"1080p to a {width}x{height} tensor", ours, peers, options.rounds)
-
-
-if __name__ == "__main__":
-    main()
+        compare_calls(f"1080p to a {width}x{height} tensor", ours, peers, options.rounds)
