@@ -16,4 +16,5 @@ endif()
 # At -O2 the compiler unrolls the vector kernels by itself, and instrumenting them then takes ten times as long.
 if(OCRPREP_SANITIZE)
     set_property(SOURCE ${avx2} ${avx512} ${neon} APPEND PROPERTY COMPILE_OPTIONS -O1)
+    target_compile_definitions(objects PUBLIC KERNELS_SANITIZED)
 endif()

@@ -2,8 +2,8 @@
 #ifndef KERNELS_INLINE_H
 #define KERNELS_INLINE_H
 
-#ifdef __SANITIZE_ADDRESS__
-/* Instrumenting every unrolled copy takes GCC minutes, and checks nothing more. */
+#ifdef KERNELS_SANITIZED
+/* Instrumenting every unrolled copy takes the compiler minutes, and checks nothing more. */
 #define SPECIALISED static inline
 #define UNROLLED
 #else
