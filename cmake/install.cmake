@@ -3,8 +3,11 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(ocrprep PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+set_target_properties(ocrprep PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/${bin_to_lib}")
 set_target_properties(library PROPERTIES INSTALL_RPATH "$ORIGIN" EXPORT_NAME ocrprep)
+# One search path serves the build folder too. CMake would otherwise pad that one's with an empty entry, which makes the
+# loader take libraries from whatever folder the program is run in.
+set_target_properties(ocrprep library PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS ocrprep)
 install(TARGETS library EXPORT ocrprep INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY lib/include/ocrprep TYPE INCLUDE)

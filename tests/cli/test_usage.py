@@ -70,3 +70,8 @@ class UsageTest(CommandTest):
             result = subprocess.run([PROGRAM, "--help"], stdout=full, stderr=subprocess.PIPE, text=True)
         self.assertEqual(result.returncode, 2)
         self.assertIn("No space left", result.stderr)
+
+    def test_libraries_are_not_taken_from_the_working_folder(self):
+        for name in "libocrprep.so.0", "libm.so.6", "libjansson.so.4":
+            (self.dir / name).write_text("no library")
+        self.ocrprep("--version")
