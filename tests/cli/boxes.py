@@ -2,10 +2,9 @@
 
 import math
 
-WORDS = (
-    "harbour lantern quiet meadow seven window copper journey garden little river market yellow bridge winter "
-    "paper simple orange travel number kitchen engine forest silver morning candle"
-).split()
+VOCABULARY = """harbour lantern quiet meadow seven window copper journey garden little river market yellow bridge winter
+paper simple orange travel number kitchen engine forest silver morning candle"""
+WORDS = VOCABULARY.split()
 
 
 def phrase(seed, count):

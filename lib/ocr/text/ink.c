@@ -214,7 +214,8 @@ static bool is_hidden(const reading *job, const text_box *text)
     return false;
 }
 
-/* Texture is what the network mistakes for text, and lone characters in a document are what it doubts. */
+/* Texture is what the network mistakes for text, and lone characters, in a document or in a crop of their own, are what
+ * it doubts. */
 static void weigh_evidence(const reading *job)
 {
     text_box *first = job->boxes->items, *end = first + job->boxes->count;
@@ -222,7 +223,9 @@ static void weigh_evidence(const reading *job)
         text->dropped = text->rejected && is_hidden(job, text);
         bool fills_page = text->height > job->page.height / 3.0f && text->box.length > job->page.width / 3.0f;
         bool in_document = has_company(job->boxes, text);
-        if (text->is_print && (in_document || fills_page))
+        if (text->is_print && fills_page)
+            text->score = fmaxf(text->score, INK_SCORE);
+        else if (text->is_print && in_document)
             text->score += PRINT_BONUS * (1 - text->score);
         else if (!text->is_print && !in_document && text->band.count == 0)
             text->score -= CLUTTER_COST * (1 - text->score);

@@ -22,6 +22,7 @@ typedef struct gap {
     size_t next, previous; /* the pieces on either side of this piece, or NONE */
     float width;
     int aligned;  /* other rows that leave it open, and start or end at its edge */
+    bool walled;  /* many of them do both */
     bool covered; /* the row just above or below runs across it */
     bool joins;
 } gap;
@@ -108,12 +109,14 @@ static void survey_gap(const joining *job, size_t at)
         }
     }
     own->aligned = MAX(aligned[0], aligned[1]);
+    own->walled = MIN(aligned[0], aligned[1]) >= MANY_ROWS;
     own->covered = fminf(fminf(-open[0].top, open[0].bottom), fminf(-open[1].top, open[1].bottom)) < 3.5f * height;
 }
 
 static bool is_repeated(const gap *own)
 {
-    return own->aligned >= MANY_ROWS;
+    /* In running text, one edge of a space may line up with others by chance. */
+    return own->covered ? own->walled : own->aligned >= MANY_ROWS;
 }
 
 /* The length of the row from this piece up to the next repeated gap, in one direction. */

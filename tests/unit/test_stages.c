@@ -1,0 +1,131 @@
+/* The public stages, called one by one, are the whole of ocrprep_detect(). */
+#include "support/test.h"
+
+#include <stdlib.h>
+
+#include "core/page.h"
+#include "models/builtin.h"
+#include "ocr/detector.h"
+#include "support/canvas.h"
+
+static ocrprep_engine *engine_with(const char *changes)
+{
+    ocrprep_settings *settings = test_settings(changes);
+    ocrprep_engine *engine;
+    assert_ok(ocrprep_engine_new(settings, &engine, &test_error));
+    ocrprep_settings_free(settings);
+    return engine;
+}
+
+/* Small print asks for a closer look, and the heading for a wider one. */
+static ocrprep_image *mixed_page(void)
+{
+    ocrprep_image *image = canvas_new(1500, 900, 3);
+    canvas_text(image, (pen){.size = 230, .x = 60, .y = 260, .colour = {150, 20, 20}}, "Notice", NULL);
+    for (int row = 0; row < 8; row++)
+        canvas_text(image, (pen){.size = 13, .x = 80, .y = 400 + 30 * row}, "Small print goes on for a while", NULL);
+    canvas_text(image, (pen){.size = 30, .x = 1300, .y = 600, .angle = 170}, "Nearly upside down", NULL);
+    return image;
+}
+
+static int detect_by_stages(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page)
+{
+    ocrprep_search *search;
+    assert_ok(ocrprep_search_new(engine, image, page, &search, &test_error));
+    int looks = 0;
+    for (const ocrprep_look *look; (look = ocrprep_search_next(search)); looks++) {
+        ocrprep_input *input;
+        ocrprep_maps *maps;
+        ocrprep_polygons *polygons;
+        assert_ok(ocrprep_detection_prehandle(engine, look, &input, &test_error));
+        assert_ok(ocrprep_run_detector(engine, input, &maps, &test_error));
+        assert_ok(ocrprep_find_contours(engine, maps, &polygons, &test_error));
+        assert_ok(ocrprep_dilate_polygons(engine, maps, polygons, &test_error));
+        assert_ok(ocrprep_resize_and_clip(engine, maps, polygons, &test_error));
+        assert_ok(ocrprep_search_add(search, polygons, &test_error));
+        ocrprep_polygons_free(polygons);
+        ocrprep_maps_free(maps);
+        ocrprep_input_free(input);
+    }
+    assert_ok(ocrprep_search_finish(search, &test_error));
+    ocrprep_search_free(search);
+    assert_ok(ocrprep_turn_upright(engine, image, page, &test_error));
+    assert_ok(ocrprep_order_regions(engine, page, &test_error));
+    return looks;
+}
+
+static void stages_give_the_chains_result(void **state)
+{
+    (void)state;
+    ocrprep_image *image = mixed_page();
+    ocrprep_engine *alone = engine_with("jobs=1"), *threaded = engine_with("jobs=4");
+    ocrprep_page *whole, *staged;
+    assert_ok(ocrprep_page_new(NULL, 1, &whole, &test_error));
+    assert_ok(ocrprep_page_new(NULL, 1, &staged, &test_error));
+    assert_ok(ocrprep_detect(threaded, ocrprep_image_view(image), whole, &test_error));
+    assert_true(detect_by_stages(alone, ocrprep_image_view(image), staged) >= 3);
+
+    assert_int_equal(ocrprep_page_region_count(whole), 10);
+    assert_int_equal(ocrprep_page_region_count(staged), 10);
+    for (size_t i = 0; i < 10; i++) {
+        const ocrprep_region *a = ocrprep_page_region(whole, i), *b = ocrprep_page_region(staged, i);
+        assert_memory_equal(ocrprep_region_points(a), ocrprep_region_points(b), 4 * sizeof(ocrprep_point));
+        assert_true(ocrprep_region_score(a) == ocrprep_region_score(b));
+    }
+    ocrprep_page_free(whole);
+    ocrprep_page_free(staged);
+    ocrprep_engine_free(alone);
+    ocrprep_engine_free(threaded);
+    ocrprep_image_free(image);
+}
+
+static void tiles_leave_no_seam(void **state)
+{
+    (void)state;
+    enum { WIDTH = 5003, HEIGHT = 61 };
+    ocrprep_input input = {canvas_new(WIDTH, HEIGHT, 1)};
+    for (int x = 10; x < WIDTH; x += 290)
+        canvas_text(input.image, (pen){.size = 22, .x = x, .y = 38}, "Across every seam we go", NULL);
+    ocrprep_engine *engine = engine_with("");
+    ocrprep_maps *tiled;
+    assert_ok(ocrprep_run_detector(engine, &input, &tiled, &test_error));
+    static int8_t whole[WIDTH * HEIGHT];
+    builtin_maps planes = {.lines = whole, .stride = WIDTH};
+    assert_ok(builtin_detect(engine->builtin, NULL, ocrprep_image_view(input.image), &planes, &test_error));
+
+    int worst = 0, text = 0;
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        worst = abs(whole[i] - tiled->text.logits[i]) > worst ? abs(whole[i] - tiled->text.logits[i]) : worst;
+        text += whole[i] > 0;
+    }
+    assert_in_range(worst, 0, 1);
+    assert_true(text > 3 * WIDTH);
+    ocrprep_maps_free(tiled);
+    ocrprep_engine_free(engine);
+    ocrprep_image_free(input.image);
+}
+
+static void wrong_images_are_refused(void **state)
+{
+    (void)state;
+    ocrprep_engine *engine = engine_with("");
+    ocrprep_page *page;
+    assert_ok(ocrprep_page_new(NULL, 1, &page, &test_error));
+    uint8_t pixels[16] = {0};
+    assert_fails(ocrprep_detect(engine, (ocrprep_view){pixels, 2, 2, 4, 8}, page, &test_error), OCRPREP_BAD_ARGUMENT,
+                 "channels");
+    assert_fails(ocrprep_detect(engine, (ocrprep_view){pixels, 4, 2, 1, 3}, page, &test_error), OCRPREP_BAD_ARGUMENT,
+                 "stride");
+    ocrprep_page_free(page);
+    ocrprep_engine_free(engine);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(stages_give_the_chains_result),
+        cmocka_unit_test(tiles_leave_no_seam),
+        cmocka_unit_test(wrong_images_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
