@@ -214,6 +214,13 @@ static bool is_hidden(const reading *job, const text_box *text)
     return false;
 }
 
+/* As the pieces of a dashed rule are. */
+static bool is_flat(const piece_list *pieces)
+{
+    const bounds *piece = pieces->items;
+    return pieces->count == 1 && piece->right - piece->left > 1.6f * (piece->bottom - piece->top);
+}
+
 /* Texture is what the network mistakes for text, and lone characters, in a document or in a crop of their own, are what
  * it doubts. */
 static void weigh_evidence(const reading *job)
@@ -225,7 +232,7 @@ static void weigh_evidence(const reading *job)
         bool in_document = has_company(job->boxes, text);
         if (text->is_print && fills_page)
             text->score = fmaxf(text->score, INK_SCORE);
-        else if (text->is_print && in_document)
+        else if (text->is_print && in_document && !is_flat(&job->results[text - first].pieces))
             text->score += PRINT_BONUS * (1 - text->score);
         else if (!text->is_print && !in_document && text->band.count == 0)
             text->score -= CLUTTER_COST * (1 - text->score);

@@ -21,9 +21,10 @@
 typedef struct gap {
     size_t next, previous; /* the pieces on either side of this piece, or NONE */
     float width;
-    int aligned;  /* other rows that leave it open, and start or end at its edge */
-    bool walled;  /* many of them do both */
-    bool covered; /* the row just above or below runs across it */
+    int aligned;    /* other rows that leave it open, and start or end at its edge */
+    bool walled;    /* many of them do both */
+    bool covered;   /* the row just above or below runs across it */
+    bool justified; /* as wide as its line's other spaces, so that any rows that share it do so by chance */
     bool joins;
 } gap;
 
@@ -57,10 +58,10 @@ static bool is_same_row(const text_box *piece, const text_box *other)
     float low = fminf(piece->height, other->height), high = fmaxf(piece->height, other->height);
     if (!can_join(other) || dot(piece->box.axis, other->box.axis) < 0.99f || high > 1.7f * low)
         return false;
-    /* Compared where they meet, since each has a slope of its own. */
+    /* Compared where they meet, since each has a slope of its own. A word with tails sits lower than one without. */
     ocrprep_point start = box_from_page(&piece->box, box_to_page(&other->box, -other->box.length / 2, 0));
     float room = fabsf(piece->box.height - other->box.height) / 2;
-    return fabsf(start.y) < room + 0.2f * low &&
+    return fabsf(start.y) < room + 0.33f * low &&
            start.x > fmaxf(piece->box.length / 2 - 2 * high, -piece->box.length / 2);
 }
 
@@ -82,35 +83,57 @@ static void find_next(const joining *job, size_t at)
     }
 }
 
-/* Looks up and down the page from the gap, as far as the first row that runs across it. */
+static float row_of(bounds place)
+{
+    return (place.top + place.bottom) / 2;
+}
+
+/* Shortens the column, a range of v, to the nearest rows above and below that run across u. */
+static bounds open_part(const joining *job, const text_box *piece, bounds column, float u)
+{
+    size_t id;
+    for (bounds_query near = around(job, piece, column); bounds_query_next(&near, &id);) {
+        bounds place = beside(piece, &job->boxes->items[id]);
+        if (place.left < u && place.right > u && row_of(place) < -piece->height / 2)
+            column.top = fmaxf(column.top, row_of(place));
+        if (place.left < u && place.right > u && row_of(place) > piece->height / 2)
+            column.bottom = fminf(column.bottom, row_of(place));
+    }
+    return column;
+}
+
+/* The other rows within the column that end at u or, with `starting`, start there. */
+static int count_aligned(const joining *job, const text_box *piece, bounds column, float u, bool starting)
+{
+    int count = 0;
+    size_t id;
+    for (bounds_query near = around(job, piece, column); bounds_query_next(&near, &id);) {
+        bounds place = beside(piece, &job->boxes->items[id]);
+        float row = row_of(place), edge = starting ? place.left : place.right;
+        count += fabsf(row) > piece->height / 2 && row > column.top && row < column.bottom &&
+                 fabsf(edge - u) < 0.2f * piece->height;
+    }
+    return count;
+}
+
+/* Looks up and down the page from each edge of the gap, as far as the first row that runs across it. */
 static void survey_gap(const joining *job, size_t at)
 {
     const text_box *piece = &job->boxes->items[at];
     gap *own = &job->gaps[at];
     float height = piece->height, left = piece->box.length / 2, right = left + own->width;
     bounds column = {left - height / 2, -LOOK_ALONG * height, right + height / 2, LOOK_ALONG * height};
-    /* Open space beside the gap's left edge, and beside its right edge, is followed separately. */
-    float probes[2] = {left + PIECE_GAP * height / 2, right - PIECE_GAP * height / 2};
-    bounds open[2] = {column, column};
-    int aligned[2] = {0, 0};
-    for (int counting = 0; counting < 2; counting++) {
-        size_t id;
-        for (bounds_query near = around(job, piece, column); bounds_query_next(&near, &id);) {
-            bounds place = beside(piece, &job->boxes->items[id]);
-            float row = (place.top + place.bottom) / 2, edges[2] = {place.right - left, place.left - right};
-            for (int side = 0; side < 2 && fabsf(row) > height / 2; side++) {
-                if (counting)
-                    aligned[side] +=
-                        row > open[side].top && row < open[side].bottom && fabsf(edges[side]) < 0.2f * height;
-                else if (place.left < probes[side] && place.right > probes[side])
-                    *(row < 0 ? &open[side].top : &open[side].bottom) =
-                        row < 0 ? fmaxf(open[side].top, row) : fminf(open[side].bottom, row);
-            }
-        }
-    }
-    own->aligned = MAX(aligned[0], aligned[1]);
-    own->walled = MIN(aligned[0], aligned[1]) >= MANY_ROWS;
-    own->covered = fminf(fminf(-open[0].top, open[0].bottom), fminf(-open[1].top, open[1].bottom)) < 3.5f * height;
+    bounds by_left = open_part(job, piece, column, left + PIECE_GAP * height / 2);
+    bounds by_right = open_part(job, piece, column, right - PIECE_GAP * height / 2);
+    int ending = count_aligned(job, piece, by_left, left, false);
+    int starting = count_aligned(job, piece, by_right, right, true);
+    own->aligned = MAX(ending, starting);
+
+    column.top = fmaxf(by_left.top, by_right.top);
+    column.bottom = fminf(by_left.bottom, by_right.bottom);
+    own->covered = fminf(-column.top, column.bottom) < 3.5f * height;
+    own->walled = MIN(ending, starting) >= MANY_ROWS && count_aligned(job, piece, column, left, false) >= MANY_ROWS &&
+                  count_aligned(job, piece, column, right, true) >= MANY_ROWS;
 }
 
 static bool is_repeated(const gap *own)
@@ -127,7 +150,8 @@ static float reach_from(const joining *job, size_t at, bool forwards)
         length += job->boxes->items[at].box.length;
         size_t beyond = forwards ? job->gaps[at].next : job->gaps[at].previous;
         const gap *between = &job->gaps[forwards || beyond == NONE ? at : beyond];
-        if (beyond == NONE || is_repeated(between) || between->width > 3 * job->boxes->items[at].height)
+        if (beyond == NONE || (is_repeated(between) && !between->justified) ||
+            between->width > 3 * job->boxes->items[at].height)
             break;
         length += between->width;
         at = beyond;
@@ -156,7 +180,8 @@ static int count_alike(const joining *job, size_t at, float least, bool letters)
                 break;
             float share = there->width / job->gaps[at].width;
             alike += share > least && share < 1.25f &&
-                     (!letters || there->width < 2.9f * job->boxes->items[other].height) && !is_repeated(there);
+                     (!letters || there->width < 2.9f * job->boxes->items[other].height) && !is_repeated(there) &&
+                     (letters || there->covered);
         }
     }
     return alike;
@@ -167,14 +192,12 @@ static bool line_goes_on(const joining *job, size_t at)
     const gap *own = &job->gaps[at];
     const text_box *piece = &job->boxes->items[at], *next = &job->boxes->items[own->next];
     float height = fmaxf(piece->height, next->height), width = own->width / height;
-    /* The spaces of a justified line are all alike, and two other rows may share one by chance. */
-    bool justified = own->covered && !is_repeated(own) && width < 3 && count_alike(job, at, 0.8f, false) >= 2;
-    if (justified && !is_letter(piece) && !is_letter(next) && width > CELL_GAP)
-        return true;
-    if (own->aligned >= FEW_ROWS && width > CELL_GAP)
-        return false;
     if (is_repeated(own) && width > PIECE_GAP * 0.9f &&
         fminf(reach_from(job, at, false), reach_from(job, own->next, true)) >= COLUMN_WIDTH * height)
+        return false;
+    if (own->justified && !is_letter(piece) && !is_letter(next))
+        return true;
+    if (own->aligned >= FEW_ROWS && width > CELL_GAP)
         return false;
     /* A box that was not fitted to its ink reaches about a quarter of its height beyond it. */
     width += 0.25f * (!piece->is_print + !next->is_print);
@@ -184,7 +207,7 @@ static bool line_goes_on(const joining *job, size_t at)
                     reach_from(job, at, false) + reach_from(job, own->next, true) > 1.5f * COLUMN_WIDTH * height;
     if (width < (seen_as_one ? WIDE_GAP : WORD_SPACE) * (in_prose ? 2 : 1))
         return true;
-    return justified || (is_letter(piece) && is_letter(next) && count_alike(job, at, 0.35f, true) >= 3);
+    return own->justified || (is_letter(piece) && is_letter(next) && count_alike(job, at, 0.35f, true) >= 3);
 }
 
 static void link_rows(const joining *job)
@@ -207,6 +230,11 @@ static void link_rows(const joining *job)
     for (size_t i = 0; i < count; i++)
         if (job->gaps[i].next != NONE && job->gaps[i].width > 0)
             survey_gap(job, i);
+    for (size_t i = 0; i < count; i++) {
+        gap *own = &job->gaps[i];
+        bool may_be_space = own->next != NONE && own->width > 0 && own->width < 3 * job->boxes->items[i].height;
+        own->justified = may_be_space && count_alike(job, i, 0.8f, false) >= 2;
+    }
     for (size_t i = 0; i < count; i++)
         job->gaps[i].joins = job->gaps[i].next != NONE && line_goes_on(job, i);
 }

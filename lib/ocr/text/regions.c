@@ -10,6 +10,7 @@
 #define LEAST_MARGIN 0.06f /* kept however close the next line is */
 #define ROOM_BESIDE 0.17f
 
+#define GAP_SHARE 0.36f /* the most that a box takes of the gap to the next, so that a gutter stays open */
 #define BODY 0.5f /* the share of a loose box's height, about its middle, that another line's margin keeps out of */
 
 typedef struct finishing {
@@ -45,9 +46,9 @@ static oriented_box with_margin(const finishing *job, const text_box *text)
         else if (stacked && middle > own.bottom)
             extent.bottom = fminf(extent.bottom, fmaxf(place.top, own.bottom + least_margin));
         else if (place.top < own.bottom && place.bottom > own.top && place.left >= own.right)
-            extent.right = fminf(extent.right, (own.right + place.left) / 2 - 0.1f);
+            extent.right = fminf(extent.right, own.right + GAP_SHARE * (place.left - own.right));
         else if (place.top < own.bottom && place.bottom > own.top && place.right <= own.left)
-            extent.left = fmaxf(extent.left, (own.left + place.right) / 2 + 0.1f);
+            extent.left = fmaxf(extent.left, own.left - GAP_SHARE * (own.left - place.right));
     }
     return box_with_extent(&text->box, extent);
 }
