@@ -11,6 +11,7 @@
 
 #include "core/memory.h"
 #include "models/onnx_files.h"
+#include "models/onnx_slim.h"
 #include "models/ort.h"
 #include "models/tensor_memory.h"
 
@@ -143,19 +144,30 @@ static ocrprep_status set_options(OrtSessionOptions *options, const models_setti
     return ort_add_provider(options, settings->provider, &settings->provider_options, error);
 }
 
+static ocrprep_status load(onnx_model *model, const OrtSessionOptions *options, ocrprep_error *error)
+{
+    buffer slim = {0};
+    if (model->kind == MODEL_DETECTOR && model->on_cpu)
+        TRY(onnx_slim(model->path, &slim, error));
+    fenv_t before = flush_denormals();
+    OrtStatus *result = slim.size > 0 ? ort.CreateSessionFromArray(ort.environment, slim.data, slim.size, options, &model->session)
+                                      : ort.CreateSession(ort.environment, model->path, options, &model->session);
+    fesetenv(&before);
+    buffer_free(&slim);
+    ocrprep_status status = ort_check(result, error);
+    if (status != OCRPREP_OK)
+        error_prefix(error, "%s is not an ONNX model that ONNX Runtime %s can load", model->path, ort.version);
+    return status;
+}
+
 static ocrprep_status start_session(onnx_model *model, const models_settings *settings, int threads,
                                     ocrprep_error *error)
 {
     OrtSessionOptions *options;
     TRY(ort_check(ort.CreateSessionOptions(&options), error));
     ocrprep_status status = set_options(options, settings, threads, error);
-    if (status == OCRPREP_OK) {
-        fenv_t before = flush_denormals();
-        status = ort_check(ort.CreateSession(ort.environment, model->path, options, &model->session), error);
-        fesetenv(&before);
-        if (status != OCRPREP_OK)
-            error_prefix(error, "%s is not an ONNX model that ONNX Runtime %s can load", model->path, ort.version);
-    }
+    if (status == OCRPREP_OK)
+        status = load(model, options, error);
     ort.ReleaseSessionOptions(options);
     return status;
 }

@@ -11,6 +11,8 @@
     X(3, OrtStatus *, CreateEnv, unsigned, const char *, OrtEnv **) \
     X(6, OrtStatus *, DisableTelemetryEvents, const OrtEnv *) \
     X(7, OrtStatus *, CreateSession, const OrtEnv *, const char *, const OrtSessionOptions *, OrtSession **) \
+    X(8, OrtStatus *, CreateSessionFromArray, const OrtEnv *, const void *, size_t, const OrtSessionOptions *, \
+      OrtSession **) \
     X(9, OrtStatus *, Run, OrtSession *, const OrtRunOptions *, const char *const *, const OrtValue *const *, size_t, \
       const char *const *, size_t, OrtValue **) \
     X(10, OrtStatus *, CreateSessionOptions, OrtSessionOptions **) \

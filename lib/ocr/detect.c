@@ -1,5 +1,6 @@
 /* The chain, made of the public stages alone. */
 #include "core/error.h"
+#include "ocr/detector_onnx.h"
 #include "ocr/engine.h"
 
 static ocrprep_status take_look(const ocrprep_engine *engine, const ocrprep_look *look, ocrprep_search *search,
@@ -8,10 +9,12 @@ static ocrprep_status take_look(const ocrprep_engine *engine, const ocrprep_look
     ocrprep_input *input = NULL;
     ocrprep_maps *maps = NULL;
     ocrprep_polygons *polygons = NULL;
+    onnx_detector_enter(engine->detector);
     ocrprep_status status = lap(watch, STAGE_PREHANDLE, ocrprep_detection_prehandle(engine, look, &input, error));
     if (status == OCRPREP_OK)
         status = lap(watch, STAGE_DETECTOR, ocrprep_run_detector(engine, input, &maps, error));
     ocrprep_input_free(input);
+    onnx_detector_leave(engine->detector);
     if (status == OCRPREP_OK)
         status = ocrprep_find_contours(engine, maps, &polygons, error);
     if (status == OCRPREP_OK)

@@ -35,6 +35,18 @@ void onnx_detector_free(onnx_detector *detector)
     free(detector);
 }
 
+void onnx_detector_enter(onnx_detector *detector)
+{
+    if (detector)
+        TEMP_FAILURE_RETRY(sem_wait(&detector->turns));
+}
+
+void onnx_detector_leave(onnx_detector *detector)
+{
+    if (detector)
+        sem_post(&detector->turns);
+}
+
 const char *onnx_detector_pipeline(const onnx_detector *detector)
 {
     const onnx_model *model = detector->model;
@@ -106,9 +118,7 @@ ocrprep_status detector_onnx(const ocrprep_engine *engine, const ocrprep_input *
 {
     onnx_detector *detector = engine->detector;
     model_output output;
-    TEMP_FAILURE_RETRY(sem_wait(&detector->turns));
     ocrprep_status status = onnx_model_run(detector->model, input->tensor, &output, error);
-    sem_post(&detector->turns);
     if (status == OCRPREP_OK)
         status = check_one_map(detector->model, &output.form, error);
     if (status == OCRPREP_OK)

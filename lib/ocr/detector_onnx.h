@@ -15,6 +15,10 @@ ocrprep_status onnx_detector_open(const models_settings *settings, int threads, 
                                   ocrprep_error *error);
 void onnx_detector_free(onnx_detector *detector);
 
+/* Around the life of a page's input tensor: waits until few enough pages have one. Both accept NULL. */
+void onnx_detector_enter(onnx_detector *detector);
+void onnx_detector_leave(onnx_detector *detector);
+
 /* The ready pipeline for a model like this one. */
 const char *onnx_detector_pipeline(const onnx_detector *detector);
 /* Refuses steps that do not make what the model takes. */

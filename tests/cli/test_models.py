@@ -17,7 +17,7 @@ DETECTOR_CONFIG = """
 PreProcess:
   transform_ops:
   - DecodeImage: {img_mode: BGR}
-  - DetResizeForTest: {image_shape: [128, 256]}
+  - DetResizeForTest: {image_shape: [384, 416]}
   - NormalizeImage: {mean: [0.5, 0.5, 0.5], std: [0.5, 0.5, 0.5]}
   - ToCHWImage: null
 PostProcess: {name: DBPostProcess, unclip_ratio: 0.5}
@@ -111,7 +111,7 @@ class Detectors(ModelTest):
         self.assert_grown(self.box(tiny.detector(self.dir / "d.onnx", shrink=2), "--pipeline", "rapidocr"), 1.6)
 
     def test_options_win_over_inference_yml_and_that_over_the_pipeline(self):
-        tiny.detector(self.dir / "det/inference.onnx", (128, 256))
+        tiny.detector(self.dir / "det/inference.onnx", (384, 416))
         (self.dir / "det/inference.yml").write_text(DETECTOR_CONFIG)
         self.assert_grown(self.box("det", "--pipeline", "paddleocr"), 0.5)
         self.assert_grown(self.box("det/inference.onnx", "--expand", 1.2), 1.2)
