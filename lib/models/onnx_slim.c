@@ -121,13 +121,6 @@ static char *add_kernel_part(store *memory, graph *net, const constant *kernel, 
     return name;
 }
 
-static void forget_shape(graph *net, const char *value)
-{
-    for (size_t i = net->n_value_info; i-- > 0;)
-        if (net->value_info[i]->name && strcmp(net->value_info[i]->name, value) == 0)
-            net->value_info[i] = net->value_info[--net->n_value_info];
-}
-
 /* The Concat at `at` becomes the convolution of its first part, and the Identity nodes after it hand that on. The Conv
  * takes the second part, and an Add at the end of the list sums the two: the runtime sorts the nodes itself. */
 static bool split(store *memory, graph *net, size_t at, node *conv, int64_t first_count)
@@ -141,8 +134,6 @@ static bool split(store *memory, graph *net, size_t at, node *conv, int64_t firs
     if (!sum || !all || !terms || !first_kernel || !second_kernel ||
         !(terms[1] = keep(memory, text_format("%s/second part", result))))
         return false;
-    for (const node *step = join; step && step != conv; step = only_user(net, step->output[0]))
-        forget_shape(net, step->output[0]);
     terms[0] = conv->input[0];
     onnx__node_proto__init(sum);
     sum->op_type = "Add";
@@ -194,6 +185,7 @@ static ocrprep_status rewrite(store *memory, Onnx__ModelProto *model, buffer *sl
         int64_t first = channels_of(net, at, join->input[0]), second = channels_of(net, at, join->input[1]);
         if (!kernel || attribute(conv, "group", 1) != 1 || !first || !second || first + second != kernel->dims[1])
             continue;
+        net->n_value_info = 0;
         uint8_t *bytes = split(memory, net, at, conv, first)
                              ? buffer_extend(slim, onnx__model_proto__get_packed_size(model))
                              : NULL;

@@ -1,7 +1,8 @@
 /* A change to a detector's graph that saves a third of its memory.
  *
  * PP-OCR's detectors need the most where two half-size maps are joined for a convolution, since the parts and their
- * copy are held at once. That convolution is the sum of one over each part, which needs no copy. */
+ * copy are held at once. That convolution is the sum of one over each part, which needs no copy. The notes on
+ * inner shapes go too: given those, the runtime holds on to a large buffer until it has another use for that shape. */
 #ifndef MODELS_ONNX_SLIM_H
 #define MODELS_ONNX_SLIM_H
 

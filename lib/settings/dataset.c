@@ -49,7 +49,7 @@ static ocrprep_status check_flag(const char *value, ocrprep_error *error)
 {
     if (flag_named(value))
         return OCRPREP_OK;
-    return FAIL(error, OCRPREP_BAD_ARGUMENT, "'%s' is not curved, vertical, undecided or turned", value);
+    return FAIL(error, OCRPREP_BAD_ARGUMENT, "'%s' is not curved, vertical, undecided, turned or upside-down", value);
 }
 
 static const setting rows[] = {
@@ -115,7 +115,7 @@ static const setting rows[] = {
     {{"dictionary", "FILE", NULL, "skip boxes whose text has a character, other than the space, that FILE lacks"},
      SETTING_TEXT,
      AT(dictionary)},
-    {{"skip-flag", "FLAG", NULL, "skip boxes flagged curved, vertical, undecided or turned; can be repeated"},
+    {{"skip-flag", "FLAG", NULL, "skip boxes flagged curved, vertical, undecided, turned or upside-down; can be repeated"},
      SETTING_LIST,
      AT(skip_flags),
      .check = check_flag},
