@@ -150,8 +150,9 @@ static ocrprep_status load(onnx_model *model, const OrtSessionOptions *options, 
     if (model->kind == MODEL_DETECTOR && model->on_cpu)
         TRY(onnx_slim(model->path, &slim, error));
     fenv_t before = flush_denormals();
-    OrtStatus *result = slim.size > 0 ? ort.CreateSessionFromArray(ort.environment, slim.data, slim.size, options, &model->session)
-                                      : ort.CreateSession(ort.environment, model->path, options, &model->session);
+    OrtStatus *result =
+        slim.size > 0 ? ort.CreateSessionFromArray(ort.environment, slim.data, slim.size, options, &model->session)
+                      : ort.CreateSession(ort.environment, model->path, options, &model->session);
     fesetenv(&before);
     buffer_free(&slim);
     ocrprep_status status = ort_check(result, error);

@@ -82,7 +82,7 @@ static int64_t channels_of(const graph *net, size_t end, const char *value)
     return 0;
 }
 
-/* The node that takes the value as its first input, if nothing else uses it. */
+/* The node that takes the value, if nothing else uses it. */
 static node *only_user(const graph *net, const char *value)
 {
     node *user = NULL;
@@ -93,9 +93,37 @@ static node *only_user(const graph *net, const char *value)
         for (size_t k = 0; k < net->node[i]->n_input; k++)
             if (strcmp(net->node[i]->input[k], value) == 0) {
                 uses++;
-                user = k == 0 ? net->node[i] : NULL;
+                user = net->node[i];
             }
     return uses == 1 ? user : NULL;
+}
+
+/* The one node that takes this one's result, past any Identity nodes, if that is its input number `place`. */
+static node *next_step(const graph *net, const node *step, size_t place)
+{
+    node *user = only_user(net, step->output[0]);
+    for (size_t steps = 0; is(user, "Identity") && steps < net->n_node; steps++) {
+        step = user;
+        user = only_user(net, step->output[0]);
+    }
+    return user && place < user->n_input && strcmp(user->input[place], step->output[0]) == 0 ? user : NULL;
+}
+
+/* Adds a float constant for the caller to fill in, named after a value. NULL if memory ran out. */
+static constant *add_constant(store *memory, graph *net, const char *owner, int64_t number, size_t size)
+{
+    constant *added = take(memory, sizeof *added), **all = take(memory, (net->n_initializer + 1) * sizeof(constant *));
+    char *name = keep(memory, text_format("%s/constant %d", owner, (int)number));
+    uint8_t *bytes = take(memory, size);
+    if (!added || !all || !name || !bytes)
+        return NULL;
+    onnx__tensor_proto__init(added);
+    added->name = name;
+    added->has_data_type = added->has_raw_data = true;
+    added->data_type = ONNX__TENSOR_PROTO__DATA_TYPE__FLOAT;
+    added->raw_data = (ProtobufCBinaryData){size, bytes};
+    net->initializer = memcpy(all, net->initializer, net->n_initializer * sizeof(constant *));
+    return net->initializer[net->n_initializer++] = added;
 }
 
 /* Adds the kernel's weights for `count` input channels from `first` on, and returns their name; NULL without memory. */
@@ -103,22 +131,17 @@ static char *add_kernel_part(store *memory, graph *net, const constant *kernel, 
                              const char *owner)
 {
     size_t filters = (size_t)kernel->dims[0], plane = sizeof(float) * kernel->dims[2] * kernel->dims[3];
-    constant *part = take(memory, sizeof *part), **all = take(memory, (net->n_initializer + 1) * sizeof(constant *));
     int64_t *dims = take(memory, 4 * sizeof *dims);
-    uint8_t *bytes = take(memory, filters * count * plane);
-    char *name = keep(memory, text_format("%s/kernel from %d", owner, (int)first));
-    if (!part || !all || !dims || !bytes || !name)
+    constant *part = dims ? add_constant(memory, net, owner, first, filters * count * plane) : NULL;
+    if (!part)
         return NULL;
     for (size_t i = 0; i < filters; i++)
-        memcpy(bytes + i * count * plane, kernel->raw_data.data + (i * kernel->dims[1] + first) * plane, count * plane);
-    *part = *kernel;
-    part->name = name;
+        memcpy(part->raw_data.data + i * count * plane, kernel->raw_data.data + (i * kernel->dims[1] + first) * plane,
+               count * plane);
+    part->n_dims = 4;
     part->dims = memcpy(dims, kernel->dims, 4 * sizeof *dims);
     part->dims[1] = count;
-    part->raw_data = (ProtobufCBinaryData){filters * count * plane, bytes};
-    net->initializer = memcpy(all, net->initializer, net->n_initializer * sizeof(constant *));
-    net->initializer[net->n_initializer++] = part;
-    return name;
+    return part->name;
 }
 
 /* The Concat at `at` becomes the convolution of its first part, and the Identity nodes after it hand that on. The Conv
@@ -154,6 +177,38 @@ static bool split(store *memory, graph *net, size_t at, node *conv, int64_t firs
     return true;
 }
 
+/* These two leave a node alone unless it starts their pattern. They are false if memory ran out. */
+
+static bool split_joined_conv(store *memory, graph *net, size_t at)
+{
+    const node *join = net->node[at];
+    if (!is(join, "Concat") || join->n_input != 2 || attribute(join, "axis", 0) != 1)
+        return true;
+    node *conv = next_step(net, join, 0);
+    const constant *kernel = kernel_of(net, conv);
+    int64_t first = channels_of(net, at, join->input[0]), second = channels_of(net, at, join->input[1]);
+    if (!kernel || attribute(conv, "group", 1) != 1 || !first || !second || first + second != kernel->dims[1])
+        return true;
+    return split(memory, net, at, conv, first);
+}
+
+static bool factor_gate(store *memory, graph *net, size_t at)
+{
+    node *product = net->node[at];
+    node *sum = is(product, "Mul") && product->n_input == 2 ? next_step(net, product, 1) : NULL;
+    bool is_of_floats = sum && channels_of(net, at, product->input[0]) > 0;
+    if (!is_of_floats || !is(sum, "Add") || strcmp(sum->input[0], product->input[0]) != 0)
+        return true;
+    constant *one = add_constant(memory, net, product->output[0], 1, sizeof(float));
+    if (!one)
+        return false;
+    memcpy(one->raw_data.data, &(float){1}, sizeof(float));
+    product->input[0] = one->name;
+    product->op_type = "Add";
+    sum->op_type = "Mul";
+    return true;
+}
+
 /* Inner graphs use values unseen, weights in other files need the model's path, and before version 4 of the format
  * every constant is an input too. */
 static bool is_plain(const Onnx__ModelProto *model)
@@ -170,31 +225,20 @@ static bool is_plain(const Onnx__ModelProto *model)
     return plain;
 }
 
-/* Only the first such place is changed: it is the one nearest the input, where the maps are largest. */
 static ocrprep_status rewrite(store *memory, Onnx__ModelProto *model, buffer *slim, ocrprep_error *error)
 {
     graph *net = model->graph;
-    for (size_t at = 0; at < net->n_node; at++) {
-        const node *join = net->node[at];
-        if (!is(join, "Concat") || join->n_input != 2 || attribute(join, "axis", 0) != 1)
-            continue;
-        node *conv = only_user(net, join->output[0]);
-        for (size_t steps = 0; is(conv, "Identity") && steps < net->n_node; steps++)
-            conv = only_user(net, conv->output[0]);
-        const constant *kernel = kernel_of(net, conv);
-        int64_t first = channels_of(net, at, join->input[0]), second = channels_of(net, at, join->input[1]);
-        if (!kernel || attribute(conv, "group", 1) != 1 || !first || !second || first + second != kernel->dims[1])
-            continue;
-        net->n_value_info = 0;
-        uint8_t *bytes = split(memory, net, at, conv, first)
-                             ? buffer_extend(slim, onnx__model_proto__get_packed_size(model))
-                             : NULL;
-        if (!bytes)
+    size_t constants = net->n_initializer;
+    for (size_t at = 0; at < net->n_node; at++)
+        if (!split_joined_conv(memory, net, at) || !factor_gate(memory, net, at))
             return FAIL_MEMORY(error);
+    if (net->n_initializer == constants) /* each change adds one */
+        return OCRPREP_OK;
+    net->n_value_info = 0; /* these notes on inner shapes no longer hold */
+    uint8_t *bytes = buffer_extend(slim, onnx__model_proto__get_packed_size(model));
+    if (bytes)
         onnx__model_proto__pack(model, bytes);
-        break;
-    }
-    return OCRPREP_OK;
+    return buffer_status(slim, error);
 }
 
 ocrprep_status onnx_slim(const char *path, buffer *slim, ocrprep_error *error)

@@ -1,8 +1,7 @@
-/* A change to a detector's graph that saves a third of its memory.
+/* Two changes to a detector's graph, at the places where PP-OCR's hold the most memory. Only rounding differs.
  *
- * PP-OCR's detectors need the most where two half-size maps are joined for a convolution, since the parts and their
- * copy are held at once. That convolution is the sum of one over each part, which needs no copy. The notes on
- * inner shapes go too: given those, the runtime holds on to a large buffer until it has another use for that shape. */
+ *     conv(concat(a, b)) becomes conv(a) + conv(b), which needs no joined copy.
+ *     x + x * gate becomes x * (1 + gate), where the gate is one number for each channel. */
 #ifndef MODELS_ONNX_SLIM_H
 #define MODELS_ONNX_SLIM_H
 

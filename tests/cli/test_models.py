@@ -76,7 +76,9 @@ class WithoutRuntime(CommandTest):
     def test_a_missing_runtime_is_named_with_the_way_to_install_it(self):
         Page(64, 64).save(self.dir / "page.png")
         nowhere = os.environ | {"OCRPREP_ONNXRUNTIME": str(self.dir)}
-        result = self.ocrprep("detect", "page.png", "--model", tiny.detector(self.dir / "d.onnx"), env=nowhere, status=2)
+        result = self.ocrprep(
+            "detect", "page.png", "--model", tiny.detector(self.dir / "d.onnx"), env=nowhere, status=2
+        )
         self.assertIn("pip install onnxruntime", result.stderr)
         self.ocrprep("detect", "page.png", env=nowhere)
 
@@ -182,7 +184,9 @@ class Classifiers(ModelTest):
         self.bars(["rgb", "bgr", "bbg", "ggr"])
         both = [*self.recognizer("0.onnx", "a\nb\nc"), *self.recognizer("1.onnx", "α\nβ\nγ")]
         regions = self.read("--classifier", tiny.classifier(self.dir / "c.onnx"), *both, "--language-threshold", 0.8)
-        self.assertEqual([(r["language"], r["text"]) for r in regions], [(0, "abc"), (1, "γβα"), (1, "γγβ"), (1, "ββα")])
+        self.assertEqual(
+            [(r["language"], r["text"]) for r in regions], [(0, "abc"), (1, "γβα"), (1, "γγβ"), (1, "ββα")]
+        )
 
     def test_inference_yml_makes_the_classifiers_input(self):
         self.bars(["rgb", "bgr"])

@@ -107,3 +107,14 @@ def test_lines_in_pieces_read_within_a_point_of_whole_ones(ocrprep, shared, tmp_
     print(f"{folder}: read {scores[0]} whole, {scores[1]} in pieces")
     assert whole != cut
     assert scores[1] >= scores[0] - 1 > 30
+
+
+@pytest.mark.full
+def test_the_makers_own_folders_are_read(ocrprep, tmp_path):
+    hub = pytest.importorskip("huggingface_hub")
+    try:
+        det, rec = (hub.snapshot_download(f"PaddlePaddle/PP-OCRv6_small_{kind}_onnx") for kind in ("det", "rec"))
+    except OSError as fault:
+        pytest.skip(f"the models cannot be fetched: {fault}")
+    result = ocrprep("detect", draw_lines(tmp_path / "page.png"), "-f", "jsonl", "--model", det, "--recognizer", rec)
+    assert [region["text"] for region in kept_regions(result)[0]][: len(LINES)] == LINES
