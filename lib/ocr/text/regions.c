@@ -30,8 +30,9 @@ static oriented_box with_margin(const finishing *job, const text_box *text)
     oriented_box least = box_grown(&text->box, 0, text->is_print ? 0 : -0.2f * text->box.height);
     bounds own = box_extent(&least), extent = box_extent(&wanted);
     float least_margin = text->is_print ? LEAST_MARGIN * text->height : 0;
+    oriented_box reach = box_grown(&wanted, (wanted.length - text->box.length) / 2 / GAP_SHARE, 0);
     size_t id;
-    for (bounds_query near = {&job->index, box_bounds(&wanted)}; bounds_query_next(&near, &id);) {
+    for (bounds_query near = {&job->index, box_bounds(&reach)}; bounds_query_next(&near, &id);) {
         const text_box *other = &job->boxes->items[id];
         if (other == text || other->band.count > 0 || fabsf(dot(other->box.axis, text->box.axis)) < 0.99f)
             continue;
