@@ -6,6 +6,7 @@
 #include "kernels/cpu.h"
 #include "kernels/normalize.h"
 #include "kernels/resize.h"
+#include "kernels/resize_floats.h"
 #include "kernels/sample.h"
 
 typedef struct image_kernels {
@@ -20,13 +21,15 @@ typedef struct image_kernels {
     reorder_kernel *reorder;
     yuv_row_kernel *yuv_row;
     normalize_kernel *normalize;
+    filter_floats_kernel *filter_floats;
+    blend_floats_kernel *blend_floats;
 } image_kernels;
 
 #define IMAGE_KERNELS(form)                                                                                \
     {                                                                                                      \
         pick_row_##form, filter_rows_##form, blend_taps_##form, blend_linear_##form, halve_rows_##form,    \
             project_##form, confine_##form, sample_##form, to_grey_##form, reorder_##form, yuv_row_##form, \
-            normalize_##form,                                                                              \
+            normalize_##form, filter_floats_##form, blend_floats_##form,                                   \
     }
 
 /* AVX2 on x86-64, where AVX-512 uses it too; NEON on Arm. */

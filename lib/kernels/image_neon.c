@@ -2,6 +2,7 @@
 #include "kernels/vector/color.h"
 #include "kernels/vector/normalize.h"
 #include "kernels/vector/resize.h"
+#include "kernels/vector/resize_floats.h"
 #include "kernels/vector/sample.h"
 
 const image_kernels vector_image_kernels = IMAGE_KERNELS(vector);

@@ -116,6 +116,57 @@ static void blends(void **state)
                 check_blend(rule, source_height, count);
 }
 
+static float *float_noise(size_t count)
+{
+    float *values = alloc_array(count, sizeof *values);
+    for (size_t i = 0; i < count; i++)
+        values[i] = (float)random_int(&seed, -100000, 100000) / 997;
+    return values;
+}
+
+static void check_float_filter(int taps, int longest_step, int width, int channels)
+{
+    int32_t first[LONGEST] = {0};
+    for (int x = 1; x < width; x++)
+        first[x] = first[x - 1] + random_int(&seed, 0, longest_step);
+    float *row = float_noise((size_t)(first[width - 1] + taps) * channels + FLOATS_SLACK);
+    float *weights = float_noise((size_t)taps * width);
+    const float_filter filter = {width, channels, taps, first, weights};
+    const outputs out = outputs_of(sizeof(float) * width * channels);
+    scalar->filter_floats(&filter, row, out.wanted, 0);
+    vector->filter_floats(&filter, row, out.got, 0);
+    expect_same(out, "filter_floats", width, channels);
+    free(row);
+    free(weights);
+}
+
+static void check_float_blend(int taps, int count)
+{
+    float *rows[8], *weights = float_noise(taps);
+    for (int t = 0; t < taps; t++)
+        rows[t] = float_noise(count);
+    const outputs out = outputs_of(sizeof(float) * count);
+    scalar->blend_floats((const float *const *)rows, weights, taps, out.wanted, 0, count);
+    vector->blend_floats((const float *const *)rows, weights, taps, out.got, 0, count);
+    expect_same(out, "blend_floats", count, 1);
+    for (int t = 0; t < taps; t++)
+        free(rows[t]);
+    free(weights);
+}
+
+static void float_rows(void **state)
+{
+    (void)state;
+    for (int taps = 2; taps <= 8; taps += 2) {
+        for (int width = 1; width <= LONGEST; width++) {
+            check_float_blend(taps, width);
+            for (int channels = 1; channels <= 4; channels++)
+                for (int longest_step = 1; longest_step <= 3; longest_step++)
+                    check_float_filter(taps, longest_step, width, channels);
+        }
+    }
+}
+
 static void halving(void **state)
 {
     (void)state;
@@ -290,7 +341,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(row_filters),        cmocka_unit_test(blends),     cmocka_unit_test(halving),
         cmocka_unit_test(colours_and_floats), cmocka_unit_test(frame_rows), cmocka_unit_test(positions),
-        cmocka_unit_test(samplers),
+        cmocka_unit_test(samplers),           cmocka_unit_test(float_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
