@@ -34,8 +34,9 @@ def open_engine(options):
 
 def cut(engine, page):
     """The steps of RapidOCR's own call, which would drop the crops. It loads no classifier and no recogniser."""
+    image = cv2.imread(page)  # RapidOCR's own reader takes a palette's indexes for grey levels
     try:
-        return engine.detect_and_crop(*engine.preprocess_img(engine.load_img(page)))[0]
+        return engine.detect_and_crop(*engine.preprocess_img(image))[0]
     except RapidOCRError:  # it found no text
         return []
 
