@@ -11,7 +11,7 @@
 
 /* Gaps are in box heights. A narrow one may be a space between words, unless it runs down many rows. */
 #define WIDE_GUTTER 1.0f
-#define NARROW_GUTTER 0.09f
+#define NARROW_GUTTER 0.05f
 #define NARROW_GUTTER_ROWS 5
 
 typedef struct interval {

@@ -10,7 +10,7 @@
 #define LEAST_MARGIN 0.06f /* kept however close the next line is */
 #define ROOM_BESIDE 0.17f
 
-#define GAP_SHARE 0.36f /* the most that a box takes of the gap to the next, so that a gutter stays open */
+#define GAP_SHARE 0.33f /* the most that a box takes of the gap to the next, so that a gutter stays open */
 #define BODY 0.5f /* the share of a loose box's height, about its middle, that another line's margin keeps out of */
 
 typedef struct finishing {
