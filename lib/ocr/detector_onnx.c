@@ -1,6 +1,7 @@
 #include "ocr/detector_onnx.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,8 +38,10 @@ void onnx_detector_free(onnx_detector *detector)
 
 void onnx_detector_enter(onnx_detector *detector)
 {
-    if (detector)
-        TEMP_FAILURE_RETRY(sem_wait(&detector->turns));
+    if (!detector)
+        return;
+    TEMP_FAILURE_RETRY(sem_wait(&detector->turns));
+    malloc_trim(0); /* what earlier pages left in the heap would come on top of the peak */
 }
 
 void onnx_detector_leave(onnx_detector *detector)

@@ -32,6 +32,17 @@ static ocrprep_status lay_over(ocrprep_engine *engine, ocrprep_pipeline **layer,
     return OCRPREP_OK;
 }
 
+/* docTR's detectors find words and PP-OCR's find lines, and neither can be asked for the other. */
+static ocrprep_status check_level(const ocrprep_settings *settings, ocrprep_error *error)
+{
+    bool finds_words = settings->shape.fit == FIT_DOCTR || settings->shape.fit == FIT_DOCTR_ROTATED;
+    if (settings_rank(settings, "level") == RANK_CALLER && finds_words != (settings->search.level == LEVEL_WORD))
+        return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                    "--level is %s, but such a model finds %s; the built-in detector finds both",
+                    finds_words ? "line" : "word", finds_words ? "words" : "lines");
+    return OCRPREP_OK;
+}
+
 /* The built-in detector's box rules do not suit another network. So unless the named pipeline is a whole profile, which
  * says how boxes are clipped, the ready one for the model lies under it. The model's inference.yml lies on top. */
 static ocrprep_status settle_pipeline(ocrprep_engine *engine, ocrprep_pipeline **named, ocrprep_error *error)
@@ -45,6 +56,7 @@ static ocrprep_status settle_pipeline(ocrprep_engine *engine, ocrprep_pipeline *
     if (!detector)
         return OCRPREP_OK;
     TRY(lay_over(engine, &detector->model->config, RANK_MODEL, error));
+    TRY(check_level(engine->settings, error));
     return onnx_detector_check(detector, engine->pipeline, error);
 }
 

@@ -22,12 +22,9 @@ static const char *first_given(const ocrprep_settings *settings, const char *con
 static ocrprep_status check_options(const ocrprep_settings *settings, ocrprep_error *error)
 {
     const models_settings *models = &settings->models;
-    const char *name = FIRST_GIVEN(settings, "score-map", "scale", "size", "level");
+    const char *name = FIRST_GIVEN(settings, "score-map", "scale", "size");
     if (name && models->model)
-        return FAIL(
-            error, OCRPREP_BAD_ARGUMENT,
-            "--%s does not go with --model: the pipeline sets the size, and the model finds either lines or words",
-            name);
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "--%s does not go with --model, whose pipeline makes its input", name);
     name = FIRST_GIVEN(settings, "characters", "recognizer-family", "piece-width", "reread");
     if (name && models->recognizers.count == 0)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "--%s needs --recognizer", name);

@@ -1,7 +1,7 @@
 """Detection and recognition against RapidOCR, with the same model files: a batch, a cold start, and peak memory.
 
-Each side is a whole process with its default threads. A batch takes every 12th of the chosen pages, since RapidOCR needs
-seconds for each. Start-up counts on both sides.
+Each side is a whole process with its default threads. A batch takes every 12th of the chosen pages, since RapidOCR
+needs seconds for each. Start-up counts on both sides.
 """
 
 import os

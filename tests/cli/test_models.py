@@ -86,7 +86,7 @@ class WithoutRuntime(CommandTest):
         for options, message in [
             (["--provider", "cuda"], "--provider is for ONNX models"),
             (["--characters", "a.txt"], "--characters needs --recognizer"),
-            (["--model", "a", "--level", "word"], "--level does not go with --model"),
+            (["--model", "a", "--scale", "2"], "--scale does not go with --model"),
             (["--recognizer", "a", "--recognizer", "b"], "2 recognisers need a --classifier"),
         ]:
             self.assertIn(message, self.ocrprep("detect", "page.png", *options, status=2).stderr)
@@ -172,7 +172,7 @@ class Recognizers(ModelTest):
 
     def test_a_dictionary_is_the_same_however_it_was_saved(self):
         self.bars(["rgb"])
-        for text in ["x\n \né", "\ufeffx\r\n \r\né\r\n\r\n", "x\r \ré\r"]:
+        for text in ["x\n \né", "\ufeffx\r\n \r\né\r\n\r\n", "x\r \ré\r", "x \n  \né\t\n"]:
             (self.dir / "keys.txt").write_bytes(text.encode())
             self.assertEqual(self.texts(*self.recognizer(), "--characters", "keys.txt"), ["x é"])
         (self.dir / "inference.yml").write_text("PostProcess: {character_dict: ['1', '2', '3']}")
@@ -228,6 +228,7 @@ class Refusals(ModelTest):
             "--model rec.onnx": r"detector gives .* but this model gives float32 \[\?, \?, 5\].*--recognizer",
             "--recognizer det.onnx": r"recogniser gives float32 \[lines, frames, classes\].*--model",
             "--model fixed.onnx": r"takes float32 \[\?, 3, 640, 640\], but the pipeline 'paddleocr'",
+            "--model det.onnx --level word": "such a model finds lines",
             "--recognizer bare.onnx": "5 classes, and no dictionary",
             "--recognizer rec.onnx --characters short": "has 2 entries, but the model's 5 classes need 3",
             "--recognizer rec.onnx --characters stray": "empty entry on line 1",

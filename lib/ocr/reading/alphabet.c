@@ -11,7 +11,7 @@
 #define MOST_FILE_SIZE (16 << 20)
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-/* Spaces are never trimmed: an entry may be one. Empty lines at the end are no entries. */
+/* Empty lines at the end are no entries. */
 static ocrprep_status split_lines(char *text, text_list *entries, ocrprep_error *error)
 {
     if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
@@ -42,6 +42,13 @@ static ocrprep_status split_characters(const char *text, text_list *characters, 
     return OCRPREP_OK;
 }
 
+/* Blanks after an entry are an editor's, but an entry may itself be one. */
+static void trim_end(char *entry)
+{
+    for (size_t end = strlen(entry); end > 1 && strchr(" \t", entry[end - 1]); end--)
+        entry[end - 1] = '\0';
+}
+
 /* A dictionary of one line, as docTR's are, has an entry for each character. */
 static ocrprep_status parse(char *text, size_t size, text_list *entries, ocrprep_error *error)
 {
@@ -49,6 +56,8 @@ static ocrprep_status parse(char *text, size_t size, text_list *entries, ocrprep
         return FAIL(error, OCRPREP_BAD_DATA, "it is not UTF-8");
     TRY(split_characters(text, NULL, error));
     TRY(split_lines(text, entries, error));
+    for (size_t i = 0; entries->count > 1 && i < entries->count; i++)
+        trim_end(entries->items[i]);
     if (entries->count != 1)
         return OCRPREP_OK;
     text_list line = *entries;
