@@ -65,7 +65,7 @@ test-sanitize:
 test-threads:
 	@scripts/install-packages build test
 	@$(call configure,$(BUILD)/tsan) -DOCRPREP_SANITIZE=thread
-	cmake --build $(BUILD)/tsan
+	cmake --build $(BUILD)/tsan --target threaded
 	$(call run_ctest,$(BUILD)/tsan) --label-regex threads
 
 fuzz: test-build

@@ -49,8 +49,10 @@ foreach(file IN LISTS cli_tests)
 endforeach()
 
 # What `make test-threads` runs under ThreadSanitizer.
-set_tests_properties(unit/test_threads unit/test_queue unit/test_batch unit/test_network_schedule
-    cli/test_batch_inputs cli/test_transform PROPERTIES LABELS threads)
+set(threaded_units test_threads test_queue test_batch test_codecs test_imaging test_network)
+add_custom_target(threaded DEPENDS ocrprep ${tools} ${threaded_units})
+list(TRANSFORM threaded_units PREPEND unit/)
+set_tests_properties(${threaded_units} cli/test_batch_inputs cli/test_layouts PROPERTIES LABELS threads)
 
 # Rules for tests that need more, such as another library.
 file(GLOB rules CONFIGURE_DEPENDS */*.cmake)

@@ -17,4 +17,7 @@ endif()
 if(OCRPREP_SANITIZE)
     set_property(SOURCE ${avx2} ${avx512} ${neon} APPEND PROPERTY COMPILE_OPTIONS -O1)
     target_compile_definitions(objects PUBLIC KERNELS_SANITIZED)
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU) # it cannot see that a rolled loop fills an array
+        set_property(SOURCE ${avx2} ${avx512} ${neon} APPEND PROPERTY COMPILE_OPTIONS -Wno-maybe-uninitialized)
+    endif()
 endif()
