@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from support import PROGRAM, ROOT, CommandTest, Page
+from support import BUILD, PROGRAM, ROOT, CommandTest, Page
 
 COMMANDS = sorted(path.stem for path in (ROOT / "cli/commands").glob("*.c"))
 
@@ -75,3 +75,14 @@ class UsageTest(CommandTest):
         for name in "libocrprep.so.0", "libm.so.6", "libjansson.so.4":
             (self.dir / name).write_text("no library")
         self.ocrprep("--version")
+
+    def test_the_man_page_is_in_step_with_help(self):
+        manual = (ROOT / "man/ocrprep.1").read_text()
+        fresh = subprocess.check_output([BUILD / "print_reference", "man"], input=manual, text=True)
+        self.assertTrue(manual == fresh, "man/ocrprep.1 is out of date: run `make man`")
+        offered = set()
+        for name in COMMANDS:
+            offered.update(re.findall(r"^  (?:-., |    )(--[-\w]+)", self.ocrprep(name, "--help").stdout, re.M))
+        manual = manual.replace("\\-", "-")
+        self.assertEqual(set(re.findall(r"^\.TP\n\\fB(?:-.\\fR, \\fB)?(--[-\w]+)", manual, re.M)), offered)
+        self.assertLessEqual(set(re.findall(r"^\.BR? (--[-\w]+)", manual, re.M)), offered | {"--help"})
