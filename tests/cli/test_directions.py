@@ -30,6 +30,11 @@ class Upright(FindingTest):
                 self.assert_angles(regions, angle)
                 self.assertEqual(regions, self.record["regions"])
 
+    def test_lone_characters_follow_a_sideways_page(self):
+        lone = [(700, 260 + 45 * row, 22, text) for row, text in enumerate(["1", "0", "RM", "8", "X", "10"])]
+        for angle in (90, -90):
+            self.assert_angles(self.find_each(turned_page(900, angle, ORDINARY + lone)), angle)
+
     def test_a_word_near_the_diagonal(self):
         for angle in (44, 45, 46, -44, -45, -46):
             with self.subTest(angle=angle):

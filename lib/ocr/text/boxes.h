@@ -16,6 +16,7 @@ typedef struct text_box {
     float room;     /* to leave above and below a box that fits its ink, where the network's own box left that much */
     size_t line;    /* the same, and not 0, for the pieces that the network saw as one line */
     ink_tones tones;
+    bool follows_page;   /* its axis is that of a straight page, which is surer than its own */
     bool letters_across; /* the network sees its letters standing across its length */
     bool is_print;       /* clean ink on a plain ground, so that `tones` holds and the box fits the ink */
     bool rejected;       /* a near miss */
@@ -34,6 +35,8 @@ void text_boxes_sweep(text_boxes *boxes);
 ocrprep_status text_boxes_index(const text_boxes *boxes, bounds_index *index, ocrprep_error *error);
 /* Whether the point lies in an indexed box other than `own`, short of that box's top and bottom edges. */
 bool text_boxes_claim(const text_boxes *boxes, const bounds_index *index, const text_box *own, ocrprep_point point);
+/* Turns short boxes the way that the page's lines run. */
+void text_boxes_align(text_boxes *boxes);
 void text_boxes_free(text_boxes *boxes);
 
 #endif

@@ -6,13 +6,13 @@
 #include "core/memory.h"
 #include "geometry/bounds_index.h"
 #include "geometry/fill.h"
+#include "ocr/text/axis.h"
 #include "ocr/text/kernel.h"
 
-#define LEAST_AREA 6     /* map pixels */
-#define NEAR_MISS 0.25   /* how far below the least score a kernel still prompts a closer look */
-#define SHORT_STRETCH 3  /* below this, a kernel's own axis says little about the text's */
-#define LONG_STRETCH 8   /* above this, it says all */
-#define AXIS_DOUBT 25.0f /* degrees by which a kernel's axis may be off, times its stretch */
+#define LEAST_AREA 6    /* map pixels */
+#define NEAR_MISS 0.25  /* how far below the least score a kernel still prompts a closer look */
+#define SHORT_STRETCH 3 /* below this, a kernel's own axis says little about the text's */
+#define LONG_STRETCH 8  /* above this, it says all */
 #define SURE_HEADING 0.6f
 
 static bool is_accepted(const shape_settings *settings, const text_kernel *kernel)
@@ -20,20 +20,13 @@ static bool is_accepted(const shape_settings *settings, const text_kernel *kerne
     return kernel->score >= settings->min_score && kernel->area >= MAX(LEAST_AREA, settings->min_area);
 }
 
-/* The axis of the longest kernels: a mean of doubled angles, so that opposite directions agree. */
 static ocrprep_point page_axis(const shape_settings *settings, const kernel_list *kernels)
 {
-    double x = 0, y = 0;
-    for (const text_kernel *kernel = kernels->items; kernel < kernels->items + kernels->count; kernel++) {
-        double weight = is_accepted(settings, kernel) ? pow(fmin(kernel->stretch, 30), 2) : 0;
-        x += weight * (kernel->along.x * kernel->along.x - kernel->along.y * kernel->along.y);
-        y += weight * 2 * kernel->along.x * kernel->along.y;
-    }
-    double angle = atan2(y, x) / 2, level = rint(angle / M_PI_2) * M_PI_2;
-    /* A slope that the kernels are too few or too short to prove is no slope. */
-    if (fabs(angle - level) * 180 / M_PI < 1.5 * AXIS_DOUBT / sqrt(fmax(hypot(x, y), 16)))
-        angle = level;
-    return (ocrprep_point){cos(angle), sin(angle)};
+    axis_vote vote = {0};
+    for (const text_kernel *kernel = kernels->items; kernel < kernels->items + kernels->count; kernel++)
+        if (is_accepted(settings, kernel))
+            axis_vote_add(&vote, kernel->along, kernel->stretch);
+    return axis_vote_result(&vote);
 }
 
 /* A long kernel gives its own axis, and a short one takes the network's heading where that is sure. Either yields to
@@ -50,12 +43,6 @@ static ocrprep_point text_axis(const text_kernel *kernel, ocrprep_point page)
         return page;
     float doubt = AXIS_DOUBT / fmaxf(kernel->stretch, 2);
     return fabsf(dot(along, page)) > cosf(doubt * (float)M_PI / 180) ? page : along;
-}
-
-/* Of the axis's two directions, the one that reads rightwards; near the vertical, downwards. */
-static ocrprep_point rightwards(ocrprep_point axis)
-{
-    return axis.x + 0.2f * axis.y > 0 ? axis : (ocrprep_point){-axis.x, -axis.y};
 }
 
 static ocrprep_status add_shape(const shape_settings *settings, const text_kernel *kernel, ocrprep_point page,

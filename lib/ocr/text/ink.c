@@ -165,7 +165,7 @@ static ocrprep_status read_letters(box_ink *ink, text_box *text, ocrprep_error *
 static ocrprep_status read_text(box_ink *ink, text_box *text, piece_list *pieces, ocrprep_error *error)
 {
     TRY(read_letters(ink, text, error));
-    float slope = text->is_print ? marks_slope(&ink->marks, ink->own, text->height) : 0;
+    float slope = text->is_print && !text->follows_page ? marks_slope(&ink->marks, ink->own, text->height) : 0;
     if (fabsf(slope) * text->box.length > VISIBLE_DRIFT * text->height) {
         oriented_box turned = {.axis = text->box.axis};
         text->box.axis = box_to_page(&turned, cosf(atanf(slope)), sinf(atanf(slope)));

@@ -239,16 +239,22 @@ static void link_rows(const joining *job)
         job->gaps[i].joins = job->gaps[i].next != NONE && line_goes_on(job, i);
 }
 
+/* Along the first one's axis. */
+static oriented_box box_around_both(const oriented_box *a, const oriented_box *b)
+{
+    return box_with_extent(a, bounds_union(box_extent(a), box_extent_of(a, b)));
+}
+
 /* False, with nothing changed, if one straight box around both would be much higher than either. */
 static bool absorb(text_box *line, const text_box *piece)
 {
-    oriented_box frame = line->box.length >= piece->box.length ? line->box : piece->box;
-    bounds both = bounds_union(box_extent_of(&frame, &line->box), box_extent_of(&frame, &piece->box));
+    oriented_box first = box_around_both(&line->box, &piece->box), second = box_around_both(&piece->box, &line->box);
+    oriented_box both = first.height <= second.height ? first : second;
     float highest = fmaxf(fmaxf(line->box.height, piece->box.height), 0.9f * fmaxf(line->height, piece->height));
-    if (both.bottom - both.top > 1.3f * highest)
+    if (both.height > 1.3f * highest)
         return false;
     float share = piece->box.length / (line->box.length + piece->box.length);
-    line->box = box_with_extent(&frame, both);
+    line->box = both;
     line->score += share * (piece->score - line->score);
     line->height += share * (piece->height - line->height);
     line->room = fminf(line->room, piece->room);

@@ -20,15 +20,23 @@ typedef struct letter_row {
     bool feet;
 } letter_row;
 
+static bool is_letter(const letter_row *row, size_t i)
+{
+    return row->chosen[i] && mark_height(&row->marks->items[i]) >= 0.35f * row->height;
+}
+
+static float edge_of(const letter_row *row, size_t i)
+{
+    return row->feet ? row->marks->items[i].area.bottom : row->marks->items[i].area.top;
+}
+
 /* A least-squares line through the letters that lie within `tolerance` of the last one. */
 static edge_line refit(const letter_row *row, edge_line line, float tolerance)
 {
     double count = 0, u = 0, v = 0, uu = 0, uv = 0;
     for (size_t i = 0; i < row->marks->count; i++) {
-        const ink_mark *mark = &row->marks->items[i];
-        double along = mark_centre(mark).x, edge = row->feet ? mark->area.bottom : mark->area.top;
-        if (!row->chosen[i] || mark_height(mark) < 0.35f * row->height ||
-            fabs(edge - line.offset - line.slope * along) > tolerance)
+        double along = mark_centre(&row->marks->items[i]).x, edge = edge_of(row, i);
+        if (!is_letter(row, i) || fabs(edge - line.offset - line.slope * along) > tolerance)
             continue;
         count++;
         u += along;
@@ -59,11 +67,12 @@ static edge_line fit_edge(const letter_row *row)
 
 float marks_slope(const ink_marks *marks, const bool *chosen, float height)
 {
+    const letter_row by_feet = {marks, chosen, height, true}, by_heads = {marks, chosen, height, false};
     int letters = 0;
     for (size_t i = 0; i < marks->count; i++)
-        letters += chosen[i] && mark_height(&marks->items[i]) >= 0.35f * height;
-    edge_line feet = fit_edge(&(letter_row){marks, chosen, height, true});
-    edge_line heads = fit_edge(&(letter_row){marks, chosen, height, false});
+        letters += is_letter(&by_feet, i);
+    edge_line feet = fit_edge(&by_feet);
+    edge_line heads = fit_edge(&by_heads);
     edge_line best = feet.count >= heads.count ? feet : heads;
     return best.count >= 0.7f * letters ? best.slope : 0;
 }

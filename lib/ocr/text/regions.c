@@ -103,6 +103,7 @@ static ocrprep_status add_region(const finishing *job, const text_box *text, ocr
 
 static ocrprep_status refine(const ocrprep_engine *engine, ocrprep_view image, text_boxes *boxes, ocrprep_error *error)
 {
+    text_boxes_align(boxes);
     TRY(ink_read(engine, image, boxes, error));
     if (engine->settings->shape.min_score <= INK_SCORE) {
         TRY(ink_find_vertical(image, boxes, error));
