@@ -154,7 +154,9 @@ static void draw_number(ocrprep_image *picture, ocrprep_view page, const ocrprep
     char text[24];
     const int length = snprintf(text, sizeof text, "%zu", number);
     const int dot = mark_size(picture, region, 1.0 / 600, 1.0 / 16), advance = (DIGIT_WIDTH + 1) * dot;
-    const box label = place_label(page, picture, region->points[0], length * advance + dot, (DIGIT_HEIGHT + 2) * dot);
+    ocrprep_point start =
+        region->flags & REGION_CURVED && region->outline.count > 0 ? region->outline.items[0] : region->points[0];
+    const box label = place_label(page, picture, start, length * advance + dot, (DIGIT_HEIGHT + 2) * dot);
     fill_box(picture, label, colour_of(region));
     for (int i = 0; i < length; i++)
         draw_digit(picture, text[i] - '0', label.left + dot + i * advance, label.top + dot, dot);
