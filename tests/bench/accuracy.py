@@ -19,6 +19,7 @@ from ocrprep_training import records, scoring  # noqa: E402
 
 FOLDERS = ["sroie", "funsd", "books", "handwriting", "borndigital", "td500", "icdar2015"]
 READ_FOLDERS = ["sroie", "funsd", "borndigital", "icdar2015"]  # the others have no text that the recogniser knows
+DENSE_FOLDERS = ["sroie", "funsd"]
 
 
 def ocrprep(*arguments):
@@ -48,17 +49,25 @@ def find_boxes(finder, pages, options):
     return ocrprep("detect", *pages, "--level", finder)
 
 
+def score(labels, results):
+    return scoring.figures(sum(scoring.tally_pages(labels, records.read_records(results)).values(), Counter()))
+
+
 def measure(finder, folder, options, scratch):
     labels = records.read_records(folder / "labels.jsonl")
     pages = [folder / Path(record.source).name for record in labels]
     results = scratch / "results.jsonl"
     results.write_text(find_boxes(finder, pages, options))
-    reads = options.recognizer and folder.name in READ_FOLDERS
-    if reads:
+    figures = score(labels, results)
+    line = f"cover {figures['cover']:.1f}  iou {figures['iou']:.1f}"
+    if options.recognizer and folder.name in READ_FOLDERS:
+        # Reading costs ten times what finding does.
+        every = options.read_every if folder.name in DENSE_FOLDERS else 1
+        results.write_text("".join(results.read_text().splitlines(keepends=True)[::every]))
         profile = ["--pipeline", "rapidocr"] if finder == "rapidocr" else []
         results.write_text(ocrprep("crop", "--labels", results, "--recognizer", options.recognizer, *profile))
-    figures = scoring.figures(sum(scoring.tally_pages(labels, records.read_records(results)).values(), Counter()))
-    return "  ".join(f"{name} {figures[name]:.1f}" for name in ["cover", "iou"] + ["read"] * bool(reads))
+        line += f"  read {score(labels[::every], results)['read']:.1f}"
+    return line
 
 
 def upright_share(folder, turns, scratch):
@@ -87,6 +96,7 @@ def main():
     parser.add_argument("rows", nargs="+", choices=["line", "word", "rapidocr", "tesseract", "upright"])
     parser.add_argument("--detector", help="the ONNX model for the row rapidocr")
     parser.add_argument("--recognizer", help="an ONNX model that reads every row's boxes")
+    parser.add_argument("--read-every", type=int, default=1, metavar="N", help="read every Nth dense page only")
     parser.add_argument("--folders", nargs="+", default=FOLDERS)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:

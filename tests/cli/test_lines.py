@@ -1,8 +1,13 @@
 """What belongs to a line, and where its box ends."""
 
+import random
+
 from boxes import centre, contains, phrase, sides, turned
 from finding import FindingTest
 from support import Page
+
+SENTENCE = "if we do as they say it will be time to go up the long way by water when all of us have made people wait"
+SHORT_WORDS = SENTENCE.split()
 
 
 class Margins(FindingTest):
@@ -58,6 +63,25 @@ class Lines(FindingTest):
                 self.assertEqual(regions, self.record["regions"])
                 for left, right in zip(regions[:25], regions[25:], strict=True):
                     self.assertLessEqual(left["points"][1][0], right["points"][0][0])
+
+    def test_spaces_that_line_up_by_chance_part_nothing(self):
+        chance = random.Random(3)
+        for font in ("serif", "sans"):
+            page = Page(1200, 860)
+            for index in range(50):
+                text = chance.choice(SHORT_WORDS)
+                while len(text) < 34:
+                    text += " " + chance.choice(SHORT_WORDS)
+                page.text(48 + 545 * (index // 25), 72 + 30 * (index % 25), 24, text, font=font, width=528)
+            self.find_each(page)
+
+    def test_ragged_cells_stay_apart(self):
+        page, chance = Page(900, 500), random.Random(4)
+        for cell in range(260):
+            page.text(
+                20 + 66 * (cell % 13), 30 + 21 * (cell // 13), 14, str(chance.randrange(10 ** chance.randint(1, 5)))
+            )
+        self.find_each(page)
 
     def test_short_boxes_lie_as_the_page_does(self):
         page = Page(900, 600).text(40, 50, 22, phrase(1, 8)).text(40, 90, 22, phrase(2, 8))

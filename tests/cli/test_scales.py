@@ -28,6 +28,7 @@ class Scales(FindingTest):
             Page(992, 48).text(2, 36, 44, "Nearly touching: all edges, jumpy glyphs", width=986),
             Page(40, 16).text(1, 13, 14, "Total"),
             Page(22, 30).text(3, 25, 28, "7"),
+            Page(220, 200).text(2, 176, 200, "Hi"),
             Page(990, 285).text(-15, 250, 290, "HOTEL"),
             Page(2400, 900).text(30, 700, 800, "Sale", font="bold"),
         ]

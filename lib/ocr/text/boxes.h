@@ -28,6 +28,12 @@ typedef struct text_boxes {
     size_t count, capacity;
 } text_boxes;
 
+/* Whether the page is little more than a crop of this text. */
+static inline bool text_box_fills(const text_box *text, ocrprep_view page)
+{
+    return text->height > page.height / 3.0f && text->box.length > page.width / 3.0f;
+}
+
 /* Appends a copy, which takes over the band. */
 ocrprep_status text_boxes_add(text_boxes *boxes, text_box *added, ocrprep_error *error);
 void text_boxes_sweep(text_boxes *boxes);

@@ -228,9 +228,8 @@ static void weigh_evidence(const reading *job)
     text_box *first = job->boxes->items, *end = first + job->boxes->count;
     for (text_box *text = first; text < end; text++) {
         text->dropped = text->rejected && is_hidden(job, text);
-        bool fills_page = text->height > job->page.height / 3.0f && text->box.length > job->page.width / 3.0f;
         bool in_document = has_company(job->boxes, text);
-        if (text->is_print && fills_page)
+        if (text->is_print && text_box_fills(text, job->page))
             text->score = fmaxf(text->score, INK_SCORE);
         else if (text->is_print && in_document && !is_flat(&job->results[text - first].pieces))
             text->score += PRINT_BONUS * (1 - text->score);

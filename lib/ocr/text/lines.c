@@ -8,12 +8,14 @@
 #include "core/page.h"
 
 #define NONE SIZE_MAX
-#define WIDEST_GAP 5.5f  /* between two words of a letter-spaced heading */
-#define WORD_SPACE 0.55f /* joins pieces that the network saw apart */
-#define CELL_GAP 0.75f   /* parts pieces, if it repeats down the page */
-#define WIDE_GAP 1.15f   /* parts pieces, unless the line's other spaces are as wide */
-#define COLUMN_WIDTH 7   /* the least of running text on each side of a narrow gutter */
-#define LOOK_ALONG 9     /* up and down the page, for the rows that share a gap */
+#define WIDEST_GAP 5.5f   /* between two words of a letter-spaced heading */
+#define WORD_SPACE 0.55f  /* joins pieces that the network saw apart */
+#define CELL_GAP 0.75f    /* parts pieces, if it repeats down the page */
+#define WIDE_GAP 1.15f    /* parts pieces, unless the line's other spaces are as wide */
+#define COLUMN_WIDTH 7    /* the least of running text on each side of a narrow gutter */
+#define LOOK_ALONG 9      /* up and down the page, for the rows that share a gap */
+#define NEARBY 4.5f       /* three rows */
+#define WIDEST_SPACE 3.6f /* in a justified line */
 #define FEW_ROWS 2
 #define MANY_ROWS 4 /* besides the gap's own */
 
@@ -23,7 +25,7 @@ typedef struct gap {
     float width;
     int aligned;    /* other rows that leave it open, and start or end at its edge */
     bool walled;    /* many of them do both */
-    bool covered;   /* the row just above or below runs across it */
+    bool covered;   /* nearby rows run across both of its edges */
     bool justified; /* as wide as its line's other spaces, so that any rows that share it do so by chance */
     bool joins;
 } gap;
@@ -129,9 +131,10 @@ static void survey_gap(const joining *job, size_t at)
     int starting = count_aligned(job, piece, by_right, right, true);
     own->aligned = MAX(ending, starting);
 
+    own->covered = fmaxf(fminf(-by_left.top, by_left.bottom), fminf(-by_right.top, by_right.bottom)) < NEARBY * height;
+
     column.top = fmaxf(by_left.top, by_right.top);
     column.bottom = fminf(by_left.bottom, by_right.bottom);
-    own->covered = fminf(-column.top, column.bottom) < 3.5f * height;
     own->walled = MIN(ending, starting) >= MANY_ROWS && count_aligned(job, piece, column, left, false) >= MANY_ROWS &&
                   count_aligned(job, piece, column, right, true) >= MANY_ROWS;
 }
@@ -210,6 +213,40 @@ static bool line_goes_on(const joining *job, size_t at)
     return own->justified || (is_letter(piece) && is_letter(next) && count_alike(job, at, 0.35f, true) >= 3);
 }
 
+/* Whether the row, followed from this piece across spaces alone, ends at u in the piece's frame. */
+static bool row_ends_at(const joining *job, size_t at, bool forwards, float u)
+{
+    const text_box *piece = &job->boxes->items[at];
+    for (int steps = 0; steps < 16; steps++) {
+        bounds place = beside(piece, &job->boxes->items[at]);
+        float short_by = forwards ? u - place.right : place.left - u;
+        size_t beyond = forwards ? job->gaps[at].next : job->gaps[at].previous;
+        if (short_by < 0.4f * piece->height)
+            return short_by > -0.4f * piece->height;
+        if (beyond == NONE || job->gaps[forwards ? at : beyond].width > WIDEST_SPACE * piece->height)
+            break;
+        at = beyond;
+    }
+    return false;
+}
+
+/* In a justified column, pieces that together are just as wide as the whole lines near them are a line too. */
+static bool fills_column(const joining *job, size_t at)
+{
+    const text_box *piece = &job->boxes->items[at];
+    float height = piece->height, left = piece->box.length / 2, right = left + job->gaps[at].width;
+    int models = 0;
+    size_t id;
+    bounds column = {left, -LOOK_ALONG * height, fmaxf(right, left), LOOK_ALONG * height};
+    for (bounds_query near = around(job, piece, column); bounds_query_next(&near, &id);) {
+        bounds place = beside(piece, &job->boxes->items[id]);
+        models += place.left < left && place.right > right + height / 2 &&
+                  place.right - place.left > 1.5f * COLUMN_WIDTH * height && row_ends_at(job, at, false, place.left) &&
+                  row_ends_at(job, at, true, place.right);
+    }
+    return models >= 3;
+}
+
 static void link_rows(const joining *job)
 {
     size_t count = job->boxes->count;
@@ -227,16 +264,28 @@ static void link_rows(const joining *job)
             job->gaps[nearer ? rival : i].next = NONE;
         job->gaps[next].previous = nearer ? i : rival;
     }
+}
+
+static void decide_by_gaps(const joining *job)
+{
+    size_t count = job->boxes->count;
     for (size_t i = 0; i < count; i++)
         if (job->gaps[i].next != NONE && job->gaps[i].width > 0)
             survey_gap(job, i);
     for (size_t i = 0; i < count; i++) {
         gap *own = &job->gaps[i];
-        bool may_be_space = own->next != NONE && own->width > 0 && own->width < 3 * job->boxes->items[i].height;
-        own->justified = may_be_space && count_alike(job, i, 0.8f, false) >= 2;
+        bool may_be_space =
+            own->next != NONE && own->width > 0 && own->width < WIDEST_SPACE * job->boxes->items[i].height;
+        own->justified = may_be_space && count_alike(job, i, 0.8f, false) >= 3;
     }
     for (size_t i = 0; i < count; i++)
         job->gaps[i].joins = job->gaps[i].next != NONE && line_goes_on(job, i);
+}
+
+static void decide_by_columns(const joining *job)
+{
+    for (size_t i = 0; i < job->boxes->count; i++)
+        job->gaps[i].joins = job->gaps[i].next != NONE && fills_column(job, i);
 }
 
 /* Along the first one's axis. */
@@ -281,11 +330,17 @@ static void merge_rows(const joining *job)
 
 ocrprep_status lines_join(text_boxes *boxes, ocrprep_error *error)
 {
+    /* The second round learns from the lines that the first has made whole. */
+    static void (*const rounds[])(const joining *) = {decide_by_gaps, decide_by_columns};
     joining job = {boxes, .gaps = alloc_array(boxes->count, sizeof *job.gaps)};
-    ocrprep_status status = job.gaps ? text_boxes_index(boxes, &job.index, error) : FAIL_MEMORY(error);
-    if (status == OCRPREP_OK) {
-        link_rows(&job);
-        merge_rows(&job);
+    ocrprep_status status = job.gaps ? OCRPREP_OK : FAIL_MEMORY(error);
+    for (size_t round = 0; round < COUNT_OF(rounds) && status == OCRPREP_OK; round++) {
+        status = text_boxes_index(boxes, &job.index, error);
+        if (status == OCRPREP_OK) {
+            link_rows(&job);
+            rounds[round](&job);
+            merge_rows(&job);
+        }
     }
     free(job.gaps);
     bounds_index_free(&job.index);

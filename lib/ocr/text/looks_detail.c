@@ -12,7 +12,7 @@
 #define CELL 32
 #define CONTEXT 40 /* around what is to be looked at */
 
-#define BLIND_BELOW 0.45 /* the scale below which small print may leave no trace in the maps */
+#define BLIND_BELOW 0.55 /* the scale below which small print may leave no trace in the maps */
 #define TINY_TEXT 8
 #define HOPELESS_SCORE 0.6f
 #define LEAST_CONTRAST 64

@@ -81,10 +81,23 @@ static bool is_inside(ocrprep_view page, const planned_look *look, const text_bo
            (part.y + part.height == page.height || area.bottom < part.y + part.height - edge);
 }
 
-static void merge_wider(const planned_look *look, const side *fresh, const side *found)
+/* A letter or two that fill a crop score low at any scale, so they need only beat the pieces that were made of them. */
+static bool is_whole_crop(ocrprep_view page, const text_box *large, const side *closer)
+{
+    if (!text_box_fills(large, page) || large->score < 0.7f)
+        return false;
+    bounds_query near = around(closer, large);
+    for (const text_box *other; (other = next_rival(closer, large, &near));)
+        if (other->score >= fminf(large->score, SURE_SCORE))
+            return false;
+    return true;
+}
+
+static void merge_wider(ocrprep_view page, const planned_look *look, const side *fresh, const side *found)
 {
     for (text_box *box = fresh->boxes->items; box < fresh->boxes->items + fresh->boxes->count; box++) {
-        box->dropped = box->score < WIDER_SCORE || !wider_is_better(box, look->scale * WIDER_STEP, found);
+        bool is_better = box->score >= WIDER_SCORE && wider_is_better(box, look->scale * WIDER_STEP, found);
+        box->dropped = !is_better && !is_whole_crop(page, box, found);
         if (!box->dropped)
             drop_rivals(found, box);
     }
@@ -140,7 +153,7 @@ ocrprep_status merge_look(ocrprep_view page, const planned_look *look, text_boxe
     if (status == OCRPREP_OK && look->kind == LOOK_CLOSER)
         merge_closer(look, &new_side, &old_side);
     if (status == OCRPREP_OK && look->kind == LOOK_WIDER)
-        merge_wider(look, &new_side, &old_side);
+        merge_wider(page, look, &new_side, &old_side);
     if (status == OCRPREP_OK && look->kind == LOOK_DETAIL)
         merge_detail(page, look, &new_side, &old_side);
     bounds_index_free(&new_side.index);
