@@ -55,6 +55,12 @@ class Scales(FindingTest):
             page.text(420 + 1300 * (note % 5), 1200 + 900 * (note // 5), 14, f"Note {note + 1}: {phrase(note, 3)}")
         self.find_each(page)
 
+    def test_notes_of_two_characters(self):
+        page = Page(5000, 3500).text(300, 500, 300, "Title")
+        for index, note in enumerate(["M8", "R 12.5", "see note 4", "ø40", "A-A", "2x"]):
+            page.text(200 + 1500 * (index % 3), 1200 + 1400 * (index // 3), 12, note)
+        self.find_each(page)
+
     def test_lone_digits_of_an_invoice(self):
         page = Page(1654, 2339).text(150, 200, 60, "Invoice 2291", font="bold")
         for row in range(24):

@@ -153,7 +153,7 @@ static float reach_from(const joining *job, size_t at, bool forwards)
         length += job->boxes->items[at].box.length;
         size_t beyond = forwards ? job->gaps[at].next : job->gaps[at].previous;
         const gap *between = &job->gaps[forwards || beyond == NONE ? at : beyond];
-        if (beyond == NONE || (is_repeated(between) && !between->justified) ||
+        if (beyond == NONE || (between->walled && !between->justified) ||
             between->width > 3 * job->boxes->items[at].height)
             break;
         length += between->width;

@@ -16,7 +16,7 @@
 #define TINY_TEXT 8
 #define HOPELESS_SCORE 0.6f
 #define LEAST_CONTRAST 64
-#define LEAST_CROSSINGS 6 /* three strokes: a rule or a corner has fewer */
+#define LEAST_CROSSINGS 4 /* two strokes: a rule or a corner has fewer */
 
 typedef struct area_list {
     bounds *items;
