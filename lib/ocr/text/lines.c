@@ -58,7 +58,7 @@ static bounds beside(const text_box *piece, const text_box *other)
 static bool is_same_row(const text_box *piece, const text_box *other)
 {
     float low = fminf(piece->height, other->height), high = fmaxf(piece->height, other->height);
-    if (!can_join(other) || dot(piece->box.axis, other->box.axis) < 0.99f || high > 1.7f * low)
+    if (!can_join(other) || dot(piece->box.axis, other->box.axis) < 0.99f || high > 1.85f * low)
         return false;
     /* Compared where they meet, since each has a slope of its own. A word with tails sits lower than one without. */
     ocrprep_point start = box_from_page(&piece->box, box_to_page(&other->box, -other->box.length / 2, 0));
@@ -190,13 +190,21 @@ static int count_alike(const joining *job, size_t at, float least, bool letters)
     return alike;
 }
 
+/* Running text on its left tells a gutter from the gap after a list's numbers. Between walls that is enough. */
+static bool is_gutter(const joining *job, size_t at, float height)
+{
+    const gap *own = &job->gaps[at];
+    if (!is_repeated(own) || reach_from(job, at, false) < COLUMN_WIDTH * height)
+        return false;
+    return (own->walled && own->aligned >= 2 * MANY_ROWS) || reach_from(job, own->next, true) >= COLUMN_WIDTH * height;
+}
+
 static bool line_goes_on(const joining *job, size_t at)
 {
     const gap *own = &job->gaps[at];
     const text_box *piece = &job->boxes->items[at], *next = &job->boxes->items[own->next];
     float height = fmaxf(piece->height, next->height), width = own->width / height;
-    if (is_repeated(own) && width > PIECE_GAP * 0.9f &&
-        fminf(reach_from(job, at, false), reach_from(job, own->next, true)) >= COLUMN_WIDTH * height)
+    if (width > PIECE_GAP * 0.9f && is_gutter(job, at, height))
         return false;
     if (own->justified && !is_letter(piece) && !is_letter(next))
         return true;
