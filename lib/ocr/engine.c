@@ -9,6 +9,9 @@
 #include "pipeline/pipeline.h"
 #include "pipeline/prehandle.h"
 
+/* Raise this when a release changes boxes or crops, so that resuming an older folder gives a warning. */
+#define RULES_REVISION 1
+
 static bool pipeline_sets(const ocrprep_pipeline *pipeline, const char *name)
 {
     for (size_t i = 0; pipeline && i < pipeline->settings.count; i++)
@@ -69,7 +72,7 @@ static ocrprep_status engine_open(ocrprep_engine *engine, ocrprep_pipeline **nam
     }
     TRY(models_prepare(settings, error));
     TRY(builtin_open(settings->search.weights, &engine->builtin, error));
-    engine->fingerprint = builtin_fingerprint(engine->builtin);
+    engine->fingerprint = builtin_fingerprint(engine->builtin) + RULES_REVISION;
     int jobs = settings->run.jobs > 0 ? settings->run.jobs : cpu_count();
     TRY(thread_pool_new(jobs, &engine->pool, error));
     TRY(models_open(engine, error));

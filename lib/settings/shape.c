@@ -31,7 +31,7 @@ static const setting rows[] = {
     {{"fit", "SHAPE", "kernel", "what a contour becomes: a box along its text, or a peer's shape", fits},
      SETTING_CHOICE,
      AT(fit)},
-    {{"min-score", "P", "0.75", "the least mean probability of a box"}, SETTING_REAL, AT(min_score), 0, 1},
+    {{"min-score", "P", "0.75", "the least score of a box"}, SETTING_REAL, AT(min_score), 0, 1},
     {{"score-mode", "MODE", "fast", "with --fit min-area, score the rectangle (fast) or the contour (slow)",
       score_modes},
      SETTING_CHOICE,
