@@ -38,6 +38,7 @@ def race(title, pages, rounds):
 def run(options):
     os.environ["OCRPREP_ONNXRUNTIME"] = str(peer_models.RUNTIME)
     pages = corpus_pages(options.corpus, options.every)
+    run_program([sys.executable, "-c", RAPIDOCR, min(pages, key=os.path.getsize)])  # compiles its bytecode
     first_of_folder = {page.parent: page for page in reversed(pages)}
     for page in sorted(first_of_folder.values()):
         race(f"cold start, {page.parent.name}/{page.name}", [page], options.rounds)

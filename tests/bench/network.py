@@ -69,7 +69,7 @@ def compare_network(title, model, tensor, ours, options):
     theirs = {name: partial(least_time, run, clock) for name, run in peers(model, tensor, options.threads).items()}
     results = compare(title, {OURS: ours} | theirs, options.rounds)
     seconds = statistics.median(usage.seconds for usage in results[OURS])
-    peak = options.threads / statistics.median(driver("peak").seconds for _ in range(options.rounds))
+    peak = options.threads / min(driver("peak").seconds for _ in range(3 * options.rounds))
     defined, done = (count * 1e-9 / seconds / peak for count in multiply_adds(model, tensor.shape))
     print(f"  of the peak {peak:.1f} G multiply-adds a second: {done:.0%} done, {defined:.0%} as defined")
 

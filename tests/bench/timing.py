@@ -1,5 +1,6 @@
 """What the benchmarks share: clocks, taking turns, and the form of a result. Importing it finds the tests' helpers."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -15,6 +16,8 @@ SHARED = ROOT.parent / "shared"
 sys.path += [str(ROOT / "tests/cli"), str(ROOT / "tests/oracles")]
 
 OURS = "ocrprep"
+# A Python peer must find its bytecode, which not every installer writes. Its first run puts that here.
+ENVIRONMENT = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(ROOT / "build/python/bytecode")}
 
 
 class Usage(NamedTuple):
@@ -38,7 +41,7 @@ def run_program(command):
     with tempfile.NamedTemporaryFile("r") as report:
         timed = ["/usr/bin/time", "--quiet", "--format=%U %S %M", f"--output={report.name}", *map(str, command)]
         start = time.perf_counter()
-        result = subprocess.run(timed, capture_output=True, text=True)
+        result = subprocess.run(timed, capture_output=True, text=True, env=os.environ | ENVIRONMENT)
         seconds = time.perf_counter() - start
         if result.returncode != 0:
             sys.exit(f"{command[0]} failed:\n{result.stderr}")
