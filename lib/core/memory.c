@@ -6,6 +6,12 @@
 
 #define CACHE_LINE 64
 
+/* No object can be larger than a difference of pointers. */
+static bool total_size(size_t count, size_t item_size, size_t *size)
+{
+    return size_multiply(count, item_size, size) && *size <= PTRDIFF_MAX;
+}
+
 void ocrprep_free(void *memory)
 {
     free(memory);
@@ -21,7 +27,7 @@ void prefer_huge_pages(void *memory, size_t size)
 void *alloc_array(size_t count, size_t item_size)
 {
     size_t size;
-    if (!size_multiply(count, item_size, &size))
+    if (!total_size(count, item_size, &size))
         return NULL;
     void *memory = malloc(MAX(size, 1));
     prefer_huge_pages(memory, size);
@@ -31,14 +37,14 @@ void *alloc_array(size_t count, size_t item_size)
 void *alloc_zeroed(size_t count, size_t item_size)
 {
     size_t size;
-    return size_multiply(count, item_size, &size) ? calloc(MAX(size, 1), 1) : NULL;
+    return total_size(count, item_size, &size) ? calloc(MAX(size, 1), 1) : NULL;
 }
 
 void *alloc_aligned(size_t count, size_t item_size)
 {
     size_t size;
     void *memory;
-    if (!size_multiply(count, item_size, &size) || posix_memalign(&memory, CACHE_LINE, MAX(size, 1)) != 0)
+    if (!total_size(count, item_size, &size) || posix_memalign(&memory, CACHE_LINE, MAX(size, 1)) != 0)
         return NULL;
     return memory;
 }
