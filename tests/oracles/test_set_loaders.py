@@ -57,7 +57,8 @@ def test_tesseract_training_tools(ocrprep, tmp_path):
 
     (tmp_path / "article.pdf").write_bytes(article(4)[0])
     options = ("--text-from=pdf", "--dpi=150", "--min-length=30", "--split=2,1,1", "--split-by=page")
-    ocrprep("detect", "article.pdf", "--layout", "tesstrain", "-o", "out", *options)
+    # As docs/datasets.md advises: Tesseract reads punctuation into blank ends.
+    ocrprep("detect", "article.pdf", "--layout", "tesstrain", "--margin", "0", "-o", "out", *options)
     out = tmp_path / "out"
     for truth in out.glob("ground-truth/*/*.gt.txt"):
         stem = str(truth).removesuffix(".gt.txt")
