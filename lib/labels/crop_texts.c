@@ -27,30 +27,13 @@ static bool make_key(const char *path, char key[KEY_SIZE])
     return !recurs || slash;
 }
 
-/* Takes off a spreadsheet's quotes, inside which a quote is doubled. */
-static void unquote(char *field)
-{
-    size_t length = strlen(field);
-    if (length < 2 || field[0] != '"' || field[length - 1] != '"')
-        return;
-    char *out = field;
-    for (const char *in = field + 1; in < field + length - 1; in++) {
-        in += in[0] == '"' && in[1] == '"';
-        *out++ = *in;
-    }
-    *out = 0;
-}
-
 static ocrprep_status read_line(char *line, json_t *texts, ocrprep_error *error)
 {
     char *fields[3];
     double score = -1;
-    size_t count = split_at_tabs(line, fields, 3);
+    size_t count = split_row(line, fields, 3);
     if (count < 2)
         return FAIL(error, OCRPREP_BAD_DATA, "there is no tab between the crop's name and its text");
-    /* A text may well be in quotes of its own, but a name is so only where every field is. */
-    for (size_t i = fields[0][0] == '"' ? count : 0; i > 0; i--)
-        unquote(fields[i - 1]);
     if (count == 3 && *trim(fields[2]) && (!text_to_real(trim(fields[2]), &score) || score < 0 || score > 1))
         return FAIL(error, OCRPREP_BAD_DATA, "the third column is not a score from 0 to 1");
     use_forward_slashes(fields[0]);

@@ -40,9 +40,15 @@ ocrprep_status label_format_find(const char *name, const label_format **format, 
     if (*format)
         return OCRPREP_OK;
     buffer names = {0};
-    for (size_t i = 0; label_formats[i]; i++)
+    suggestion nearest = {.typed = name};
+    for (size_t i = 0; label_formats[i]; i++) {
         buffer_printf(&names, "%s%s", i ? ", " : "", label_formats[i]->name);
-    error_set(error, OCRPREP_BAD_ARGUMENT, "'%s' is not a label format; those are %s", name, buffer_text(&names));
+        suggestion_offer(&nearest, label_formats[i]->name);
+    }
+    if (nearest.best && nearest.distance <= 1)
+        error_set(error, OCRPREP_BAD_ARGUMENT, "'%s' is not a label format (did you mean %s?)", name, nearest.best);
+    else
+        error_set(error, OCRPREP_BAD_ARGUMENT, "'%s' is not a label format; those are %s", name, buffer_text(&names));
     buffer_free(&names);
     return OCRPREP_BAD_ARGUMENT;
 }

@@ -110,31 +110,6 @@ void label_set_size(label_item *item, double width, double height)
     }
 }
 
-const char *skip_space(const char *text)
-{
-    return text + strspn(text, SPACES);
-}
-
-char *trim(char *text)
-{
-    text += skip_space(text) - text;
-    size_t length = strlen(text);
-    while (length && strchr(SPACES, text[length - 1]))
-        text[--length] = 0;
-    return text;
-}
-
-void use_forward_slashes(char *path)
-{
-    while ((path = strchr(path, '\\')))
-        *path = '/';
-}
-
-char *skip_byte_order_mark(char *text)
-{
-    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
-}
-
 char *label_next_line(label_file *file, char **cursor)
 {
     while (**cursor) {
@@ -146,55 +121,6 @@ char *label_next_line(label_file *file, char **cursor)
             return line;
     }
     return NULL;
-}
-
-size_t split_at_tabs(char *line, char **fields, size_t most)
-{
-    size_t count = 0;
-    for (; line && count < most; count++)
-        fields[count] = count + 1 < most ? strsep(&line, "\t") : line;
-    return count;
-}
-
-size_t scan_numbers(const char **text, double *values, size_t most)
-{
-    size_t count = 0;
-    for (; count < most; count++) {
-        const char *start = skip_space(*text);
-        if (count && *start == ',')
-            start = skip_space(start + 1);
-        char *end;
-        double value = text_scan_real(start, &end);
-        if (end == start || !isfinite(value) || !strchr(", \t\r\n;", *end))
-            break;
-        values[count] = CLAMP(value, -LARGEST_NUMBER, LARGEST_NUMBER);
-        *text = end;
-    }
-    return count;
-}
-
-ocrprep_status scan_points(const char *text, polygon *shape, ocrprep_error *error)
-{
-    while (*(text += strspn(text, ", \t\r\n"))) {
-        double pair[2];
-        const char *start = text;
-        if (scan_numbers(&text, pair, 2) != 2)
-            return FAIL(error, OCRPREP_BAD_DATA, "\"%.20s\" is not a point of two numbers", start);
-        TRY(polygon_add(shape, (ocrprep_point){pair[0], pair[1]}, error));
-    }
-    return OCRPREP_OK;
-}
-
-bool mentions_key(const char *text, const char *key)
-{
-    size_t length = strlen(key);
-    text = skip_space(text);
-    if (*text != '{' && *text != '[')
-        return false;
-    for (const char *at = strstr(text + 1, key); at; at = strstr(at + 1, key))
-        if (at[-1] == '"' && at[length] == '"' && *skip_space(at + length + 1) == ':')
-            return true;
-    return false;
 }
 
 ocrprep_status label_file_read_json(label_file *file, json_reader *read, ocrprep_error *error)

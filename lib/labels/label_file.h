@@ -5,8 +5,8 @@
 #include <jansson.h>
 
 #include "labels/reader.h"
+#include "labels/scan.h"
 
-#define SPACES " \t\r\n\f"
 #define IGNORE_MARK "###"
 #define DEFAULT_TYPE "text"
 #define UNCHECKED_WARNING "nobody has confirmed these labels in the editor"
@@ -53,20 +53,6 @@ void label_set_size(label_item *item, double width, double height);
 
 /* Steps *cursor over the next line that is not blank, cuts off its line end and counts it. NULL at the end. */
 char *label_next_line(label_file *file, char **cursor);
-/* Cuts `line` at its tabs into at most `most` fields, the last holding the rest, and returns how many. */
-size_t split_at_tabs(char *line, char **fields, size_t most);
-/* Reads up to `most` numbers with spaces or a comma between them, and leaves *text just after the last. */
-size_t scan_numbers(const char **text, double *values, size_t most);
-/* Appends "x,y x,y" or "x y x y" to `shape`. */
-ocrprep_status scan_points(const char *text, polygon *shape, ocrprep_error *error);
-const char *skip_space(const char *text);
-/* Cuts white space off both ends. */
-char *trim(char *text);
-void use_forward_slashes(char *path);
-char *skip_byte_order_mark(char *text);
-
-/* True if the JSON text has a member of this name anywhere. It need not be valid. */
-bool mentions_key(const char *text, const char *key);
 /* Parses the whole file as JSON and hands it to `read`. */
 typedef ocrprep_status json_reader(label_file *file, const json_t *root, ocrprep_error *error);
 ocrprep_status label_file_read_json(label_file *file, json_reader *read, ocrprep_error *error);

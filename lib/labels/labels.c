@@ -18,16 +18,11 @@ struct ocrprep_label_writer {
     text_list losses;
 };
 
-static ocrprep_status own_settings(const ocrprep_settings *settings, ocrprep_settings **copy, ocrprep_error *error)
-{
-    return settings ? settings_copy(settings, copy, error) : ocrprep_settings_new(copy, error);
-}
-
 ocrprep_status ocrprep_labels_open(const char *path, const ocrprep_settings *settings, ocrprep_labels **labels,
                                    ocrprep_error *error)
 {
     *labels = alloc_zeroed(1, sizeof **labels);
-    ocrprep_status status = *labels ? own_settings(settings, &(*labels)->settings, error) : FAIL_MEMORY(error);
+    ocrprep_status status = *labels ? settings_copy(settings, &(*labels)->settings, error) : FAIL_MEMORY(error);
     if (status == OCRPREP_OK)
         status = label_reader_new(path, (*labels)->settings, &(*labels)->reader, error);
     if (status != OCRPREP_OK) {
@@ -178,7 +173,7 @@ ocrprep_status ocrprep_label_writer_new(const char *format, const ocrprep_settin
     if (!*writer)
         return FAIL_MEMORY(error);
     (*writer)->descriptor = descriptor;
-    ocrprep_status status = own_settings(settings, &(*writer)->settings, error);
+    ocrprep_status status = settings_copy(settings, &(*writer)->settings, error);
     if (status == OCRPREP_OK)
         status = start_writer(*writer, format, path, error);
     if (status != OCRPREP_OK) {

@@ -1,5 +1,6 @@
 #include "labels/reader.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,6 +11,7 @@
 #include "labels/format.h"
 #include "labels/image_finder.h"
 #include "labels/text_stream.h"
+#include "labels/utf8.h"
 
 #define MANIFEST "manifest.jsonl"
 /* PPOCRLabel's two files. The first wins where both have an image. */
@@ -80,8 +82,23 @@ static void put_confirmed_first(text_list *paths)
     }
 }
 
+static bool folder_holds(const char *folder, const char *name)
+{
+    char path[PATH_MAX];
+    return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX && access(path, F_OK) == 0;
+}
+
+ocrprep_status refuse_unfinished_run(const char *folder, ocrprep_error *error)
+{
+    if (folder_holds(folder, MANIFEST) || !folder_holds(folder, "run.json") || !folder_holds(folder, "journal"))
+        return OCRPREP_OK;
+    return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                "%s has no manifest yet: finish its run with --resume or, after shards, with 'ocrprep merge'", folder);
+}
+
 static ocrprep_status list_folder(label_reader *reader, const char *path, ocrprep_error *error)
 {
+    TRY(refuse_unfinished_run(path, error));
     TRY(file_tree_visit(path, visit_labels, reader, error));
     put_confirmed_first(&reader->paths);
     return reader->paths.count ? OCRPREP_OK : FAIL(error, OCRPREP_BAD_ARGUMENT, "%s has no label files in it", path);
@@ -160,16 +177,33 @@ static ocrprep_status read_text(label_reader *reader, const label_format *format
     return format->read(file, error);
 }
 
+/* Says what stands where labels should start, and the likely cause. */
+static ocrprep_status refuse_text(const char *text, ocrprep_error *error)
+{
+    enum { MOST_SHOWN = 40 }; /* characters */
+    if (mentions_key(text, "regions"))
+        return FAIL(error, OCRPREP_BAD_DATA, "records must stand one to a line, as jq -c prints them");
+    const char *shown = text, *end = text + strcspn(text, "\n");
+    for (int i = 0; i < MOST_SHOWN && shown < end; i++)
+        utf8_next(&shown);
+    const char *tab = memchr(text, '\t', end - text), *advice = "--from can name one";
+    if (!tab && memchr(text, ';', end - text))
+        advice = "save ICDAR files with commas between the columns and TSV with tabs, not semicolons";
+    else if (!tab && *text == '"')
+        advice = "save it without quotes around the numbers";
+    else if (tab && !strpbrk(text, "[{"))
+        advice = "if it lists crops and their texts, it is for --text-from or 'ocrprep check'";
+    return FAIL(error, OCRPREP_BAD_DATA, "no label format that ocrprep knows starts with '%.*s%s'; %s",
+                (int)(shown - text), text, shown < end ? "..." : "", advice);
+}
+
 static ocrprep_status pass_over(label_reader *reader, ocrprep_error *error)
 {
     TRY(text_stream_check(&reader->stream, &reader->file.line, error));
-    const char *name = path_name(reader->file.path);
+    const char *name = path_name(reader->file.path), *text = reader->stream.text.data;
     if (!reader->in_folder || strncasecmp(name, "gt_", 3) == 0 || strcmp(name, CONFIRMED_LABELS) == 0) {
-        const char *text = reader->stream.text.data;
         reader->file.line = 1 + strspn(text, "\n");
-        if (mentions_key(text, "regions"))
-            return FAIL(error, OCRPREP_BAD_DATA, "records must stand one to a line, as jq -c prints them");
-        return FAIL(error, OCRPREP_BAD_DATA, "this is no label format that ocrprep knows; --from can name one");
+        return refuse_text(skip_space(text), error);
     }
     char *warning = text_format("%s was not read: it is in no known label format", reader->file.path);
     ocrprep_status status = warning ? text_list_add(&reader->warnings, warning, error) : FAIL_MEMORY(error);

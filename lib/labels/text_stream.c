@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "labels/label_file.h"
+#include "labels/scan.h"
 #include "labels/utf8.h"
 
 ocrprep_status text_stream_open(text_stream *stream, const char *path, ocrprep_error *error)

@@ -1,6 +1,8 @@
 """Every label format: there and back, as other programs write it, as people save it, and damaged."""
 
 import base64
+import csv
+import io
 import json
 import math
 import random
@@ -44,6 +46,12 @@ TEXTS += ["汉字", "Latin,x", "e\u0301", "]]>", "\\n", "[]", "&amp;", "a  b", "
 LOT = {"points": box(40, 20, 200, 60), "text": "Lot 7, €5", "text_origin": "labels"}
 LOT_LINE = "40,20,200,20,200,60,40,60,Lot 7, €5\n"
 LOT_JSON = '[{"transcription": "Lot 7, €5", "points": [[40,20],[200,20],[200,60],[40,60]]}]'
+
+
+def spreadsheet(rows, delimiter, quoting):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, quoting=quoting).writerows(rows)
+    return text.getvalue()
 
 
 def random_region(rng):
@@ -228,6 +236,12 @@ class Dialects(LabelsTest):
         self.assertEqual(self.regions("set/labels"), [{"points": LOT["points"], "type": "1"}])
         self.assertIn("not in pixels", self.refusal(self.write("lost.txt", "0 0.1 0.1 0.5 0.1 0.5 0.3 0.1 0.3\n")))
 
+    def test_yolo_level_boxes_and_polygons(self):
+        lines = ["0 0.3 0.2 0.4 0.2", "0 0.3 0.2 0.4 0.2 0.75", "0 0.1 0.1 0.3 0.05 0.5 0.1 0.5 0.3 0.1 0.3"]
+        level, predicted, outlined = self.regions(self.write("page.txt", "\n".join(lines)))
+        self.assertEqual((level, predicted), ({"points": LOT["points"]}, {"points": LOT["points"], "score": 0.75}))
+        self.assertEqual(outlined["polygon"], [[40, 20], [120, 10], [200, 20], [200, 60], [40, 60]])
+
     def test_page_xml_of_2010_with_a_reading_order(self):
         points = "".join(f'<p:Point x="{x}" y="{y}"/>' for x, y in LOT["points"][::-1])
         line = f"<p:TextLine><p:Coords>{points}</p:Coords>{{}}</p:TextLine>"
@@ -278,6 +292,24 @@ class AsPeopleSaveThem(LabelsTest):
                 with self.subTest(name, saved=saved[:20]):
                     self.assertEqual(self.regions(self.write("page.txt", saved), "page.png"), wanted)
 
+    def test_tables_that_went_through_a_spreadsheet(self):
+        self.blank()
+        texts = ['say "no", twice', '"quoted"', "plain"]
+        self.records([{**LOT, "text": text} for text in texts])
+        for name in "tsv", "tesseract-tsv":
+            clean = self.ocrprep("convert", "labels.jsonl", "--to", name).stdout
+            rows = [line.split("\t") for line in clean.splitlines()]
+            reversed_with_an_index = [[i or "", *row[::-1]] for i, row in enumerate(rows)]
+            tables = [(rows, csv.QUOTE_MINIMAL), (rows, csv.QUOTE_ALL)]
+            tables += [(reversed_with_an_index, csv.QUOTE_MINIMAL)] if name == "tesseract-tsv" else []
+            for saved in clean, *(spreadsheet(table, "\t", quoting) for table, quoting in tables):
+                with self.subTest(name, saved=saved[:30]):
+                    regions = self.regions(self.write("page.tsv", saved), "page.png")
+                    self.assertEqual([(r["points"], r["text"]) for r in regions], [(LOT["points"], t) for t in texts])
+        rows = [[40, 20, 200, 20, 200, 60, 40, 60, text] for text in texts] + [[""] * 9]
+        regions = self.regions(self.write("gt_page.csv", spreadsheet(rows, ",", csv.QUOTE_MINIMAL)))
+        self.assertEqual([region["text"] for region in regions], texts)
+
     def test_stale_paths(self):
         self.blank("moved/a/1.PNG"), self.blank("moved/b/1.png")
         self.write("gt/Label.txt", f"C:\\old\\b\\1.png\t{LOT_JSON}\n/old/a/1.png\t{LOT_JSON}\nc/1.png\t{LOT_JSON}\n")
@@ -302,7 +334,10 @@ class AsPeopleSaveThem(LabelsTest):
             ('[{"image_id": 1, "bbox": [1, 2, 3, 4]}]', 'there is no list of "images"'),
             ('{\n"source": "a.png",\n"regions": []}', "line 1: records must stand one to a line"),
             ("a.png\t1\t0,0,9,0,9,9,0,9\t\t\ttext\tchecked\n", "line 1: there are more than 6 columns"),
-            ("Dear diary\n", "line 1: this is no label format"),
+            ("Dear diary\n", "line 1: no label format that ocrprep knows starts with 'Dear diary'"),
+            ("1;1;9;1;9;9;1;9\n", "line 1: no label format that ocrprep knows starts with '1;1;9;1;9;9;1;9'; save"),
+            ("level,page_num,word_num\n", "line 1: the columns must have tabs between them"),
+            ("level\tpage_num\tword_num\n", 'line 1: there is no column "left"'),
         ]
         for content, message in cases:
             self.assertIn("bad.txt: " + message, self.refusal(self.write("bad.txt", content)))

@@ -6,6 +6,7 @@
 #include "core/memory.h"
 #include "dataset/check/source.h"
 #include "labels/file_tree.h"
+#include "labels/reader.h"
 
 #define MANIFEST "manifest.jsonl"
 #define OWN_DICTIONARY "dict.txt"
@@ -136,6 +137,7 @@ static ocrprep_status run(ocrprep_check *check, const char *path, ocrprep_error 
     check->characters = alloc_zeroed(CHARACTER_COUNT, sizeof *check->characters);
     if (!check->path || !check->root || !check->places || !check->characters)
         return FAIL_MEMORY(error);
+    TRY(refuse_unfinished_run(path, error));
     TRY(load_dictionary(check, error));
     TRY(thread_pool_new(options->threads ? options->threads : cpu_count(), &check->pool, error));
     TRY(file_tree_visit(path, visit, check, error));

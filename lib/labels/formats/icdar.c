@@ -31,7 +31,7 @@ static bool recognise_quads(const char *text)
     return starts_with_numbers(text, QUAD_NUMBERS);
 }
 
-/* Fractions would make it some other format, such as YOLO's level boxes. */
+/* Fractions would make it some other format. */
 static bool recognise_boxes(const char *text)
 {
     double n[BOX_NUMBERS];
@@ -64,6 +64,12 @@ static bool starts_with_script(const char *text)
     return false;
 }
 
+/* As a spreadsheet saves one. */
+static bool is_empty_row(const char *line)
+{
+    return !line[strspn(line, ", \t")];
+}
+
 /* Whether what follows the coordinates passes the test on every line. */
 static bool every_line(const char *text, size_t count, bool (*test)(const char *))
 {
@@ -72,6 +78,8 @@ static bool every_line(const char *text, size_t count, bool (*test)(const char *
     for (; *(text = skip_space(text)); text += strcspn(text, "\n")) {
         char line[START_OF_LINE];
         snprintf(line, sizeof line, "%.*s", (int)strcspn(text, "\n"), text);
+        if (is_empty_row(line))
+            continue;
         const char *rest = after_numbers(line, numbers, count);
         if (!rest || !test(rest))
             return false;
@@ -80,9 +88,13 @@ static bool every_line(const char *text, size_t count, bool (*test)(const char *
     return any;
 }
 
-/* Takes off the quotes that the competition's evaluator takes off. */
+/* Takes off the quotes that the competition's evaluator takes off, or that a spreadsheet put on. */
 static char *unwrap(char *text)
 {
+    if (has_doubled_quotes(text)) {
+        unquote_cell(text);
+        return text;
+    }
     char *first = text + strspn(text, " \t"), *last = strrchr(first, '"');
     if (*first != '"' || last == first || *skip_space(last + 1))
         return text;
@@ -134,7 +146,8 @@ static ocrprep_status read_rows(label_file *file, size_t count, ocrprep_error *e
     label_item *item;
     TRY(label_file_add_page(file, NULL, &item, error));
     for (char *cursor = file->text, *line; (line = label_next_line(file, &cursor));)
-        TRY(read_row(file, item, line, count, has_script, error));
+        if (!is_empty_row(line))
+            TRY(read_row(file, item, line, count, has_script, error));
     return OCRPREP_OK;
 }
 

@@ -1,5 +1,6 @@
 /* Tesseract's TSV: a row for each page, block, paragraph, line and word. It does not name its image. */
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "labels/format.h"
@@ -7,14 +8,19 @@
 
 #define HEADER "level\tpage_num\tblock_num\tpar_num\tline_num\tword_num\tleft\ttop\twidth\theight\tconf\ttext"
 
-enum { LEVEL, PAGE, LEFT = 6, TOP, WIDTH, HEIGHT, CONFIDENCE, TEXT, COLUMNS };
+/* The columns that are read. */
+enum { LEVEL, PAGE, LEFT, TOP, WIDTH, HEIGHT, CONFIDENCE, TEXT, COLUMNS };
+static const char *const column_names[COLUMNS] = {"level", "page_num", "left", "top",
+                                                  "width", "height",   "conf", "text"};
+enum { MOST_CELLS = 64 };
 enum { ROW_PAGE = 1, ROW_BLOCK, ROW_PARAGRAPH, ROW_LINE, ROW_WORD };
 
 typedef struct table_reader {
     label_file *file;
     label_item *item;
-    double line_row[TEXT]; /* of the line whose words come next */
-    bool line_due;         /* that line is not a region yet */
+    size_t cell_count, place[COLUMNS]; /* as the latest header has them */
+    double line_row[TEXT];             /* of the line whose words come next */
+    bool line_due;                     /* that line is not a region yet */
     ocrprep_region *line;
     line_words words;
     size_t blank_words, full_words;
@@ -22,7 +28,28 @@ typedef struct table_reader {
 
 static bool recognise(const char *text)
 {
-    return strncmp(skip_space(text), HEADER, strlen("level\tpage_num")) == 0;
+    char header[sizeof HEADER * 4];
+    text = skip_space(text);
+    snprintf(header, sizeof header, "%.*s", (int)strcspn(text, "\n"), text);
+    return strcasestr(header, "page_num") && strcasestr(header, "word_num") && !strpbrk(header, "{<");
+}
+
+/* Columns go by name, since pandas adds one and spreadsheets move them. */
+static ocrprep_status read_header(table_reader *reader, char *line, ocrprep_error *error)
+{
+    char *cells[MOST_CELLS];
+    reader->cell_count = split_row(line, cells, MOST_CELLS);
+    if (reader->cell_count == 1)
+        return FAIL(error, OCRPREP_BAD_DATA, "the columns must have tabs between them");
+    for (size_t column = 0; column < COLUMNS; column++) {
+        size_t at = 0;
+        while (at < reader->cell_count && strcasecmp(trim(cells[at]), column_names[column]) != 0)
+            at++;
+        if (at == reader->cell_count)
+            return FAIL(error, OCRPREP_BAD_DATA, "there is no column \"%s\"", column_names[column]);
+        reader->place[column] = at;
+    }
+    return OCRPREP_OK;
 }
 
 static ocrprep_status add_box(table_reader *reader, const double *row, ocrprep_region **region, ocrprep_error *error)
@@ -64,14 +91,15 @@ static ocrprep_status read_word(table_reader *reader, const double *row, const c
 
 static ocrprep_status read_row(table_reader *reader, char *line, ocrprep_error *error)
 {
-    char *fields[COLUMNS];
+    char *cells[MOST_CELLS + 1];
     double row[TEXT];
-    size_t count = split_at_tabs(line, fields, COLUMNS);
-    if (count == COLUMNS && strchr(fields[TEXT] = trim(fields[TEXT]), '\t'))
-        return FAIL(error, OCRPREP_BAD_DATA, "there are more than %d columns", COLUMNS);
+    size_t count = split_row(line, cells, reader->cell_count + 1);
+    if (count > reader->cell_count && *skip_space(cells[reader->cell_count]))
+        return FAIL(error, OCRPREP_BAD_DATA, "there are more than %zu columns", reader->cell_count);
     for (size_t i = 0; i < TEXT; i++)
-        if (i >= count || !text_to_real(trim(fields[i]), &row[i]) || fabs(row[i]) > 1e9)
-            return FAIL(error, OCRPREP_BAD_DATA, "column %zu of %d is missing or not a number", i + 1, COLUMNS);
+        if (reader->place[i] >= count || !text_to_real(trim(cells[reader->place[i]]), &row[i]) || fabs(row[i]) > 1e9)
+            return FAIL(error, OCRPREP_BAD_DATA, "\"%s\" is missing or not a number", column_names[i]);
+    const char *text = reader->place[TEXT] < count ? trim(cells[reader->place[TEXT]]) : "";
 
     if (row[LEVEL] != ROW_WORD || (reader->item && reader->item->page->number != row[PAGE]))
         TRY(end_line(reader, error));
@@ -85,15 +113,16 @@ static ocrprep_status read_row(table_reader *reader, char *line, ocrprep_error *
         memcpy(reader->line_row, row, sizeof row);
         reader->line_due = true;
     }
-    return row[LEVEL] == ROW_WORD ? read_word(reader, row, count > TEXT ? fields[TEXT] : "", error) : OCRPREP_OK;
+    return row[LEVEL] == ROW_WORD ? read_word(reader, row, text, error) : OCRPREP_OK;
 }
 
 static ocrprep_status read_file(label_file *file, ocrprep_error *error)
 {
     table_reader reader = {.file = file};
-    ocrprep_status status = OCRPREP_OK;
+    char usual_header[] = HEADER;
+    ocrprep_status status = read_header(&reader, usual_header, error);
     for (char *cursor = file->text, *line; status == OCRPREP_OK && (line = label_next_line(file, &cursor));)
-        status = recognise(line) ? OCRPREP_OK : read_row(&reader, line, error);
+        status = recognise(line) ? read_header(&reader, line, error) : read_row(&reader, line, error);
     if (status == OCRPREP_OK)
         status = end_line(&reader, error);
     if (status == OCRPREP_OK && reader.blank_words && !reader.full_words)

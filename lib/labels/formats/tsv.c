@@ -1,6 +1,7 @@
 /* Our listing for shells: a region a line, as source, page, corners, score, crop and text. */
 #include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "labels/format.h"
@@ -10,13 +11,17 @@ enum { SOURCE, PAGE, CORNERS, SCORE, CROP, TEXT, COLUMNS };
 
 static const char plain[] = "\t\n\r\\", escaped[] = "tnr\\";
 
+/* A name, a page number and at least four corners, whichever of them are in quotes. */
 static bool recognise(const char *text)
 {
+    char start[PATH_MAX + 200], *cells[COLUMNS];
     text = skip_space(text);
-    const char *rest = text + strcspn(text, "\t\n");
+    snprintf(start, sizeof start, "%.*s", (int)strcspn(text, "\n"), text);
     double numbers[8];
-    return *rest == '\t' && scan_numbers(&rest, numbers, 1) == 1 && *rest == '\t' &&
-           rest[1 + strcspn(rest + 1, ",\t\n")] == ',' && scan_numbers(&rest, numbers, 8) == 8;
+    if (split_row(start, cells, COLUMNS) <= CORNERS || !text_to_real(cells[PAGE], numbers))
+        return false;
+    const char *corners = cells[CORNERS] + (*cells[CORNERS] == '"');
+    return strchr(corners, ',') && scan_numbers(&corners, numbers, 7) == 7;
 }
 
 static char *unescape(char *text)
@@ -34,23 +39,23 @@ static char *unescape(char *text)
 static ocrprep_status read_row(label_file *file, char *line, label_item **item, ocrprep_error *error)
 {
     char *fields[COLUMNS + 1] = {"", "", "", "", "", NULL, ""};
-    int64_t number;
-    double score = NAN;
-    if (split_at_tabs(line, fields, COLUMNS + 1) > COLUMNS && *skip_space(fields[COLUMNS]))
+    double number, score = NAN;
+    if (split_row(line, fields, COLUMNS + 1) > COLUMNS && *skip_space(fields[COLUMNS]))
         return FAIL(error, OCRPREP_BAD_DATA, "there are more than %d columns", COLUMNS);
-    if (!text_to_integer(fields[PAGE], &number) || number < 1 || number > INT_MAX)
+    if (!text_to_real(fields[PAGE], &number) || number < 1 || number > INT_MAX || number != floor(number))
         return FAIL(error, OCRPREP_BAD_DATA, "the second column, \"%.20s\", is not a page number", fields[PAGE]);
     if (*fields[SCORE] && !text_to_real(fields[SCORE], &score))
         return FAIL(error, OCRPREP_BAD_DATA, "the fourth column, \"%.20s\", is not a score", fields[SCORE]);
     unescape(fields[SOURCE]);
     if (!*item || strcmp((*item)->name, fields[SOURCE]) != 0 || (*item)->page->number != number)
         TRY(label_file_add_page(file, fields[SOURCE], item, error));
-    (*item)->page->number = number;
+    (*item)->page->number = (int)number;
     (*item)->from_here = true;
 
     ocrprep_region *region;
     TRY(label_add_region(file, *item, STARTS_TOP_LEFT, &region, error));
     region->score = score;
+    unquote_cell(fields[CORNERS]); /* Excel quotes any cell that has a comma */
     TRY(scan_points(fields[CORNERS], &region->outline, error));
     if (*fields[CROP])
         TRY(text_replace(&region->crop, unescape(fields[CROP]), error));

@@ -1,4 +1,5 @@
-/* YOLO's oriented boxes: a class number and four corners, as shares of the image's width and height. */
+/* YOLO: a class number and a shape, in shares of the image's width and height. Oriented boxes are written; level boxes
+ * (centre, width, height) and polygons are read too. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,30 +9,28 @@
 #include "core/memory.h"
 #include "labels/format.h"
 
-#define NUMBERS 9
+#define BOX_NUMBERS 4
 #define SHARE_DECIMALS 7
 #define TYPES_FILE "classes.txt"
 #define TYPES_FILE_LIMIT 1000000
 
-/* Predictions add a score, and may overhang the image a little. */
-static bool scan_row(const char *line, double numbers[NUMBERS + 1])
+/* How many shares follow the line's class number; 0 if it is no such line. Predictions may overhang the image. */
+static size_t count_shares(const char *line)
 {
-    const char *rest = line, *end = line + strcspn(line, ",\r\n");
-    numbers[NUMBERS] = NAN;
-    if (scan_numbers(&rest, numbers, NUMBERS) != NUMBERS || rest > end || *end == ',')
-        return false;
-    if (skip_space(rest) < end && (scan_numbers(&rest, numbers + NUMBERS, 1) != 1 || skip_space(rest) < end))
-        return false;
-    for (int i = 1; i < NUMBERS; i++)
-        if (numbers[i] < -1 || numbers[i] > 2)
-            return false;
-    return numbers[0] >= 0 && numbers[0] == floor(numbers[0]);
+    const char *end = line + strcspn(line, ",\r\n");
+    double number;
+    if (*end == ',' || scan_numbers(&line, &number, 1) != 1 || number < 0 || number != floor(number))
+        return 0;
+    size_t count = 0;
+    for (; line + strspn(line, " \t") < end; count++)
+        if (scan_numbers(&line, &number, 1) != 1 || number < -1 || number > 2)
+            return 0;
+    return count >= BOX_NUMBERS ? count : 0;
 }
 
 static bool recognise(const char *text)
 {
-    double numbers[NUMBERS + 1];
-    return scan_row(skip_space(text), numbers);
+    return count_shares(skip_space(text)) > 0;
 }
 
 /* The classes' names, if a list of them lies beside the labels. */
@@ -51,18 +50,34 @@ static ocrprep_status read_types(const char *path, text_list *types, ocrprep_err
     return status;
 }
 
+static ocrprep_status read_shape(const char **line, size_t pairs, ocrprep_region *region, ocrprep_error *error)
+{
+    double n[BOX_NUMBERS];
+    if (2 * pairs == BOX_NUMBERS) {
+        scan_numbers(line, n, BOX_NUMBERS);
+        return label_set_box(region, n[0] - n[2] / 2, n[1] - n[3] / 2, n[0] + n[2] / 2, n[1] + n[3] / 2, error);
+    }
+    for (size_t i = 0; i < pairs; i++) {
+        scan_numbers(line, n, 2);
+        TRY(polygon_add(&region->outline, (ocrprep_point){n[0], n[1]}, error));
+    }
+    return OCRPREP_OK;
+}
+
 static ocrprep_status read_row(label_file *file, label_item *item, const char *line, const text_list *types,
                                ocrprep_error *error)
 {
-    double n[NUMBERS + 1];
-    if (!scan_row(line, n))
-        return FAIL(error, OCRPREP_BAD_DATA, "the line is not a class number and eight coordinates from 0 to 1");
+    size_t count = count_shares(line);
+    if (count == 0)
+        return FAIL(error, OCRPREP_BAD_DATA, "the line is not a class number and four or more numbers from 0 to 1");
     ocrprep_region *region;
     TRY(label_add_region(file, item, STARTS_ANYWHERE, &region, error));
-    region->score = n[NUMBERS];
-    for (int i = 1; i < NUMBERS; i += 2)
-        TRY(polygon_add(&region->outline, (ocrprep_point){n[i], n[i + 1]}, error));
-    size_t type = n[0];
+    double class_number, score;
+    scan_numbers(&line, &class_number, 1);
+    TRY(read_shape(&line, count / 2, region, error));
+    if (scan_numbers(&line, &score, 1) == 1) /* of a prediction */
+        region->score = score;
+    size_t type = class_number;
     char number[24];
     snprintf(number, sizeof number, "%zu", type);
     return label_set_type(region, type < types->count ? types->items[type] : type ? number : NULL, error);
@@ -99,7 +114,7 @@ static void write_page(label_draft *draft, const ocrprep_page *page, const char 
 
 const label_format yolo_format = {
     .name = "yolo-obb",
-    .summary = "YOLO oriented boxes",
+    .summary = "YOLO oriented boxes; level boxes and polygons are read too",
     .extensions = ".txt ",
     .recognise = recognise,
     .read = read_file,
