@@ -3,9 +3,11 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "help.h"
 #include "report.h"
+#include "slips.h"
 
 #define COMMAND(name) extern const command name##_command;
 #include "commands.inc"
@@ -123,23 +125,49 @@ static bool is_shortened(const char *typed, const char *name)
     return strcspn(typed + 2, "=") != strlen(name);
 }
 
-/* Offers the option that differs only in having - for _, the way that pipeline files spell it. */
 static int refuse_long_option(const command *self, const parser *table, const char *typed)
 {
     for (int i = 0; i < table->count; i++) {
-        const char *name = table->options[i].info->name, *own = name, *given = typed + 2;
-        for (; *own && *own == (*given == '_' ? '-' : *given); own++)
-            given++;
-        if (*own == '\0' && (*given == '\0' || *given == '='))
+        const char *name = table->options[i].info->name;
+        if (is_slip_for(typed + 2, strcspn(typed + 2, "="), name))
             return report_usage(self->name, "unknown option %s (did you mean --%s?)", typed, name);
     }
     return report_usage(self->name, "unknown option %s", typed);
+}
+
+/* The option whose whole name follows one dash, or two, in `typed`. */
+static const ocrprep_setting_info *spelled_out(const parser *table, const char *typed, size_t dashes)
+{
+    for (int i = 0; i < table->count && strspn(typed, "-") == dashes; i++)
+        if (strcmp(typed + dashes, table->options[i].info->name) == 0)
+            return table->options[i].info;
+    return NULL;
+}
+
+/* Mistakes that getopt would let through as something else: -output is -o utput to it, and the rest are inputs. */
+static int refuse_lookalikes(const command *self, const parser *table, int argc, char **argv)
+{
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        const char *typed = argv[i];
+        if (spelled_out(table, typed, 1))
+            return report_usage(self->name, "unknown option %s (did you mean -%s?)", typed, typed);
+        bool is_long_dash = strncmp(typed, "\u2013", 3) == 0 || strncmp(typed, "\u2014", 3) == 0;
+        bool is_truth = strcasecmp(typed, "true") == 0 || strcasecmp(typed, "false") == 0;
+        const ocrprep_setting_info *before = spelled_out(table, argv[i - 1], 2);
+        if (is_long_dash && argv[i - 1][0] != '-' && access(typed, F_OK) != 0)
+            return report_usage(self->name, "%s starts with a word processor's dash; type - or -- in its place", typed);
+        if (is_truth && before && !before->value_name && access(typed, F_OK) != 0)
+            return report_usage(self->name, "--%s is a switch: write --%s=%s", before->name, before->name, typed);
+    }
+    return EXIT_DONE;
 }
 
 static int parse_and_run(const command *self, int argc, char **argv, invocation *call)
 {
     parser table;
     parser_init(&table, self);
+    if (refuse_lookalikes(self, &table, argc, argv) != EXIT_DONE)
+        return EXIT_NOT_DONE;
     for (int found; (found = getopt_long(argc, argv, table.letters, table.long_options, NULL)) != -1;) {
         const char *typed = argv[optind - 1 - (optarg == argv[optind - 1])];
         const command_option *option = parser_find(&table, found);
@@ -167,7 +195,7 @@ static int parse_and_run(const command *self, int argc, char **argv, invocation 
 
 int command_main(const command *self, int argc, char **argv)
 {
-    invocation call = {.argv = argv};
+    invocation call = {.command = self, .argv = argv};
     ocrprep_error error;
     if (ocrprep_settings_new(&call.settings, &error) != OCRPREP_OK) {
         report("%s", error.message);

@@ -13,6 +13,7 @@ enum {
 #define MAX_OWN_OPTIONS 32
 
 typedef struct invocation {
+    const struct command *command;
     ocrprep_settings *settings; /* with the library's options applied */
     /* The command's own options, by their index: the last value given ("true" for a switch), the default, or NULL. */
     const char *values[MAX_OWN_OPTIONS];

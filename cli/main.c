@@ -6,6 +6,7 @@
 #include "command.h"
 #include "help.h"
 #include "report.h"
+#include "slips.h"
 
 static const command *find_command(const char *name)
 {
@@ -21,6 +22,9 @@ static int refuse_command(const char *typed)
         return report_usage(NULL, "%s comes after the command, as in 'ocrprep detect %s ...'", typed, typed);
     if (access(typed, F_OK) == 0)
         return report_usage(NULL, "'%s' is no command (did you mean 'ocrprep detect %s'?)", typed, typed);
+    for (const command *const *each = commands; *each; each++)
+        if (is_slip_for(typed, strlen(typed), (*each)->name))
+            return report_usage(NULL, "'%s' is no command (did you mean %s?)", typed, (*each)->name);
     return report_usage(NULL, "'%s' is no command", typed);
 }
 
@@ -33,7 +37,7 @@ static int run(int argc, char **argv)
         return command_main(find_command(first), argc, argv);
 
     bool asks_help = strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0;
-    if (strcmp(first, "--version") == 0 || strcmp(first, "-V") == 0)
+    if (strcmp(first, "--version") == 0 || strcmp(first, "-V") == 0 || strcmp(first, "version") == 0)
         printf("ocrprep %s\n", ocrprep_version());
     else if (!asks_help)
         return refuse_command(first);

@@ -1,9 +1,12 @@
-#ifndef CLI_NUMBER_OPTION_H
-#define CLI_NUMBER_OPTION_H
+/* Reading the values of a command's own options. Each reports wrong usage, and then gives false. */
+#ifndef CLI_OPTION_VALUES_H
+#define CLI_OPTION_VALUES_H
 
-#include <stdbool.h>
+#include "command.h"
 
-/* Reads a whole number from 0 to `most`. Wrong usage is reported, and gives false. */
-bool read_count_option(const char *command_name, const char *option_name, const char *text, int most, int *count);
+/* A whole number from `least` to `most`. An option that has no value leaves *number alone. */
+bool read_whole_option(const invocation *call, int option, int least, int most, int *number);
+/* Such as 640x480. An option that has no value gives 0 x 0. */
+bool read_size_option(const invocation *call, int option, int *width, int *height);
 
 #endif

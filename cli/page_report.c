@@ -5,7 +5,7 @@
 void report_about(const ocrprep_page *page, const char *message)
 {
     if (ocrprep_page_number(page) > 1)
-        report("%s, page %d: %s", ocrprep_page_source(page), ocrprep_page_number(page), message);
+        report("%s: page %d: %s", ocrprep_page_source(page), ocrprep_page_number(page), message);
     else
         report("%s: %s", ocrprep_page_source(page), message);
 }

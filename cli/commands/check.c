@@ -6,7 +6,7 @@
 #include <ocrprep/check.h>
 
 #include "command.h"
-#include "number_option.h"
+#include "option_values.h"
 #include "report.h"
 
 #define MOST_JOBS 1024
@@ -72,7 +72,7 @@ static int run(const invocation *call)
     int *const numbers[] = {
         [MAX_LENGTH] = &limits.max_length, &limits.height, &limits.width, &limits.stride, &limits.threads};
     for (int i = MAX_LENGTH; i <= JOBS; i++)
-        if (!read_count_option("check", options[i].name, call->values[i], i == JOBS ? MOST_JOBS : MOST, numbers[i]))
+        if (!read_whole_option(call, i, 0, i == JOBS ? MOST_JOBS : MOST, numbers[i]))
             return EXIT_NOT_DONE;
     limits.dictionary = call->values[DICTIONARY];
     limits.found = call->values[LIST] ? print_finding : NULL;

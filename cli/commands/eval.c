@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "command.h"
-#include "number_option.h"
+#include "option_values.h"
 #include "page_report.h"
 #include "report.h"
 
@@ -122,8 +122,8 @@ static int run(const invocation *call)
     double threshold = strtod(call->values[IOU], &end);
     if (end == call->values[IOU] || *end || !(threshold >= 0 && threshold < 1))
         return report_usage("eval", "--iou must be a number from 0 to below 1");
-    int worst;
-    if (!read_count_option("eval", "worst", call->values[WORST], MOST_WORST, &worst))
+    int worst = 0;
+    if (!read_whole_option(call, WORST, 0, MOST_WORST, &worst))
         return EXIT_NOT_DONE;
 
     totals sum = {.worst_wanted = worst};

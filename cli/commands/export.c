@@ -1,23 +1,13 @@
 #include <ocrprep/export.h>
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "command.h"
+#include "option_values.h"
 #include "report.h"
-#include "size_option.h"
 
 enum { OUTPUT, OPSET, SIZE, MODEL, EXPLAIN };
-
-static bool read_opset(const char *text, int *opset)
-{
-    if (!text)
-        return true;
-    char *end;
-    long number = strtol(text, &end, 10);
-    *opset = (int)number;
-    return !*end && number > 0 && number == *opset;
-}
+enum { LEAST_OPSET = 7, MOST_OPSET = 23 };
 
 static int run(const invocation *call)
 {
@@ -26,9 +16,8 @@ static int run(const invocation *call)
         return report_usage("export", "name one pipeline");
     if (!call->values[OUTPUT] && !call->values[EXPLAIN])
         return report_usage("export", "name the file to write with -o FILE.onnx");
-    if (!read_opset(call->values[OPSET], &options.opset))
-        return report_usage("export", "--opset is '%s'; it must be a number such as 13", call->values[OPSET]);
-    if (!read_size_option("export", call->values[SIZE], &options.width, &options.height))
+    if (!read_whole_option(call, OPSET, LEAST_OPSET, MOST_OPSET, &options.opset) ||
+        !read_size_option(call, SIZE, &options.width, &options.height))
         return EXIT_NOT_DONE;
 
     ocrprep_error error;

@@ -1,8 +1,8 @@
-#include <errno.h>
-#include <stdlib.h>
+#include <limits.h>
 #include <string.h>
 
 #include "command.h"
+#include "option_values.h"
 #include "report.h"
 #include "run_batch.h"
 
@@ -19,13 +19,6 @@ static const ocrprep_setting_info options[] = {
     {NULL},
 };
 
-static bool parse_number(const char *text, uint64_t *number)
-{
-    errno = 0;
-    *number = strtoull(text, NULL, 10);
-    return errno == 0 && *text && text[strspn(text, "0123456789")] == '\0';
-}
-
 static int run(const invocation *call)
 {
     ocrprep_review_options review = {
@@ -37,10 +30,11 @@ static int run(const invocation *call)
     ocrprep_error error;
     if (call->operand_count == 0 || !call->values[OUTPUT])
         return report_usage("review", "name the results to pick from, and a new folder with -o DIR");
-    if (!parse_number(call->values[COUNT], &review.pages) || review.pages == 0)
-        return report_usage("review", "--count: '%s' is not a whole number above 0", call->values[COUNT]);
-    if (!parse_number(call->values[SEED], &review.seed))
-        return report_usage("review", "--seed: '%s' is not a whole number", call->values[SEED]);
+    int pages = 0, seed = 0;
+    if (!read_whole_option(call, COUNT, 1, INT_MAX, &pages) || !read_whole_option(call, SEED, 0, INT_MAX, &seed))
+        return EXIT_NOT_DONE;
+    review.pages = pages;
+    review.seed = seed;
     if (ocrprep_settings_set(call->settings, "output", call->values[OUTPUT], &error) != OCRPREP_OK)
         return report_usage("review", "--%s", error.message);
     return run_review(call, &review);

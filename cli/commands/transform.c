@@ -7,12 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "command.h"
 #include "folders.h"
+#include "option_values.h"
 #include "report.h"
 #include "result_files.h"
-#include "size_option.h"
 
 enum { OUTPUT, TO, EXPLAIN, SIZE, NO_FUSE };
 
@@ -44,7 +45,7 @@ static void stop(job *self, const char *subject, const char *cause)
 static void fail_input(job *self, const char *path, int page, const char *cause)
 {
     if (page > 0)
-        report("%s, page %d: %s", path, page, cause);
+        report("%s: page %d: %s", path, page, cause);
     else
         report("%s: %s", path, cause);
     self->failed++;
@@ -211,6 +212,16 @@ static void read_output(job *self)
         self->flags |= OCRPREP_RUN_PICTURE;
 }
 
+static bool is_image(const char *path)
+{
+    struct stat facts;
+    ocrprep_document *document = NULL;
+    bool opens = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) &&
+                 ocrprep_document_open(path, NULL, &document, NULL) == OCRPREP_OK;
+    ocrprep_document_free(document);
+    return opens;
+}
+
 /* Explaining also finds what would be wrong with every input. */
 static bool load_and_explain(job *self, int width, int height)
 {
@@ -219,7 +230,10 @@ static bool load_and_explain(job *self, int width, int height)
     ocrprep_status status = ocrprep_pipeline_load(self->call->operands[0], &self->pipeline, &error);
     if (status == OCRPREP_OK)
         status = ocrprep_pipeline_explain(self->pipeline, width, height, self->flags, &text, &error);
-    if (status != OCRPREP_OK)
+    if (!self->pipeline && is_image(self->call->operands[0]))
+        report_usage("transform", "name a pipeline before the images, as in 'ocrprep transform imagenet %s ...'",
+                     self->call->operands[0]);
+    else if (status != OCRPREP_OK)
         report("%s", error.message);
     else if (self->call->values[EXPLAIN])
         fputs(text, stdout);
@@ -238,7 +252,7 @@ static int run(const invocation *call)
     job self = {.call = call, .flags = call->values[NO_FUSE] ? OCRPREP_RUN_NO_FUSE : 0, .inputs_end = &self.inputs};
     read_output(&self);
     int width, height;
-    if (!read_size_option("transform", call->values[SIZE], &width, &height))
+    if (!read_size_option(call, SIZE, &width, &height))
         return EXIT_NOT_DONE;
     if (call->values[SIZE] && !call->values[EXPLAIN])
         return report_usage("transform", "--size is for --explain; the pipeline's steps decide the result's size");
@@ -266,12 +280,10 @@ const command transform_command = {
     .summary = "Run a preprocessing pipeline on images",
     .description =
         "PIPELINE is a ready pipeline's name, a pipeline file or a PaddleX inference.yml; with none, the ready ones "
-        "are "
-        "listed. An INPUT is an image, a PDF, a folder, - for standard input, or a .npy file of [height, width, "
+        "are listed. An INPUT is an image, a PDF, a folder, - for standard input, or a .npy file of [height, width, "
         "channels].\n"
         "If -o ends in .npy, .png or .jpg, it is the file for the one result. Otherwise it is a folder, and each "
-        "result "
-        "is named after its input. Each result's path, type and shape are printed.\n",
+        "result is named after its input. Each result's path, type and shape are printed.\n",
     .examples = "ocrprep transform imagenet a.jpg -o a.npy\n"
                 "ocrprep transform shrink.yaml scans/ -o small --to png\n"
                 "ocrprep transform ppocr-det --explain --size 1920x1080\n",
@@ -279,7 +291,7 @@ const command transform_command = {
         (const ocrprep_setting_info[]){
             [OUTPUT] = {"output", "FILE|DIR", NULL, "where the results go", NULL, 'o'},
             [TO] = {"to", "FORMAT", "npy", "the format of a folder's files",
-                    (const char *const[]){"npy", "png", "jpg", NULL}},
+                    (const char *const[]){"npy", "png", "jpg", "jpeg", NULL}},
             [EXPLAIN] = {"explain", NULL, NULL, "show what was fused and what runs; needs no INPUT or -o"},
             [SIZE] = {"size", "WxH", NULL, "with --explain, show the shapes for an input of this size"},
             [NO_FUSE] = {"no-fuse", NULL, NULL, "run each step alone on the whole image: slower, and the same result"},

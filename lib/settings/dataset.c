@@ -55,8 +55,7 @@ static ocrprep_status check_flag(const char *value, ocrprep_error *error)
 static const setting rows[] = {
     {{"layout", "NAME", "crops",
       "how the output folder is laid out: crops, paddle-rec, paddle-det, ppocrlabel, tesstrain, doctr, doctr-det, "
-      "lmdb, "
-      "imagefolder, webdataset or npy"},
+      "lmdb, imagefolder, webdataset or npy"},
      SETTING_TEXT,
      AT(layout)},
     {{"tar-samples", "N", "10000", "samples in each tar file of the layout webdataset"},

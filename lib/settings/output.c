@@ -1,13 +1,24 @@
 #include "settings/output.h"
 
+#include <strings.h>
+
+#include "core/file.h"
 #include "core/memory.h"
 
 #define AT(field) .offset = offsetof(output_settings, field)
 
-/* An unset shell variable must not send the files to the current folder. */
+/* Whoever types -o boxes.json or --draw boxes.png expects a file, and would be puzzled by a folder of that name. */
 static ocrprep_status check_folder(const char *value, ocrprep_error *error)
 {
-    return *value ? OCRPREP_OK : FAIL(error, OCRPREP_BAD_ARGUMENT, "the folder's name is empty");
+    static const char *const file_extensions[] = {".png", ".jpg", ".jpeg", ".json", ".jsonl",
+                                                  ".tsv", ".csv", ".txt",  ".xml"};
+    for (size_t i = 0; i < COUNT_OF(file_extensions); i++)
+        if (strcasecmp(path_extension(value), file_extensions[i]) == 0 && !path_is_folder(value))
+            return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                        "this takes a folder, and '%s' looks like a file (end it with / to make such a folder; "
+                        "printed results are saved with > FILE)",
+                        value);
+    return OCRPREP_OK;
 }
 
 static const setting rows[] = {

@@ -8,7 +8,7 @@ static const char *const levels[] = {"line", "word", NULL};
 static const char *const orders[] = {"columns", "rows", "paddleocr", "rapidocr", "none", NULL};
 
 static const setting rows[] = {
-    {{"level", "LEVEL", "line", "find lines or words", levels}, SETTING_CHOICE, AT(level)},
+    {{"level", "LEVEL", "line", "whether a region is a line or a word", levels}, SETTING_CHOICE, AT(level)},
     {{"order", "ORDER", "columns", "the reading order: each column to its end, rows across the page, or a peer's",
       orders},
      SETTING_CHOICE,

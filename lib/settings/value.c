@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "core/buffer.h"
+#include "core/memory.h"
 
 #define REAL_DIGITS 15 /* as many as every double keeps */
 
@@ -28,12 +29,21 @@ static ocrprep_status parse_number(const setting *row, const char *text, double 
                 row->least, row->most);
 }
 
+static const char *our_spelling(const char *word)
+{
+    static const char *const spellings[][2] = {{"jpg", "jpeg"}, {"gray", "grey"}, {"lines", "line"}, {"words", "word"}};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (strcasecmp(word, spellings[i][0]) == 0)
+            return spellings[i][1];
+    return word;
+}
+
 static ocrprep_status parse_choice(const setting *row, const char *text, double *value, ocrprep_error *error)
 {
     const char *const *choices = row->info.choices;
     for (int i = 0; choices[i]; i++) {
         *value = i;
-        if (strcasecmp(text, choices[i]) == 0)
+        if (strcasecmp(our_spelling(text), choices[i]) == 0)
             return OCRPREP_OK;
     }
     buffer list = {0};

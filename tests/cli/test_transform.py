@@ -145,7 +145,7 @@ class Export(PipelineTest):
         for arguments, words in [
             (["imagenet", "--opset", "10"], "step 1 (resize_by_short): it needs opset 11 or later"),
             (["imagenet", "--opset", "99"], "from 7 to 23"),
-            (["imagenet", "--opset", "new"], "--opset is 'new'"),
+            (["imagenet", "--opset", "new"], "--opset: 'new' is not a whole number"),
             (["imagenet", "--model", "a.png"], "a.png: this is not an ONNX model"),
             (["p.yaml"], "p.yaml:2: step 1 (resize): it cannot be exported"),
             (["p.yaml", "--size", "20x16"], "by whole factors"),

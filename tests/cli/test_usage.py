@@ -1,5 +1,6 @@
 """Parsing the command line, --help, and the man page."""
 
+import json
 import re
 import subprocess
 
@@ -21,6 +22,17 @@ class UsageTest(CommandTest):
             "detect a.png --nonsense": "unknown option --nonsense",
             "detect a.png --lev word": "did you mean --level?",
             "detect a.png --min_score 0.5": "did you mean --min-score?",
+            "detct a.png": "did you mean detect?",
+            "detect a.png --levle=word": "did you mean --level?",
+            "detect a.png --gray": "did you mean --grey?",
+            "detect a.png --recogniser x": "did you mean --recognizer?",
+            "detect a.png -output x": "did you mean --output?",
+            "detect a.png \u2013o out": "a word processor's dash",
+            "detect a.png --upright false": "write --upright=false",
+            "detect a.png -o boxes.json": "'boxes.json' looks like a file",
+            "detect a.png --draw boxes.PNG": "'boxes.PNG' looks like a file",
+            "transform a.png -o a.npy": "name a pipeline before the images",
+            "review x -o y -n 0": "--count: '0' is not a whole number from 1",
             "detect a.png --max=3": "unknown option --max=3",
             "detect a.png -Z": "unknown option -Z",
             "detect a.png --level": "--level needs a value",
@@ -49,6 +61,18 @@ class UsageTest(CommandTest):
         pages = self.detect("a.png", "-j1", "--output=--out", "--", "--level")
         self.assertEqual([page["source"] for page in pages], ["a.png", "--level"])
         self.assertEqual(len(self.manifest("--out")), 2)
+
+    def test_other_spellings_of_a_choice(self):
+        Page(8, 8).save(self.dir / "a.png")
+        self.detect("a.png", "-o", "out.json/", "--crop-format", "JPG", "--level", "words", "--background", "gray")
+        settings = json.loads((self.dir / "out.json/run.json").read_text())["settings"]
+        self.assertEqual([settings[name] for name in ("crop-format", "level", "background")], ["jpeg", "word", "grey"])
+
+    def test_a_folder_that_is_not_finished_is_named_as_such(self):
+        Page(8, 8).save(self.dir / "a.png")
+        self.detect("a.png", "-o", "out", "--shard", "1/1")
+        for command in "check out", "convert out --to coco", "crop --labels out", "eval --labels out out":
+            self.assertIn("out has no manifest yet", self.ocrprep(*command.split(), status=2).stderr)
 
     def test_version(self):
         version = re.search(r"ocrprep VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[1]
