@@ -36,21 +36,24 @@ static bool copy_attributes(const xmlNode *from, xml_node *to)
     return true;
 }
 
-/* libxml2 limits the depth. */
-static bool copy_nodes(const xmlNode *node, xml_node *parent)
+/* A little past this depth libxml2 stops, and hands over what it has as if that were all. */
+static ocrprep_status copy_nodes(const xmlNode *node, xml_node *parent, int depth, ocrprep_error *error)
 {
+    if (depth > DEEPEST_NESTING)
+        return FAIL(error, OCRPREP_TOO_LARGE, "elements nest more than %d deep; are some not closed?", DEEPEST_NESTING);
     for (; node; node = node->next) {
         if (node->type == XML_ELEMENT_NODE) {
             xml_node *copy = xml_add_element(parent, (const char *)node->name, node->line);
-            if (!copy || !copy_attributes(node, copy) || !copy_nodes(node->children, copy))
-                return false;
+            if (!copy || !copy_attributes(node, copy))
+                return FAIL_MEMORY(error);
+            TRY(copy_nodes(node->children, copy, depth + 1, error));
         } else if (node->type == XML_TEXT_NODE && node->content) {
             const char *text = (const char *)node->content;
             if (!xml_add_characters(parent, text, strlen(text)))
-                return false;
+                return FAIL_MEMORY(error);
         }
     }
-    return true;
+    return OCRPREP_OK;
 }
 
 ocrprep_status label_file_read_html(label_file *file, xml_reader *read, ocrprep_error *error)
@@ -65,9 +68,10 @@ ocrprep_status label_file_read_html(label_file *file, xml_reader *read, ocrprep_
     if (!document)
         return FAIL(error, OCRPREP_BAD_DATA, "not HTML");
     xml_node *root = alloc_zeroed(1, sizeof *root);
-    bool copied = root && copy_nodes(document->children, root);
+    ocrprep_status status = root ? copy_nodes(document->children, root, 0, error) : FAIL_MEMORY(error);
     libxml.release(document);
-    ocrprep_status status = copied ? read(file, root, error) : FAIL_MEMORY(error);
+    if (status == OCRPREP_OK)
+        status = read(file, root, error);
     xml_free(root);
     return status;
 }

@@ -9,8 +9,6 @@
 #include "labels/json.h"
 #include "labels/utf8.h"
 
-#define DEEPEST_NESTING 200
-
 typedef struct tree_builder {
     XML_Parser parser;
     xml_node *open;
@@ -100,6 +98,33 @@ static void on_characters(void *context, const char *text, int size)
         stop(builder, FAIL_MEMORY(builder->error));
 }
 
+/* Expat loads no other file, and would leave out in silence whatever text was to come from one. */
+static int refuse_other_file(void *context)
+{
+    tree_builder *builder = context;
+    builder->status = FAIL(builder->error, OCRPREP_UNSUPPORTED,
+                           "its DOCTYPE refers to another file, which is never read; remove that reference");
+    return XML_STATUS_ERROR;
+}
+
+static int on_external_entity(XML_Parser parser, const char *context, const char *base, const char *system_id,
+                              const char *public_id)
+{
+    (void)context, (void)base, (void)system_id, (void)public_id;
+    return refuse_other_file(XML_GetUserData(parser));
+}
+
+static ocrprep_status explain_failure(XML_Parser parser, ocrprep_error *error)
+{
+    enum XML_Error code = XML_GetErrorCode(parser);
+    if (code == XML_ERROR_NO_MEMORY)
+        return FAIL_MEMORY(error);
+    if (code == XML_ERROR_UNKNOWN_ENCODING || code == XML_ERROR_INCORRECT_ENCODING)
+        return FAIL(error, OCRPREP_BAD_DATA,
+                    "it declares an encoding other than UTF-8 and ISO-8859-1; save it as UTF-8");
+    return FAIL(error, OCRPREP_BAD_DATA, "not valid XML: %s", XML_ErrorString(code));
+}
+
 ocrprep_status xml_parse(const char *text, size_t size, xml_node **root, size_t *line, ocrprep_error *error)
 {
     *root = alloc_zeroed(1, sizeof **root);
@@ -110,9 +135,10 @@ ocrprep_status xml_parse(const char *text, size_t size, xml_node **root, size_t 
         XML_SetUserData(builder.parser, &builder);
         XML_SetElementHandler(builder.parser, on_start, on_end);
         XML_SetCharacterDataHandler(builder.parser, on_characters);
+        XML_SetNotStandaloneHandler(builder.parser, refuse_other_file);
+        XML_SetExternalEntityRefHandler(builder.parser, on_external_entity);
         if (XML_Parse(builder.parser, text, (int)size, XML_TRUE) != XML_STATUS_OK && builder.status == OCRPREP_OK)
-            builder.status =
-                FAIL(error, OCRPREP_BAD_DATA, "not valid XML: %s", XML_ErrorString(XML_GetErrorCode(builder.parser)));
+            builder.status = explain_failure(builder.parser, error);
     }
     if (builder.status != OCRPREP_OK) {
         *line = builder.parser ? XML_GetCurrentLineNumber(builder.parser) : 0;

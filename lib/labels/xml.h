@@ -4,6 +4,8 @@
 
 #include "labels/format.h"
 
+#define DEEPEST_NESTING 200
+
 typedef struct xml_node {
     char *name; /* NULL for a run of text */
     buffer text;
