@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import mmap
 import random
 import re
 import tarfile
@@ -154,6 +155,14 @@ class Check(LabelsTest):
         self.assertEqual(
             (self.findings("cut"), self.details), ([("bad-entry", "train", "data.mdb")], ["the file ends early"])
         )
+
+    def test_an_lmdb_is_mapped_only_as_far_as_it_is_used(self):
+        self.write("page.png", noise(1, 200, 30))
+        self.crop(self.records([{"points": box(0, 0, 200, 30), "text": "a"}]), "--layout", "lmdb")
+        data = bytearray((self.dir / "out/train/data.mdb").read_bytes())
+        for map_size_at in 32, mmap.PAGESIZE + 32:
+            data[map_size_at : map_size_at + 8] = (1 << 60).to_bytes(8, "little")
+        self.assertEqual(self.findings(self.write("vast/data.mdb", bytes(data)), status=0), [])
 
     def test_our_crops_and_a_document_in_two_splits(self):
         self.write("page.png", noise(1, 200, 60))
