@@ -107,6 +107,9 @@ static ocrprep_status collect(child *process, buffer *output, child_result *resu
             complained += size;
         }
     }
+    char *last_end = strrchr(result->complaints, '\n');
+    if (complained == sizeof result->complaints - 1 && last_end)
+        last_end[1] = '\0';
     return OCRPREP_OK;
 }
 

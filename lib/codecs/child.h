@@ -14,7 +14,7 @@ typedef struct child_job {
 
 typedef struct child_result {
     int exit_status;
-    char complaints[1024]; /* the start of its standard error */
+    char complaints[16384]; /* the start of its standard error, in whole lines */
 } child_result;
 
 /* Appends the program's standard output to `output`. It succeeds whenever the program exits, with any status. */

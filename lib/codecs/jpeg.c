@@ -18,6 +18,7 @@ typedef struct jpeg_trap {
     ocrprep_error *error;
     stored_page *page; /* NULL when encoding */
     int max_scans;
+    bool has_exif;
 } jpeg_trap;
 
 static _Noreturn void escape(jpeg_trap *trap, ocrprep_status status)
@@ -40,6 +41,7 @@ static _Noreturn void on_failure(j_common_ptr codec)
     case JERR_BAD_PRECISION:
     case JERR_SOF_UNSUPPORTED:
     case JERR_IMAGE_TOO_BIG:
+    case JERR_EMPTY_IMAGE: /* the height comes after the pixels */
     case JERR_CONVERSION_NOTIMPL:
         escape(trap, FAIL(trap->error, OCRPREP_UNSUPPORTED, "this kind of JPEG is not supported: %s", message));
     default:
@@ -85,12 +87,20 @@ static void count_scans(j_common_ptr codec)
                           "the JPEG has more than the limit of %d scans (raise it with --max-scans)", trap->max_scans));
 }
 
-static int find_orientation(j_decompress_ptr decoder)
+/* Stands in for jpeg_save_markers(), whose time grows with the square of their number before version 3.0.4. */
+static boolean take_orientation(j_decompress_ptr decoder)
 {
-    for (jpeg_saved_marker_ptr marker = decoder->marker_list; marker; marker = marker->next)
-        if (BYTES_AT(marker->data, marker->data_length, 0, EXIF_PREFIX))
-            return exif_orientation(marker->data, marker->data_length);
-    return 1;
+    jpeg_trap *trap = (jpeg_trap *)decoder->err;
+    struct jpeg_source_mgr *rest = decoder->src; /* all that is left of the file */
+    size_t size = rest->bytes_in_buffer < 2 ? 2 : MAX(big_endian(rest->next_input_byte, 2), 2);
+    if (size > rest->bytes_in_buffer)
+        escape(trap, FAIL_CUT_OFF(trap->error, "JPEG"));
+    if (!trap->has_exif && decoder->input_scan_number == 0 && BYTES_AT(rest->next_input_byte, size, 2, EXIF_PREFIX)) {
+        trap->page->facts.orientation = exif_orientation(rest->next_input_byte + 2, size - 2);
+        trap->has_exif = true;
+    }
+    rest->skip_input_data(decoder, (long)size);
+    return TRUE;
 }
 
 /* JPEG files store inks inverted, as Adobe's programs write them: 255 is no ink. */
@@ -123,9 +133,8 @@ static ocrprep_status decode(const ocrprep_document *document, j_decompress_ptr 
     jpeg_create_decompress(decoder);
     decoder->progress = &progress;
     jpeg_mem_src(decoder, document->bytes, document->size);
-    jpeg_save_markers(decoder, JPEG_APP0 + 1, 0xffff);
+    jpeg_set_marker_processor(decoder, JPEG_APP0 + 1, take_orientation);
     jpeg_read_header(decoder, TRUE);
-    page->facts.orientation = find_orientation(decoder);
     TRY(page_admit(document, page, decoder->image_width, decoder->image_height, trap->error));
     if (page->header_only)
         return OCRPREP_OK;

@@ -1,5 +1,5 @@
 /* PDF, through poppler's programs. They run as children, so a file that crashes or hangs them costs only its page. */
-#include "codecs/pdf_scan.h"
+#include "codecs/pdf_jpeg.h"
 #include "codecs/poppler.h"
 #include "core/text.h"
 
@@ -200,7 +200,10 @@ static ocrprep_status read_pdf(const ocrprep_document *document, int index, stor
     page->facts.is_scan = scan.found;
     page->facts.pixels_per_point = (plan.x_dpi + plan.y_dpi) / 2 / 72;
     TRY(page_admit(document, page, (int64_t)plan.width, (int64_t)plan.height, error));
-    return page->header_only ? OCRPREP_OK : render(document, number, plan, page, error);
+    if (page->header_only)
+        return OCRPREP_OK;
+    TRY(pdf_check_jpegs(document, number, &scan, page, error));
+    return render(document, number, plan, page, error);
 }
 
 static void close_pdf(void *state)

@@ -19,11 +19,13 @@
 #define LISTING_LIMIT ((size_t)256 << 20)
 
 /* Columns of `pdfimages -list`. The object's number takes one column or two, so the resolutions count from the end. */
-enum { TYPE = 2, WIDTH, HEIGHT, X_DPI_FROM_END = 4, Y_DPI_FROM_END = 3, LEAST_COLUMNS = 15, MOST_COLUMNS = 16 };
+enum { NUMBER = 1, TYPE, WIDTH, HEIGHT, ENCODING = 8 };
+enum { X_DPI_FROM_END = 4, Y_DPI_FROM_END = 3, LEAST_COLUMNS = 15, MOST_COLUMNS = 16 };
 
 typedef struct picture {
-    double width, height, x_dpi, y_dpi;
+    double number, width, height, x_dpi, y_dpi;
     bool is_mask; /* of the picture listed before it */
+    bool is_jpeg;
 } picture;
 
 static bool parse_picture(char *line, picture *found)
@@ -34,11 +36,24 @@ static bool parse_picture(char *line, picture *found)
         words[count++] = word;
     if (count < LEAST_COLUMNS)
         return false;
-    found->is_mask = strstr(words[TYPE], "mask") != NULL;
-    return text_to_real(words[WIDTH], &found->width) && text_to_real(words[HEIGHT], &found->height) &&
-           text_to_real(words[count - X_DPI_FROM_END], &found->x_dpi) &&
-           text_to_real(words[count - Y_DPI_FROM_END], &found->y_dpi) &&
-           MIN(found->x_dpi, found->y_dpi) >= LEAST_SCAN_DPI;
+    *found = (picture){.is_mask = strstr(words[TYPE], "mask"), .is_jpeg = strcmp(words[ENCODING], "jpeg") == 0};
+    if (!text_to_real(words[count - X_DPI_FROM_END], &found->x_dpi) ||
+        !text_to_real(words[count - Y_DPI_FROM_END], &found->y_dpi))
+        found->x_dpi = found->y_dpi = 0;
+    return text_to_real(words[NUMBER], &found->number) && text_to_real(words[WIDTH], &found->width) &&
+           text_to_real(words[HEIGHT], &found->height);
+}
+
+static void note_large_picture(pdf_scan *scan, picture large)
+{
+    double dpi = MAX(large.x_dpi, large.y_dpi);
+    if (dpi > scan->dpi) {
+        scan->dpi = dpi;
+        scan->width = (int)large.width;
+        scan->height = (int)large.height;
+    }
+    if (large.is_jpeg && scan->jpeg_count < MOST_JPEGS_LISTED)
+        scan->jpegs[scan->jpeg_count++] = (pdf_jpeg){(int)large.number, (int)large.width, (int)large.height};
 }
 
 static pdf_scan weigh_pictures(char *listing, double page_area)
@@ -49,11 +64,14 @@ static pdf_scan weigh_pictures(char *listing, double page_area)
         picture found;
         if (!parse_picture(line, &found))
             continue;
+        scan.picture_count++;
+        scan.pixel_count += found.width * found.height;
+        if (MIN(found.x_dpi, found.y_dpi) < LEAST_SCAN_DPI)
+            continue;
         double share = (72 * found.width / found.x_dpi) * (72 * found.height / found.y_dpi) / page_area;
-        double dpi = MAX(found.x_dpi, found.y_dpi);
         cover += found.is_mask ? 0 : share;
-        if (share >= LARGE_PICTURE && dpi > scan.dpi)
-            scan = (pdf_scan){.dpi = dpi, .width = (int)found.width, .height = (int)found.height};
+        if (share >= LARGE_PICTURE)
+            note_large_picture(&scan, found);
     }
     scan.found = cover >= SCAN_COVER;
     return scan;

@@ -6,17 +6,18 @@
 #include <libdeflate.h>
 #include <stdio.h>
 
-enum { SIGNATURE_SIZE = 8, CHUNK_OVERHEAD = 12, HEADER_SIZE = 13 };
-
-typedef struct png_state {
-    uint32_t width, height;
-    int orientation;
-} png_state;
+enum { SIGNATURE_SIZE = 8, CHUNK_OVERHEAD = 12, HEADER_SIZE = 13, FULL_PALETTE_SIZE = 3 * 256 };
 
 typedef struct png_chunk {
     const uint8_t *type, *data;
     size_t size;
 } png_chunk;
+
+typedef struct png_state {
+    uint32_t width, height;
+    int orientation;
+    png_chunk palette;
+} png_state;
 
 static bool is_type(png_chunk chunk, const char *type)
 {
@@ -52,6 +53,8 @@ static ocrprep_status open_png(ocrprep_document *document, ocrprep_error *error)
         if (is_type(chunk, "IHDR") && chunk.size == HEADER_SIZE && state->width == 0) {
             state->width = big_endian(chunk.data, 4);
             state->height = big_endian(chunk.data + 4, 4);
+        } else if (is_type(chunk, "PLTE") && !state->palette.data) {
+            state->palette = chunk;
         } else if (is_type(chunk, "eXIf")) {
             state->orientation = exif_orientation(chunk.data, chunk.size);
         } else if (is_type(chunk, "acTL") && chunk.size >= 4 && big_endian(chunk.data, 4) > 1) {
@@ -63,13 +66,37 @@ static ocrprep_status open_png(ocrprep_document *document, ocrprep_error *error)
     return OCRPREP_OK;
 }
 
+/* For a pixel past the palette's end stb reads whatever its stack holds. In libpng, and in this copy, it is black. */
+static ocrprep_status decode_with_full_palette(const ocrprep_document *document, png_chunk palette,
+                                               ocrprep_image **image, ocrprep_error *error)
+{
+    static const uint8_t black[FULL_PALETTE_SIZE];
+    const uint8_t start[] = {0, 0, FULL_PALETTE_SIZE >> 8, FULL_PALETTE_SIZE & 255},
+                  *rest = palette.data + palette.size;
+    buffer copy = {0};
+    buffer_add(&copy, document->bytes, palette.type - sizeof start - document->bytes);
+    buffer_add(&copy, start, sizeof start);
+    buffer_add(&copy, palette.type, rest - palette.type);
+    buffer_add(&copy, black, sizeof black - palette.size);
+    buffer_add(&copy, rest, document->bytes + document->size - rest); /* stb reads no checksum */
+    ocrprep_status status = buffer_status(&copy, error);
+    if (status == OCRPREP_OK)
+        status = stb_decode((const uint8_t *)copy.data, copy.size, "PNG", image, error);
+    buffer_free(&copy);
+    return status;
+}
+
 static ocrprep_status read_png(const ocrprep_document *document, int index, stored_page *page, ocrprep_error *error)
 {
     (void)index;
     const png_state *state = document->state;
     page->facts.orientation = state->orientation;
     TRY(page_admit(document, page, state->width, state->height, error));
-    return page->header_only ? OCRPREP_OK : stb_decode(document->bytes, document->size, "PNG", &page->image, error);
+    if (page->header_only)
+        return OCRPREP_OK;
+    if (state->palette.size > 0 && state->palette.size < FULL_PALETTE_SIZE && state->palette.size % 3 == 0)
+        return decode_with_full_palette(document, state->palette, &page->image, error);
+    return stb_decode(document->bytes, document->size, "PNG", &page->image, error);
 }
 
 static bool is_png(const uint8_t *head, size_t size)

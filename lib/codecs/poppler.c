@@ -2,12 +2,19 @@
 
 #include <stdio.h>
 
+/* poppler's own faults say "Error". It lets libjpeg print too, whose only harmless complaint is of extra bytes. */
+static bool is_fault(const char *line, size_t size)
+{
+    return memmem(line, size, "Error", 5) ||
+           (BYTES_AT(line, size, 0, "Corrupt JPEG data") && !memmem(line, size, "extraneous", 10));
+}
+
 poppler_fault poppler_first_fault(const char *complaints, const char *known)
 {
     poppler_fault fault = {0};
     for (const char *line = complaints; *line && !fault.text[0]; line += *line == '\n') {
         size_t size = strcspn(line, "\n");
-        if (memmem(line, size, "Error", 5) && !memmem(known, strlen(known), line, size))
+        if (is_fault(line, size) && !memmem(known, strlen(known), line, size))
             snprintf(fault.text, sizeof fault.text, "\"%.*s\"%s", (int)MIN(size, 180), line,
                      memmem(line, size, "language pack", 13) ? " (install the package poppler-data)" : "");
         line += size;

@@ -4,6 +4,7 @@
 
 #include <libdeflate.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #define STB_IMAGE_STATIC
@@ -58,11 +59,20 @@ static char *stbi_zlib_decode_malloc_guesssize_headerflag(const char *data, int 
     return NULL;
 }
 
+/* Apple's tools write PNG files of premultiplied blue, green, red. stb leaves them so unless asked. */
+static void ask_for_plain_colours(void)
+{
+    stbi_convert_iphone_png_to_rgb(1);
+    stbi_set_unpremultiply_on_load(1);
+}
+
 ocrprep_status stb_decode(const uint8_t *bytes, size_t size, const char *format, ocrprep_image **image,
                           ocrprep_error *error)
 {
     if (size > INT_MAX)
         return FAIL(error, OCRPREP_UNSUPPORTED, "%s files of 2 GiB or more are not supported", format);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, ask_for_plain_colours);
     int width, height, channels;
     stbi__g_failure_reason = "no pixels were found";
     uint8_t *pixels = stbi_load_from_memory(bytes, (int)size, &width, &height, &channels, 0);

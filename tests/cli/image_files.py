@@ -162,7 +162,8 @@ def gif(width, height, *frames):
 
 
 def pdf(*pages, trailer=""):
-    """Each page is (size in points, its further keys, content, picture). A picture is (width, height, grey) or None."""
+    """Each page is (size in points, its further keys, content, picture). A picture is None, or (width, height, grey
+    samples or the bytes of a grey JPEG)."""
 
     def stream(keys, data):
         return f"<<{keys}/Length {len(data)}>>stream\n".encode() + data + b"\nendstream"
@@ -175,6 +176,7 @@ def pdf(*pages, trailer=""):
         font = "/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>" if "/F " in content else ""
         keys += f"/MediaBox[0 0 {across} {down}]/Contents {at + 1} 0 R/Resources<<{font}/XObject<</I {at + 2} 0 R>>>>"
         picture_keys = f"/Subtype/Image/Width {width}/Height {height}/ColorSpace/DeviceGray/BitsPerComponent 8"
+        picture_keys += "/Filter/DCTDecode" if b"JFIF" in grey[:20] else ""
         objects += [f"<</Type/Page/Parent 2 0 R{keys}>>".encode(), stream("", content.encode())]
         objects.append(stream(picture_keys, grey))
     data, table = b"%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"

@@ -24,6 +24,7 @@ from image_files import (
     pdf,
     pgm,
     png,
+    png_chunk,
     scanned_page,
     split_rows,
     tiff,
@@ -101,6 +102,23 @@ class SamePixels(DecodingTest):
         (page,) = self.decode(png(WIDTH, HEIGHT, interleave(shades, INK), 4))
         self.assertEqual((page["pixels"][0], min(page["pixels"]), max(page["pixels"])), (128, 0, 255))
         self.assertIn("filled with grey", page["warning"])
+
+    def test_a_pixel_past_the_end_of_a_pngs_palette_is_black(self):
+        data = png(256, 1, bytes(range(256)), colour_type=3, PLTE=bytes(3 * [90] + 3 * [9]), tRNS=b"\0")
+        self.assertEqual(list(self.pixels(data, "background=white")), [255, 9] + 254 * [0])
+
+    def test_a_jpeg_with_a_million_markers(self):
+        plain = self.jpeg(8, 16, bytes(128))
+        turned = jpeg_with_exif(jpeg_with_exif(plain, exif(1, "<")), exif(6, "<"))  # the first block counts
+        (page,) = self.decode(turned[:2] + 1_000_000 * b"\xff\xe1\0\2" + turned[2:])
+        self.assertEqual(page["shape"], [16, 8, 1])
+
+    def test_a_png_from_apples_tools(self):
+        blue_green_red_alpha = bytes([0, 50, 200, 255, 0, 0, 51, 51])  # premultiplied
+        bare_deflate = zlib.compress(b"\0" + blue_green_red_alpha)[2:-4]
+        data = png(2, 1, b"", colour_type=6, compressed=bare_deflate)
+        data = data[:8] + png_chunk(b"CgBI", b"\x50\0\x20\x06") + data[8:]
+        self.assertEqual(list(self.pixels(data, "background=white")), [200, 50, 0, 255, 204, 204])
 
     def test_deep_samples_are_scaled(self):
         deep = [max(256, 257 * grey) for grey in TEXT]

@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import time
 
 from image_files import BAD_DATA, MISSING, TIMEOUT, TOO_LARGE, UNSUPPORTED, DecodingTest, pdf, scanned_page, split_rows
@@ -79,6 +80,46 @@ class Faults(DecodingTest):
         pages = self.decode(pdf(SQUARE, lost, partly_lost, ((72, 72), "", "", None)))
         self.assertEqual([page.get("status") for page in pages], [None, BAD_DATA, None, None])
         self.assertIn("may be missing", pages[2]["warning"])
+
+    def test_damage_inside_a_jpeg_picture(self):
+        whole = self.jpeg(WIDTH, HEIGHT, NOISE)
+        middle = len(whole) // 2
+        damaged = [whole[:middle], whole[:middle] + whole[middle + 999 :], whole[:30] + bytes(200) + whole[230:]]
+        (self.dir / "scratch").mkdir()
+        scans = [scanned_page(WIDTH, HEIGHT, data) for data in damaged]
+        pages = self.decode(pdf(*scans), path={"TMPDIR": str(self.dir / "scratch")})
+        self.assertEqual([page["status"] for page in pages], 3 * [BAD_DATA])
+        self.assertEqual(pages[0]["error"], "a picture on the page: the JPEG data ends early")
+        self.assertEqual(list((self.dir / "scratch").iterdir()), [])
+
+        _, keys, content, picture = scans[0]
+        figure = ((144, 144), keys, content, picture)
+        logo = ((144, 144), "", "9 9 9 9 re f 9 0 0 9 0 0 cm /I Do", (WIDTH, HEIGHT, damaged[1]))
+        with_figure, with_logo = self.decode(pdf(figure, logo))
+        self.assertIn("the JPEG data ends early", with_figure["warning"])
+        self.assertIn("Corrupt JPEG data", with_logo["warning"])
+
+    def test_oddities_of_a_jpeg_picture_do_not_fail_it(self):
+        whole = self.jpeg(WIDTH, HEIGHT, NOISE)
+        at = whole.index(b"\xff\xc0") + 5
+        heights = [whole[:at] + height + whole[at + 2 :] for height in (b"\xff\xff", b"\x10\0")]
+        pixels = self.pixels(whole)
+        (unended,) = self.decode(pdf(scanned_page(WIDTH, HEIGHT, whole[:-2])))
+        self.assertEqual(unended["pixels"][: -8 * WIDTH], pixels[: -8 * WIDTH])
+        self.assertIn("its last rows may be blank", unended["warning"])
+        for data in whole, b"\r\n" + whole, *heights:
+            self.assertEqual(self.pixels(pdf(scanned_page(WIDTH, HEIGHT, data))), pixels)
+
+    def test_a_jpeg_picture_that_poppler_leaves_blank(self):
+        whole = self.jpeg(WIDTH, HEIGHT, NOISE)
+        at = whole.index(b"\xff\xc0") + 5
+        height_comes_later = whole[:at] + bytes(2) + whole[at + 2 :]
+        self.assert_refused(pdf(scanned_page(WIDTH, HEIGHT, height_comes_later)), UNSUPPORTED, "DNL")
+
+    def test_an_error_is_found_after_many_warnings(self):
+        script = f'yes "Syntax Warning: odd" | head -n 200 >&2; exec {shutil.which("pdftoppm")} "$@"'
+        lost = pdf(((72, 72), "", "/Gone Do", None))
+        self.assert_refused(lost, BAD_DATA, "nothing of the page", path=self.with_pdftoppm(script))
 
     def test_a_fault_of_the_whole_file_does_not_fail_its_blank_pages(self):
         data = pdf(SQUARE, ((72, 72), "", "", None)).replace(b"/Type/Catalog", b"/Type/Catalo>")
