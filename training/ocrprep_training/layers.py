@@ -50,6 +50,8 @@ class Conv(nn.Module):
             weight = rounded(weight, weight.abs().amax((1, 2, 3), keepdim=True) / 127)
             y = torch.relu(F.conv2d(x, weight, bias, self.stride, 1))
             return rounded(y, y.max() / 255)
+        if self.training and not self.norm.training:  # frozen statistics: the same result in fewer passes
+            return torch.relu_(F.conv2d(x, *self.folded(), self.stride, 1))
         y = self.norm(self.conv(x))
         if self.branch is not None and self.branch_norm is not None:
             # Not a strided 1x1 convolution: PyTorch crashes on the CPU in its gradient, with channels last.

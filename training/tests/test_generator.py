@@ -6,9 +6,9 @@ import pytest
 from ocrprep_training.bands import box_band, mapped, outline
 from ocrprep_training.detector.targets import ANGLE, EXPAND, KERNELS, tile_of
 from ocrprep_training.generator.dice import reseed
-from ocrprep_training.generator.layouts import sign_block
 from ocrprep_training.generator.pages import KINDS, Generator, any_turn
 from ocrprep_training.generator.paste import homography, paste
+from ocrprep_training.generator.signs import sign_block
 from ocrprep_training.generator.style import SCRIPT_SHARES, Style
 from ocrprep_training.page import Page
 from ocrprep_training.upright.windows import window
@@ -47,7 +47,7 @@ def test_every_script_is_set(assets, script):
 def test_labels_follow_the_ink_through_bending_and_perspective(assets, bend, vertical):
     for seed in range(5):
         reseed(seed)
-        page, block = white_page(512), sign_block(assets, 28, 250, vertical)
+        page, block = white_page(512), sign_block(assets, 28, 250, vertical, plain=True)
         if bend:
             block.bend(bend)
         assert paste(page, block, homography(block.width, block.height, (256, 256), seed, 0.1), 28, None, np.zeros(3))

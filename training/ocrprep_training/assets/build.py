@@ -13,6 +13,7 @@ import cv2
 from ..errors import InputError
 from .faces import faces_of
 from .store import Face, read_picture
+from .things import FONT_NAME, keep_things
 
 PICTURE_SIDE = 1200
 LEAST_PICTURE_BYTES = 100_000
@@ -57,6 +58,8 @@ def keep_package(package: str, root: Path, out: Path) -> list[Face]:
             shutil.copy(path, out / "licences" / f"{package}.txt")
         elif path.name in WORD_LISTS:
             keep_words(path, out)
+        elif path.name == FONT_NAME:
+            keep_things(path, out / "things")
         elif path.suffix in (".ttf", ".otf", ".ttc"):
             if path.stem not in faces and (found := faces_of(path)):
                 faces[path.stem] = found
@@ -77,7 +80,7 @@ def is_fit_picture(path: Path, root: Path) -> bool:
 
 def build_assets(packages: list[str], out: Path) -> dict[str, int]:
     """Fill `out`, and return how many files of each kind it holds."""
-    kinds = ("fonts", "photos", "papers", "words", "licences")
+    kinds = ("fonts", "photos", "papers", "things", "words", "licences")
     if out.exists() and any(out.iterdir()):
         raise InputError(f"{out} is not empty; remove it or name another folder")
     faces: list[Face] = []

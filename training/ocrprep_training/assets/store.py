@@ -1,4 +1,4 @@
-"""A built assets folder: index.json, fonts/, photos/, papers/, words/ and licences/."""
+"""A built assets folder: index.json, fonts/, photos/, papers/, things/, words/ and licences/."""
 
 import json
 from collections import defaultdict
@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
@@ -46,6 +47,12 @@ class Assets:
         """Most wallpapers are smooth, so those with fine detail are listed four times."""
         photos = self._pictures("photos")
         return photos + [photo for photo in photos if cv2.Laplacian(photo, cv2.CV_16S).std() > 14] * 3
+
+    @cached_property
+    def things(self) -> list[Array]:
+        """BGRA cut-outs."""
+        paths = sorted(self.folder.glob("things/*.png"))
+        return [np.asarray(cv2.imread(str(path), cv2.IMREAD_UNCHANGED)) for path in paths]
 
     def _pictures(self, kind: str) -> list[Array]:
         return [read_picture(path) for path in sorted(self.folder.glob(f"{kind}/*.jpg"))]

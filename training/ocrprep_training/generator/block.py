@@ -60,6 +60,11 @@ class Block:
         self.bands["line"].append(padded_band(*words[:, :2].min(0), *words[:, 2:].max(0)))
         self.bands["word"] += [padded_band(*word) for word in words]
 
+    def put_unlabelled(self, line: Line, style: Style, left: float, baseline: float) -> None:
+        labels = {level: list(bands) for level, bands in self.bands.items()}
+        self.put(line, style, left, baseline)
+        self.bands = labels
+
     def draw(self, art: Array, x: float, y: float) -> None:
         """Add ink that is not text."""
         view = self.ink[max(0, int(y)) :, max(0, int(x)) :][: art.shape[0], : art.shape[1]]
@@ -71,6 +76,9 @@ class Block:
         if period := choice([0, 0, max(3, int(em * uniform(0.25, 0.7)))]):
             art[:, np.arange(art.shape[1]) % period >= period * uniform(0.3, 0.75)] = 0
         self.draw(art, x0, y)
+
+    def frame(self, thickness: int) -> None:
+        cv2.rectangle(self.ink, (0, 0), (self.width - 1, self.height - 1), 255, thickness)
 
     def bend(self, angle: float) -> None:
         """Wrap the block along an arc that turns through `angle` radians: an arch if positive, a smile if negative."""

@@ -17,9 +17,11 @@ from .paste import blend, homography
 
 def picture_patch(pictures: list[Array], width: int, height: int) -> Array:
     source = choice(pictures)
-    side = int(min(source.shape[:2]) * uniform(0.3, 1))
+    side = int(min(source.shape[:2]) * uniform(0.2, 1))
     y, x = randint(0, source.shape[0] - side), randint(0, source.shape[1] - side)
-    return cv2.resize(np.rot90(source[y : y + side, x : x + side], randint(0, 3)), (width, height))
+    turns = randint(0, 3)
+    patch = cv2.resize(source[y : y + side, x : x + side], (height, width) if turns % 2 else (width, height))
+    return np.ascontiguousarray(np.rot90(patch, turns))
 
 
 def windows(view: Array) -> None:
@@ -77,6 +79,43 @@ def bricks(view: Array) -> None:
         view[y : y + course, row % 2 * length // 2 :: length] = mortar
 
 
+def lights(view: Array) -> None:
+    """A row or two of lamps, which glow in the dark."""
+    height, width = view.shape[:2]
+    lamps, size = np.zeros((height, width), np.uint8), log_uniform(2, 16)
+    shape, step, slope = (size * uniform(0.5, 2), size), size * uniform(2.2, 4), gauss(0, 0.2)
+    for y in np.random.rand(randint(1, 3)) * height:
+        for x in np.arange(size, min(width, step * choice([3, 5, 40])), step):
+            corners = cv2.boxPoints(((x, y + slope * x), shape, math.degrees(slope)))
+            cv2.fillPoly(lamps, [corners.astype(np.int32)], 255, cv2.LINE_AA)
+    view[:] = view * uniform(0.2, 1)
+    blend(view, cv2.GaussianBlur(lamps, (0, 0), size / 2), colour() / 2 + 127)
+    blend(view, cv2.GaussianBlur(lamps, (0, 0), uniform(0.3, 1.3)), np.full(3, 255))
+
+
+def put_thing(assets: Assets, view: Array, x: int, y: int, width: int, height: int) -> None:
+    part = view[y : y + height, x : x + width]
+    if assets.things and part.size:
+        thing = cv2.resize(choice(assets.things), (width, height), interpolation=cv2.INTER_AREA)
+        thing = thing[: part.shape[0], : part.shape[1]]
+        paint = thing[..., np.random.permutation(3)] * uniform(0.4, 1)
+        part[:] = part + (paint - part) * (thing[..., 3:] / 255)
+
+
+def shelves(assets: Assets, view: Array) -> None:
+    """Rows of goods: things of one height side by side, as letters are."""
+    pitch, board = int(log_uniform(12, 70)), colour()
+    if chance(0.5):
+        view[:] = colour()
+    for y in range(0, min(view.shape[0], 4 * pitch), pitch):
+        x = 0
+        while x < view.shape[1]:
+            width, height = int(pitch * uniform(0.25, 0.9)), int(pitch * uniform(0.55, 0.9))
+            put_thing(assets, view, x, y + pitch - height, width, height)
+            x += int(width * uniform(0.9, 1.5)) + 1
+        view[y + pitch - 1 : y + pitch + pitch // 12] = board
+
+
 def scatter_shapes(image: Array, count: int) -> None:
     for _ in range(count):
         size, centre, tint = log_uniform(3, 90), np.random.rand(2) * len(image), colour().tolist()
@@ -92,16 +131,20 @@ def scatter_shapes(image: Array, count: int) -> None:
 def clutter(assets: Assets, side: int) -> Array:
     """A photograph under patches of others, buildings, plants, symbols and loose shapes."""
     image, area = picture_patch(assets.photos, side, side), (side / 512) ** 2
-    for _ in range(math.ceil(choice([0, 2, 5, 8, 14]) * area)):
+    for _ in range(math.ceil(choice([0, 4, 8, 14, 24]) * area)):
         width, height = (int(log_uniform(min(30, side / 2), side * 0.8)) for _ in "xy")
         x, y = randint(0, side - width), randint(0, side - height)
         view = image[y : y + height, x : x + width]
         if chance(0.25):
             view[:] = picture_patch(assets.photos, width, height)
-        elif chance(0.2):
+        elif chance(0.15):
             blend(view, ornament(assets, width, height), colour())
+        elif chance(0.15):
+            put_thing(assets, view, 0, 0, width, height)
+        elif chance(0.2):
+            shelves(assets, view)
         else:
-            choice([windows, windows, railing, railing, foliage, foliage, bricks])(view)
+            choice([windows, windows, railing, railing, foliage, foliage, bricks, lights])(view)
     scatter_shapes(image, int(choice([0, 0, 0, 10, 40, 200]) * area))
     if chance(0.6):
         view_point = homography(side, side, (side / 2, side / 2), uniform(-0.3, 0.3), 0.15)

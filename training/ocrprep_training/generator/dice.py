@@ -37,11 +37,13 @@ def colour() -> Array:
     return np.array([uniform(0, 255) for _ in range(3)], np.float32)
 
 
-def contrasting(ground: Array) -> Array:
+def contrasting(ground: Array, by_hue: bool = False) -> Array:
+    """A much lighter or darker colour. With `by_hue` it may be nearly as light, as red is on grey."""
     least = uniform(35, 110)
     while True:
         ink = colour()
-        if abs(ink.mean() - ground.mean()) > least:
+        lighter_by, hue_differs = abs(ink.mean() - ground.mean()), abs(ink - ground.ravel()).max() > 90
+        if lighter_by > (25 if by_hue and hue_differs else least):
             return ink
 
 

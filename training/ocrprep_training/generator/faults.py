@@ -21,7 +21,9 @@ def wear(ink: Array, em: float) -> Array:
         worn *= (field(height, width, (height // grain, width // grain)) * 1.6 + uniform(-0.1, 0.4)).clip(0, 1.3)
     if chance(0.35) and em > 11:
         worn = (cv2.GaussianBlur(worn, (0, 0), uniform(0.4, 0.9)) > uniform(35, 85)) * 255.0
-    return np.asarray(worn.clip(0, 255), np.uint8)
+    worn = worn.clip(0, 255)
+    # Text worn down to specks would teach that specks are text.
+    return np.asarray(worn, np.uint8) if worn.sum() > 0.42 * ink.sum() else ink
 
 
 def thermal(ink: Array) -> Array:

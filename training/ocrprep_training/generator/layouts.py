@@ -1,4 +1,4 @@
-"""Arranges lines in a block: as a printed page, a manuscript, vertical columns or a sign."""
+"""Arranges lines in a block: as a printed page, a manuscript or vertical columns."""
 
 from random import choice, gauss, randint, uniform
 
@@ -8,7 +8,7 @@ from ..assets.store import Assets
 from .block import Block, placed_size
 from .dice import chance, weighted
 from .glyphs import EM
-from .ornaments import ornament
+from .ornaments import ornament, pictogram, scribble
 from .style import Style
 from .words import RIGHT_TO_LEFT
 
@@ -27,13 +27,53 @@ class Typesetter:
 
     def fill(self) -> None:
         em = self.body.em
+        elements = {self.table: 42, self.paragraphs: 32, self.figure: 8, self.spaced_heading: 5, self.menu: 4}
+        elements[self.form] = 14 if em < 20 and self.body.script != "till" else 0
         while self.y < self.block.height - em:
             style = self.body if chance(0.6) else Style(self.assets, em * choice([1, 1, uniform(0.75, 2.2)]))
-            weighted({self.table: 48, self.paragraphs: 36, self.figure: 10, self.spaced_heading: 6})(style)
+            weighted(elements)(style)
             self.y += style.em * choice([0.35, 0.5, uniform(0.5, 4)])
-            if chance(0.3):
+            if chance(0.45 if self.body.script == "till" else 0.08):
+                self.typed_rule(self.body)
+            elif chance(0.3):
                 self.block.rule(0, self.block.width, self.y, em)
                 self.y += em * 0.3
+        if chance(0.15):
+            scribble(art := np.zeros((int(em * uniform(2, 5)), int(em * uniform(3, 14))), np.uint8))
+            self.block.draw(art, uniform(0, self.block.width * 0.7), uniform(0, self.block.height * 0.8))
+
+    def typed_rule(self, style: Style) -> None:
+        if line := style.rule(self.block.width - 2 * style.em):
+            self.y += style.em * uniform(0.45, 0.9)
+            self.block.put_unlabelled(line, style, style.em / 2, self.y)
+
+    def menu(self, style: Style) -> None:
+        """Short lines, each after a pictogram."""
+        side, left = style.em * uniform(0.8, 1.6), uniform(0.03, 0.4) * self.block.width
+        start, lead = left + side + style.em * uniform(0.25, 0.8), side + style.em * uniform(0.2, 0.8)
+        for _ in range(randint(1, 5)):
+            self.y += lead
+            self.block.draw(pictogram(self.assets, side), left, self.y - 0.35 * style.em - side / 2)
+            self._cell(style, start, self.block.width - start - style.em, 0, randint(1, 4))
+
+    def form(self, style: Style) -> None:
+        """Boxes with a caption in tiny print right under the rule, and an entry below that."""
+        caption = Style(self.assets, uniform(7, 10), script="latin")
+        entry = Style(self.assets, style.em, script="hand") if chance(0.3) else style
+        for _ in range(randint(1, 4)):
+            edges = np.append(0, np.random.dirichlet([4] * randint(1, 3)).cumsum()) * (self.block.width - 4)
+            rule = np.full((choice([1, 1, 2, 3]), self.block.width), 255, np.uint8)
+            self.block.draw(rule, 0, top := self.y)
+            under_caption = top + len(rule) + caption.em * uniform(0.75, 1.2)
+            under_entry = under_caption + entry.em * uniform(0.95, 1.6)
+            for left, room in zip(edges[:-1], np.diff(edges), strict=True):
+                self.block.draw(rule.T[: int(under_entry + 3 - top)], left, top)
+                self.y = under_caption
+                self._cell(caption, left + 4, room - 14, 0, randint(1, 7))
+                self.y = under_entry
+                if chance(0.7):
+                    self._cell(entry, left + 4, room - 8 - entry.em, uniform(0, 1), randint(1, 3))
+            self.y += entry.em * uniform(0.05, 0.5)
 
     def figure(self, style: Style) -> None:
         width, height = self.block.width, uniform(1.5, 6) * style.em
@@ -116,24 +156,3 @@ def set_columns(assets: Assets, block: Block, em: float) -> None:
     for y in np.arange(1.5 * em, block.height, em * uniform(1.3, 2.2)):
         if line := style.column((block.width - 2 * em) * choice([1, 1, uniform(0.2, 1)])):
             block.put(line, style, em * choice([0.5, 0.5, 1.5]), y)
-
-
-def sign_block(assets: Assets, em: float, room: float, vertical: bool = False) -> Block:
-    """One to four short lines, or columns on their side."""
-    script = "cjk" if vertical else None
-    style, rows = Style(assets, em, sign=True, script=script), []
-    if style.script == "latin" and chance(0.06):
-        style.spread_letters()
-    for _ in range(choice([1, 1, 1, 2, 2, 3, 4])):
-        line = style.column(min(room, em * randint(2, 9))) if vertical else style.line(room, choice([1, 1, 2, 2, 4]))
-        if line:
-            rows.append((line, style, *placed_size(line, style)))
-        if chance(0.4):
-            style = Style(assets, max(8, em * uniform(0.45, 1.1)), sign=True, script=script)
-    margin, gap, align = em * uniform(0.1, 0.7) + 3, em * uniform(-0.1, 0.35), choice([0, 0.5, 0.5])
-    widest = max((width for _, _, width, _ in rows), default=1)
-    block, y = Block(widest + 2 * margin, sum(height + gap for *_, height in rows) - gap + 2 * margin), margin
-    for line, style, width, height in rows:
-        block.put(line, style, margin + (widest - width) * align, y + line.baseline * style.em / EM)
-        y += height + gap
-    return block

@@ -79,18 +79,51 @@ def stamp(art: Array) -> None:
     art[:] = art * (field(art.shape[0], art.shape[1], (12, 12)) * 1.6).clip(0, 1)
 
 
+def scribble(art: Array) -> None:
+    """A pen's flourish: a few long loops, as of a signature or a ring round a total."""
+    height, width = art.shape
+    time = np.linspace(0, 1, 120)
+    waves = [sum(np.sin(time * uniform(3, 16) + uniform(0, 7)) for _ in range(2)) / 4 + 0.5 for _ in "xy"]
+    points = np.column_stack([(0.5 * waves[0] + 0.5 * time) * width, waves[1] * height])
+    cv2.polylines(art, [(points * 16).astype(np.int32)], False, 255, choice([1, 1, 2]), cv2.LINE_AA, 4)
+
+
+def symbol(assets: Assets) -> Array:
+    """An icon, or a cut-out printed in one ink."""
+    if assets.things and chance(0.45):
+        thing = choice(assets.things)
+        grey, shape = cv2.cvtColor(thing, cv2.COLOR_BGRA2GRAY), thing[..., 3]
+        lines = cv2.dilate(cv2.Canny(cv2.min(grey, shape), 60, 160), np.ones((randint(2, 5),) * 2, np.uint8))
+        return np.asarray(choice([lines, cv2.subtract(shape, lines), shape * (grey < np.median(grey[shape > 0]) + 1)]))
+    if "icons" in assets.faces:
+        font = load_font(assets.folder / "fonts" / choice(assets.faces["icons"]).file)
+        if glyph := font.glyph(choice(ICONS)):
+            return glyph.mask
+    shard(art := np.zeros((48, 48), np.uint8))
+    return art
+
+
+def pictogram(assets: Assets, side: float) -> Array:
+    """A square: a symbol alone, in a ring, or knocked out of a disc."""
+    art = cv2.resize(symbol(assets), (64, 64), interpolation=cv2.INTER_AREA)
+    if chance(0.3):
+        badge = np.zeros((104, 104), np.uint8)
+        cv2.circle(badge, (52, 52), 47, 255, choice([-1, randint(3, 9)]), cv2.LINE_AA)
+        badge[20:84, 20:84] = cv2.absdiff(badge[20:84, 20:84], art)
+        art = badge
+    return cv2.resize(art, (max(3, int(side)),) * 2, interpolation=cv2.INTER_AREA)
+
+
 def icons(art: Array, assets: Assets) -> None:
     """A row of pictograms, as in a tool bar: the size and rhythm of a word."""
-    font = load_font(assets.folder / "fonts" / choice(assets.faces["icons"]).file)
     side = min(*art.shape, randint(12, 60))
     for x in range(0, art.shape[1] - side + 1, int(side * uniform(1.15, 2.2))):
-        if glyph := font.glyph(choice(ICONS)):
-            art[:side, x : x + side] = cv2.resize(glyph.mask, (side, side), interpolation=cv2.INTER_AREA)
+        art[:side, x : x + side] = pictogram(assets, side)
 
 
 def ornament(assets: Assets, width: float, height: float) -> Array:
     art = np.zeros((max(4, int(height)), max(4, int(width))), np.uint8)
-    if "icons" in assets.faces and chance(0.25):
+    if chance(0.25):
         icons(art, assets)
     elif min(art.shape) < 24:
         choice([bar_code, frame, frame, bullet, shard, halftone])(art)

@@ -12,14 +12,15 @@ from ..assets.store import Assets
 from ..page import Page
 from . import faults
 from .block import Block
-from .clutter import clutter, picture_patch
+from .clutter import clutter, picture_patch, put_thing
 from .dice import chance, colour, contrasting, field, log_uniform, weighted
-from .layouts import set_columns, set_manuscript, set_print, sign_block
+from .layouts import set_columns, set_manuscript, set_print
 from .ornaments import ornament, stamp
 from .paste import blend, homography, paste
+from .signs import sign_block
 
 # The share of each kind in training. "engraved" is kept out, so that fine-tuning has an unseen style to be tried on.
-KINDS = {"print": 30, "receipt": 9, "manuscript": 6, "vertical": 2, "web": 10, "scene": 43, "engraved": 0}
+KINDS = {"print": 27, "receipt": 11, "manuscript": 5, "vertical": 2, "web": 13, "scene": 42, "engraved": 0}
 
 
 def any_turn(share: float) -> float:
@@ -82,8 +83,10 @@ class Generator:
         for _ in range(randint(0, 4)):
             view = page.image[randint(0, side - 20) :, randint(0, side - 20) :][: randint(10, 40), : randint(10, 120)]
             blend(view, ornament(self.assets, view.shape[1], view.shape[0]), colour())
-        for _ in range(randint(4, 16)):
-            em = log_uniform(7, 13) if chance(0.8) else log_uniform(13, 40)
+        for _ in range(choice([0, 1, 2])):
+            put_thing(self.assets, page.image, randint(0, side), randint(0, side), size := randint(10, 70), size)
+        for _ in range(math.ceil(randint(8, 24) * (self.side / 512) ** 2) + 1):
+            em = log_uniform(7, 13) if chance(0.7) else log_uniform(13, 40)
             self._place(page, sign_block(self.assets, em, side), em, colour() if chance(0.4) else None, 0, 0)
         page.image = cv2.resize(page.image, (self.side, self.side))
         page.bands = {level: [band * self.side / side for band in bands] for level, bands in page.bands.items()}
@@ -91,8 +94,8 @@ class Generator:
 
     def _scene(self) -> Page:
         page = Page(clutter(self.assets, self.side))
-        for _ in range(math.ceil(choice([0, 1, 3, 5, 8, 12]) * (self.side / 512) ** 2)):
-            self._add_sign(page, log_uniform(11, 60) if chance(0.7) else log_uniform(50, 210))
+        for _ in range(math.ceil(choice([0, 3, 6, 10, 14, 20]) * (self.side / 512) ** 2)):
+            self._add_sign(page, log_uniform(11, 55) if chance(0.8) else log_uniform(40, 20 + 0.35 * self.side))
         if chance(0.25):
             page.image = faults.motion_blur(page.image, uniform(2, 7))
         if chance(0.15):
@@ -128,7 +131,7 @@ class Generator:
         centre = (gauss(side / 2, side / 17), gauss(side / 2, side / 17))
         paste(page, block, homography(block.width, block.height, centre, turn, choice([0, 0, 0.06])), em, paper, ink)
         page.image = self._aged(page.image, block.ink, ink, abs(paper.mean() - ink.mean()))
-        for _ in range(choice([0, 0, 0, 1, 2])):
+        for _ in range(choice([0, 0, 0, 0, 1, 1 + side // 512])):
             self._add_sign(page, em * uniform(0.9, 2.5))
         return page
 
@@ -158,7 +161,7 @@ class Generator:
         if chance(0.12):
             block.bend(choice([-1, 1]) * uniform(0.3, 2.6))
         turn = choice([0, gauss(0, 0.05), gauss(0, 0.25)]) + any_turn(self.turned) + vertical * math.pi / 2
-        self._place(page, block, em, colour() if chance(0.6) else None, turn, choice([0, 0.05, 0.15]))
+        self._place(page, block, em, colour() if chance(0.6) else None, turn, choice([0, 0.05, 0.15, 0.25]))
 
     @staticmethod
     def _place(page: Page, block: Block, em: float, panel: Array | None, turn: float, skew: float) -> None:

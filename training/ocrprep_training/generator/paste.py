@@ -1,7 +1,7 @@
 """Puts a block on a page, turned and in perspective, and carries its labels along."""
 
 import math
-from random import choice, uniform
+from random import choice, randint, uniform
 
 import cv2
 import numpy as np
@@ -10,7 +10,7 @@ from ..arrays import Array
 from ..bands import box_band, mapped, outline, shift, warped
 from ..page import Page
 from .block import Block
-from .dice import chance, contrasting
+from .dice import chance, colour, contrasting, field
 
 
 def homography(width: int, height: int, centre: tuple[float, float], turn: float, skew: float) -> Array:
@@ -30,15 +30,28 @@ def blend(image: Array, coverage: Array, tint: Array) -> None:
     image[:] = cv2.blendLinear(paint, np.ascontiguousarray(image), share, 1 - share)
 
 
+def shading(coverage: Array, depth: float) -> Array:
+    """The coverage, fading by up to `depth` from one part to another."""
+    return np.asarray(coverage * field(*coverage.shape[:2], (randint(2, 4), randint(1, 4))) * depth, np.uint8)
+
+
 def letter_sign(view: Array, ink: Array, cover: Array, em: float) -> None:
-    """Paint in a colour that stands out, with an outline where the ground is busy, or sometimes a shadow."""
+    """Paint in a colour that stands out: outlined, which a busy ground mostly needs, or raised, lit or shaded."""
     mean, spread = cv2.meanStdDev(view, mask=cover)
-    tint, edge = contrasting(mean), max(1, int(em * uniform(0.02, 0.07)))
-    if spread.mean() > 45 or chance(0.12):
+    tint, edge = contrasting(mean, by_hue=chance(0.15)), max(1, int(em * uniform(0.02, 0.08)))
+    if chance(0.7 if spread.mean() > 45 else 0.12):
         blend(view, cv2.dilate(ink, np.ones((2 * edge + 1, 2 * edge + 1), np.uint8)), contrasting(tint))
-    elif chance(0.15):
-        blend(view, np.roll(ink, (edge, choice([-edge, edge])), (0, 1)), contrasting(tint) * 0.5)
+    elif chance(0.2):
+        shade, way = contrasting(tint) * 0.5, choice([-1, 0, 1])
+        for depth in range(1, edge + 2):
+            blend(view, np.roll(ink, (depth, way * depth), (0, 1)), shade)
+    elif mean.mean() < 130 and chance(0.3):
+        halo = cv2.GaussianBlur(ink, (0, 0), 1.3 * edge)
+        blend(view, halo, colour() / 2 + 127)
+        ink, tint = cv2.addWeighted(ink, 1, halo, uniform(0, 0.6), 0), np.full(3, uniform(225, 255))
     blend(view, ink, tint)
+    if chance(0.25):
+        blend(view, shading(ink, 0.7), contrasting(mean))
 
 
 def hides_text(page: Page, cover: Array, corner: Array) -> bool:
@@ -62,6 +75,8 @@ def paste(page: Page, block: Block, warp: Array, em: float, ground: Array | None
     view, marks = page.image[low[1] : high[1], low[0] : high[0]], warped(block.ink, local, (width, height))
     if ground is not None:
         blend(view, cover, ground)
+        if ink is None and chance(0.35):
+            blend(view, shading(cover, 0.5), colour())
     if ink is None:
         letter_sign(view, marks, cover, em)
     else:

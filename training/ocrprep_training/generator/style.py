@@ -25,6 +25,7 @@ SCRIPT_SHARES = {
     "arabic": 1.5,
 }
 X_HEIGHT = 22  # no box is lower than this, so that a dash or a dot has a kernel
+SHORTEST_RULE = 8  # signs; fewer are text
 BORDER = 5  # room around a line's ink for bolder strokes and wobble
 
 
@@ -88,7 +89,7 @@ class Style:
         self.stretch = log_uniform(0.55, 1.4) if chance(0.8 if till or hand else 0.45) else 1.0
         self.tracking = uniform(4, 18) if chance(0.2 if sign else 0.05) else uniform(-1, 2.5)
         self.space = max(self.font.space, 11) * uniform(0.9, 1.3) + self.tracking * 1.3
-        self.bolder = choice([0, 0, 0, 2, 3, 4 if sign else 0])
+        self.bolder = choice([0, 0, 2] if script == "cjk" else [0, 0, 0, 2, 3, 4 if sign else 0])
         self.dots = randint(4, 6) if chance(0.2 if till else 0.04) and em > 14 else 0
         self.wobble = uniform(0.5, 2.5) if chance(0.6 if hand else 0.05) else 0.0
         self.shake = uniform(2, 5) if hand and chance(0.8) else 0.0
@@ -111,6 +112,15 @@ class Style:
             words.append(marks)
             pen += self.space * (1.6 if chance(0.06) and self.space < 24 else 1)
         return self._printed(assemble(words)) if words else None
+
+    def rule(self, room: float) -> Line | None:
+        """A typed rule: one sign, over and over."""
+        if not (glyph := self.font.glyph(choice("-----===_.*"))):
+            return None
+        pitch = glyph.advance * choice([1, 1, 1.3, 2]) + max(0, self.tracking)
+        count = int(room * EM / self.em / self.stretch / max(pitch, 1))
+        marks = [Mark(glyph.mask, int(place * pitch), glyph.top) for place in range(count)]
+        return self._printed(assemble([marks])) if count >= SHORTEST_RULE else None
 
     def column(self, room: float) -> Line | None:
         """Upright characters from top to bottom, lying on their side: the column runs along x, like a line."""
