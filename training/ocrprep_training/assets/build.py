@@ -13,13 +13,15 @@ import cv2
 from ..errors import InputError
 from .faces import faces_of
 from .store import Face, read_picture
-from .things import FONT_NAME, keep_things
+from .things import FONT_NAME, STAMPS, keep_emoji, keep_stamp
 
 PICTURE_SIDE = 1200
 LEAST_PICTURE_BYTES = 100_000
 MOST_WORDS = 60_000
 # Pictures that show text would teach the detector to ignore it; the rest are near copies of others.
-UNFIT_PICTURES = re.compile("screenshot|20.04|focal|Kleiber|abstract/(?!Elephants.jpg)|desktop/|images_dark", re.I)
+UNFIT_PICTURES = re.compile(
+    "screenshot|20.04|focal|Kleiber|abstract/(?!Elephants.jpg)|desktop/|images_dark|/stamps/|/doc/", re.I
+)
 WORD_LISTS = {  # file name: language, encoding
     "american-english": ("en", "utf-8"),
     "french": ("fr", "utf-8"),
@@ -59,7 +61,9 @@ def keep_package(package: str, root: Path, out: Path) -> list[Face]:
         elif path.name in WORD_LISTS:
             keep_words(path, out)
         elif path.name == FONT_NAME:
-            keep_things(path, out / "things")
+            keep_emoji(path, out / "things")
+        elif STAMPS.search(str(path)):
+            keep_stamp(path, out / "things" / f"{package}-{number}.png")
         elif path.suffix in (".ttf", ".otf", ".ttc"):
             if path.stem not in faces and (found := faces_of(path)):
                 faces[path.stem] = found

@@ -1,5 +1,6 @@
-"""Coloured cut-outs of animals, food, tools and vehicles, from an emoji font: goods on shelves, mascots and logos."""
+"""Coloured cut-outs of animals, food, tools and vehicles, drawn and photographed: goods, mascots and logos."""
 
+import re
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
@@ -21,9 +22,20 @@ RUNS = (
     (0x1F9E2, 0x1F9E7),
     (0x1F9F0, 0x1F9FE),
 )
+# Tux Paint's stamps, less the folders whose pictures hold letters or digits.
+STAMPS = re.compile(
+    r"/stamps/(animals|clothes|food|hobbies|household/(dishes|tools)|plants|town/(houses|monuments))/.*png"
+)
+STAMP_SIDE = 200
 
 
-def keep_things(font_file: Path, folder: Path) -> None:
+def keep_stamp(path: Path, target: Path) -> None:
+    picture = Image.open(path).convert("RGBA")
+    picture.thumbnail((STAMP_SIDE, STAMP_SIDE))
+    picture.save(target)
+
+
+def keep_emoji(font_file: Path, folder: Path) -> None:
     font, known = ImageFont.truetype(str(font_file), FONT_SIZE), code_points(font_file)
     for code in (code for run in RUNS for code in range(*run) if code in known):
         picture = Image.new("RGBA", (2 * FONT_SIZE, 2 * FONT_SIZE))

@@ -19,6 +19,7 @@ def declare(parser: ArgumentParser) -> None:
     add("--hard-share", type=options.share, default=0, help="share of each map's pixels, the worst, that count again")
     add("--int8", action="store_true", help="round weights and activations to 8 bits while training")
     add("--freeze-norms", action="store_true", help="keep the batch norms' statistics, as small batches need")
+    add("--bfloat16", action="store_true", help="convolve in 16 bits on a CPU too; faster where it has AVX-512 BF16")
 
 
 def run(arguments: Namespace) -> None:

@@ -23,12 +23,15 @@ def degraded(pixels: Tensor) -> Tensor:
     def draw(channels: int = 1, side: int = 1) -> Tensor:
         return torch.rand(len(pixels), channels, side, side, device=pixels.device)
 
-    image = pixels[:, torch.randperm(3, device=pixels.device)] / 255
-    image = torch.lerp(image, image.mean(1, keepdim=True), (draw() * 2 - 0.7).clamp(0, 1))
+    # In place, and with one noise for the whole batch: on a CPU, these passes cost as much as the network.
+    image = pixels.index_select(1, torch.randperm(3, device=pixels.device)).float().div_(255)
+    image.lerp_(image.mean(1, keepdim=True), (draw() * 2 - 0.7).clamp(0, 1))
     image = blurred(image, (0.2 + draw() ** 3 * 1.3) * (0.7 + 0.6 * draw(2)))
-    image = torch.where(draw() < 0.08, 1 - image, image)
+    inverted = (draw() < 0.08).float()
+    image.mul_(1 - 2 * inverted).add_(inverted)
     shadow = F.interpolate(draw(1, 4), image.shape[2:], mode="bilinear") * draw() ** 3 * 0.75
-    image = (image * (1 - shadow)).clamp(1e-4, 1) ** torch.exp((draw() - 0.5) * 0.9)
+    gamma = torch.exp((draw() - 0.5) * 0.9)
+    image.mul_(1 - shadow).clamp_(1e-4, 1).log_().mul_(gamma).exp_()
     haze = draw() + draw(3) * 0.1
-    image = torch.lerp(image, haze, draw() ** 4 * 0.65)
-    return (image + torch.randn_like(image) * draw() ** 4 * 0.05).clamp(0, 1) * 2 - 1
+    image.lerp_(haze, draw() ** 4 * 0.65).addcmul_(torch.randn_like(image[:1]), draw() ** 4 * 0.05)
+    return image.clamp_(0, 1).mul_(2).sub_(1)

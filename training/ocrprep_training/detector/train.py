@@ -33,6 +33,7 @@ class DetectorPlan(Plan):
     hard_share: float = 0
     int8: bool = False
     freeze_norms: bool = False
+    bfloat16: bool = False
     labels: list[Path] | None = None
     level: str | None = None
     own_share: float = 0
@@ -72,8 +73,9 @@ def prepare(detector: Detector, plan: DetectorPlan) -> None:
 def loss_of(detector: Detector, teacher: Detector | None, tiles: Tensor, plan: DetectorPlan) -> Tensor:
     images = degraded(tiles[:, COLOUR]).contiguous(memory_format=torch.channels_last)
     # bfloat16 has too few digits to show what rounding to int8 does.
-    with torch.autocast(plan.device, torch.bfloat16, enabled=plan.device == "cuda" and not plan.int8):
-        logits, direction = (answer.float() for answer in detector(images))
+    halved = (plan.bfloat16 or plan.device == "cuda") and not plan.int8
+    with torch.autocast(plan.device, torch.bfloat16, enabled=halved):
+        logits, direction = (answer.contiguous().float() for answer in detector(images))
         taught = None if teacher is None else teacher(images)[0].float()
     loss = kernel_loss(logits, tiles, plan.hard_share) + direction_loss(direction, tiles, bool(detector.doubled_angle))
     return loss if taught is None else loss + teacher_loss(logits, taught, tiles)
