@@ -63,7 +63,7 @@ const ocrprep_look *ocrprep_search_next(ocrprep_search *search)
     const planned_look *next = &search->plan.items[search->taken++];
     search->look.part = next->part;
     search->look.scale = next->scale;
-    if (next->scale > 0 && next->kind != LOOK_DETAIL)
+    if (next->scale > 0 && next->kind != LOOK_DETAIL && next->kind != LOOK_PROBE)
         search->page->scale = fmax(search->page->scale, next->scale);
     return &search->look;
 }
@@ -125,7 +125,9 @@ ocrprep_status ocrprep_search_add(ocrprep_search *search, const ocrprep_polygons
     const planned_look *look = &search->plan.items[search->taken - 1];
     text_boxes fresh = {0};
     ocrprep_status status = boxes_of_shapes(polygons, look->scale, &fresh, error);
-    if (status == OCRPREP_OK)
+    if (status == OCRPREP_OK && look->kind == LOOK_PROBE)
+        status = plan_learn_from_probe(&fresh, &search->plan, error);
+    else if (status == OCRPREP_OK)
         status = merge_look(search->look.page, look, &fresh, &search->found, error);
     text_boxes_free(&fresh);
     if (status != OCRPREP_OK || search->looks_once || search->taken < search->plan.count)

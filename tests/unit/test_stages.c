@@ -28,16 +28,22 @@ static ocrprep_image *mixed_page(void)
     return image;
 }
 
-static int detect_by_stages(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page)
+typedef struct effort {
+    int looks;
+    double pixels; /* that the network saw */
+} effort;
+
+static effort detect_by_stages(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page)
 {
     ocrprep_search *search;
     assert_ok(ocrprep_search_new(engine, image, page, &search, &test_error));
-    int looks = 0;
-    for (const ocrprep_look *look; (look = ocrprep_search_next(search)); looks++) {
+    effort spent = {0};
+    for (const ocrprep_look *look; (look = ocrprep_search_next(search)); spent.looks++) {
         ocrprep_input *input;
         ocrprep_maps *maps;
         ocrprep_polygons *polygons;
         assert_ok(ocrprep_detection_prehandle(engine, look, &input, &test_error));
+        spent.pixels += (double)input->image->width * input->image->height;
         assert_ok(ocrprep_run_detector(engine, input, &maps, &test_error));
         assert_ok(ocrprep_find_contours(engine, maps, &polygons, &test_error));
         assert_ok(ocrprep_dilate_polygons(engine, maps, polygons, &test_error));
@@ -51,7 +57,7 @@ static int detect_by_stages(const ocrprep_engine *engine, ocrprep_view image, oc
     ocrprep_search_free(search);
     assert_ok(ocrprep_turn_upright(engine, image, page, &test_error));
     assert_ok(ocrprep_order_regions(engine, page, &test_error));
-    return looks;
+    return spent;
 }
 
 static void stages_give_the_chains_result(void **state)
@@ -63,7 +69,7 @@ static void stages_give_the_chains_result(void **state)
     assert_ok(ocrprep_page_new(NULL, 1, &whole, &test_error));
     assert_ok(ocrprep_page_new(NULL, 1, &staged, &test_error));
     assert_ok(ocrprep_detect(threaded, ocrprep_image_view(image), whole, &test_error));
-    assert_true(detect_by_stages(alone, ocrprep_image_view(image), staged) >= 3);
+    assert_true(detect_by_stages(alone, ocrprep_image_view(image), staged).looks >= 3);
 
     assert_int_equal(ocrprep_page_region_count(whole), 10);
     assert_int_equal(ocrprep_page_region_count(staged), 10);
@@ -77,6 +83,30 @@ static void stages_give_the_chains_result(void **state)
     ocrprep_engine_free(alone);
     ocrprep_engine_free(threaded);
     ocrprep_image_free(image);
+}
+
+static double pixels_seen_of_full_page(int width, int height)
+{
+    ocrprep_image *image = canvas_new(width, height, 1);
+    size_t lines = 0;
+    for (int x = 50; x < width - 750; x += 800)
+        for (int y = 80; y < height - 40; y += 44, lines++)
+            canvas_text(image, (pen){.size = 26, .x = x, .y = y}, "Received of the harbour office, 14 crates", NULL);
+    ocrprep_engine *engine = engine_with("upright=false");
+    ocrprep_page *page;
+    assert_ok(ocrprep_page_new(NULL, 1, &page, &test_error));
+    double pixels = detect_by_stages(engine, ocrprep_image_view(image), page).pixels;
+    assert_int_equal(ocrprep_page_region_count(page), lines);
+    ocrprep_page_free(page);
+    ocrprep_engine_free(engine);
+    ocrprep_image_free(image);
+    return pixels;
+}
+
+static void a_huge_page_is_not_searched_over_and_over(void **state)
+{
+    (void)state;
+    assert_true(pixels_seen_of_full_page(5230, 7397) < 12 * pixels_seen_of_full_page(1654, 2339));
 }
 
 static void tiles_leave_no_seam(void **state)
@@ -124,6 +154,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stages_give_the_chains_result),
+        cmocka_unit_test(a_huge_page_is_not_searched_over_and_over),
         cmocka_unit_test(tiles_leave_no_seam),
         cmocka_unit_test(wrong_images_are_refused),
     };

@@ -49,6 +49,36 @@ bool text_boxes_claim(const text_boxes *boxes, const bounds_index *index, const 
     return false;
 }
 
+static int compare_floats(const void *a, const void *b)
+{
+    return ORDER(*(const float *)a, *(const float *)b);
+}
+
+ocrprep_status text_boxes_heights(const text_boxes *boxes, bool print_only, height_list *heights, ocrprep_error *error)
+{
+    *heights = (height_list){alloc_array(boxes->count, sizeof *heights->items)};
+    if (!heights->items)
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < boxes->count; i++)
+        if (!boxes->items[i].rejected && (boxes->items[i].is_print || !print_only))
+            heights->items[heights->count++] = boxes->items[i].height;
+    qsort(heights->items, heights->count, sizeof *heights->items, compare_floats);
+    return OCRPREP_OK;
+}
+
+size_t heights_below(const height_list *heights, float limit)
+{
+    size_t low = 0, high = heights->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (heights->items[middle] < limit)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 void text_boxes_free(text_boxes *boxes)
 {
     for (size_t i = 0; i < boxes->count; i++)

@@ -28,6 +28,11 @@ typedef struct text_boxes {
     size_t count, capacity;
 } text_boxes;
 
+typedef struct height_list {
+    float *items; /* rising */
+    size_t count;
+} height_list;
+
 /* Whether the page is little more than a crop of this text. */
 static inline bool text_box_fills(const text_box *text, ocrprep_view page)
 {
@@ -41,6 +46,9 @@ void text_boxes_sweep(text_boxes *boxes);
 ocrprep_status text_boxes_index(const text_boxes *boxes, bounds_index *index, ocrprep_error *error);
 /* Whether the point lies in an indexed box other than `own`, short of that box's top and bottom edges. */
 bool text_boxes_claim(const text_boxes *boxes, const bounds_index *index, const text_box *own, ocrprep_point point);
+/* Of the boxes that are not rejected. */
+ocrprep_status text_boxes_heights(const text_boxes *boxes, bool print_only, height_list *heights, ocrprep_error *error);
+size_t heights_below(const height_list *heights, float limit);
 /* Turns short boxes the way that the page's lines run. */
 void text_boxes_align(text_boxes *boxes);
 void text_boxes_free(text_boxes *boxes);

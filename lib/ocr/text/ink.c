@@ -196,13 +196,9 @@ static ocrprep_status read_box(void *context, size_t index, ocrprep_error *error
     return status;
 }
 
-static bool has_company(const text_boxes *boxes, const text_box *text)
+static bool has_company(const height_list *print, const text_box *text)
 {
-    int company = 0;
-    for (const text_box *other = boxes->items; other < boxes->items + boxes->count && company < LEAST_COMPANY; other++)
-        company += !other->rejected && other->is_print && other->height < 1.7f * text->height &&
-                   text->height < 1.5f * other->height;
-    return company == LEAST_COMPANY;
+    return heights_below(print, 1.7f * text->height) >= heights_below(print, text->height / 1.5f) + LEAST_COMPANY;
 }
 
 static bool is_hidden(const reading *job, const text_box *text)
@@ -223,12 +219,14 @@ static bool is_flat(const piece_list *pieces)
 
 /* Texture is what the network mistakes for text, and lone characters, in a document or in a crop of their own, are what
  * it doubts. */
-static void weigh_evidence(const reading *job)
+static ocrprep_status weigh_evidence(const reading *job, ocrprep_error *error)
 {
+    height_list print;
+    TRY(text_boxes_heights(job->boxes, true, &print, error));
     text_box *first = job->boxes->items, *end = first + job->boxes->count;
     for (text_box *text = first; text < end; text++) {
         text->dropped = text->rejected && is_hidden(job, text);
-        bool in_document = has_company(job->boxes, text);
+        bool in_document = has_company(&print, text);
         if (text->is_print && text_box_fills(text, job->page))
             text->score = fmaxf(text->score, INK_SCORE);
         else if (text->is_print && in_document && !is_flat(&job->results[text - first].pieces))
@@ -238,6 +236,8 @@ static void weigh_evidence(const reading *job)
     }
     for (text_box *text = first; text < end; text++)
         text->rejected = text->score < job->settings->shape.min_score || (text->rejected && !text->is_print);
+    free(print.items);
+    return OCRPREP_OK;
 }
 
 static ocrprep_status replace_by_pieces(const reading *job, ocrprep_error *error)
@@ -295,9 +295,10 @@ ocrprep_status ink_read(const ocrprep_engine *engine, ocrprep_view page, text_bo
     if (status == OCRPREP_OK) {
         for (size_t i = 0; i < count; i++)
             boxes->items[i] = job.results[i].text;
-        weigh_evidence(&job);
-        status = replace_by_pieces(&job, error);
+        status = weigh_evidence(&job, error);
     }
+    if (status == OCRPREP_OK)
+        status = replace_by_pieces(&job, error);
     if (status == OCRPREP_OK)
         status = drop_doubles(&job, error);
     for (size_t i = 0; i < count; i++)

@@ -7,20 +7,24 @@
 #include "core/memory.h"
 
 #define MOST_ZOOM 2
-#define DETAIL_STEP 2.5
 #define FINE_ENOUGH 0.8 /* a first scale at which a closer look at the whole page would add little */
 #define NO_DETAIL_ABOVE 1.1
-#define FINEST_DETAIL 1.6 /* enlarging helps the network with the smallest print */
+#define PROBED_TEXT 12.5f /* less than GOOD_TEXT, since a probe measures well and the look that follows is large */
+
+ocrprep_status plan_add(look_plan *plan, planned_look look, ocrprep_error *error)
+{
+    planned_look *added = LIST_ADD(plan);
+    if (!added)
+        return FAIL_MEMORY(error);
+    *added = look;
+    return OCRPREP_OK;
+}
 
 static ocrprep_status add_whole_look(ocrprep_view page, look_kind kind, double scale, look_plan *plan,
                                      ocrprep_error *error)
 {
-    planned_look *look = LIST_ADD(plan);
-    if (!look)
-        return FAIL_MEMORY(error);
-    *look = (planned_look){kind, {0, 0, page.width, page.height}, scale};
     plan->finest_scale = fmax(plan->finest_scale, scale);
-    return OCRPREP_OK;
+    return plan_add(plan, (planned_look){kind, {0, 0, page.width, page.height}, scale}, error);
 }
 
 ocrprep_status plan_first_look(ocrprep_view page, int size, look_plan *plan, ocrprep_error *error)
@@ -28,30 +32,26 @@ ocrprep_status plan_first_look(ocrprep_view page, int size, look_plan *plan, ocr
     /* The second term keeps the short side of a long screenshot or a banner from being crushed. */
     double by_long_side = (double)size / MAX(page.width, page.height);
     double by_short_side = fmin(size / 3.0 / MIN(page.width, page.height), 1);
-    plan->first_scale = fmin(fmax(by_long_side, by_short_side), MOST_ZOOM);
-    return add_whole_look(page, LOOK_FIRST, plan->first_scale, plan, error);
+    return add_whole_look(page, LOOK_FIRST, fmin(fmax(by_long_side, by_short_side), MOST_ZOOM), plan, error);
 }
 
-static int compare_floats(const void *a, const void *b)
+/* The height that a quarter of the text is under; infinite if there is no text. */
+static ocrprep_status small_height(const text_boxes *found, float *small, ocrprep_error *error)
 {
-    return ORDER(*(const float *)a, *(const float *)b);
+    height_list heights;
+    TRY(text_boxes_heights(found, false, &heights, error));
+    *small = heights.count > 0 ? heights.items[(heights.count - 1) / 4] : INFINITY;
+    free(heights.items);
+    return OCRPREP_OK;
 }
 
-/* Aims at the smallest quarter of the text. */
 static ocrprep_status plan_closer_look(ocrprep_view page, const text_boxes *found, look_plan *plan,
                                        ocrprep_error *error)
 {
-    float *heights = alloc_array(found->count, sizeof *heights);
-    if (!heights)
-        return FAIL_MEMORY(error);
-    size_t count = 0;
-    for (size_t i = 0; i < found->count; i++)
-        if (!found->items[i].rejected)
-            heights[count++] = found->items[i].height;
-    qsort(heights, count, sizeof *heights, compare_floats);
-    float small = count > 0 ? heights[(count - 1) / 4] : INFINITY;
-    free(heights);
-    if (plan->first_scale >= FINE_ENOUGH || small * plan->first_scale >= SMALL_TEXT)
+    float small;
+    TRY(small_height(found, &small, error));
+    double first_scale = plan->items[0].scale;
+    if (first_scale >= FINE_ENOUGH || small * first_scale >= SMALL_TEXT)
         return OCRPREP_OK;
     return add_whole_look(page, LOOK_CLOSER, fmin(GOOD_TEXT / small, 1), plan, error);
 }
@@ -59,7 +59,7 @@ static ocrprep_status plan_closer_look(ocrprep_view page, const text_boxes *foun
 static ocrprep_status plan_wider_looks(ocrprep_view page, look_plan *plan, ocrprep_error *error)
 {
     /* Each serves the text that was too large for the one before, so the page must have had room for that. */
-    double scale = plan->first_scale;
+    double scale = plan->items[0].scale;
     while (MIN(page.width, page.height) * scale > 1.5 * LARGE_TEXT) {
         scale /= WIDER_STEP;
         TRY(add_whole_look(page, LOOK_WIDER, scale, plan, error));
@@ -67,19 +67,34 @@ static ocrprep_status plan_wider_looks(ocrprep_view page, look_plan *plan, ocrpr
     return OCRPREP_OK;
 }
 
+ocrprep_status plan_learn_from_probe(const text_boxes *probed, look_plan *plan, ocrprep_error *error)
+{
+    float small;
+    TRY(small_height(probed, &small, error));
+    plan->wanted_scale = fmin(PROBED_TEXT / small, FINEST_DETAIL);
+    return OCRPREP_OK;
+}
+
+/* A step towards the wanted scale may be as long as the range of heights that one look reads. */
+static double next_detail_scale(const look_plan *plan)
+{
+    double longest_step = LARGE_TEXT / SMALL_TEXT, scale = plan->wanted_scale;
+    if (scale <= plan->finest_scale)
+        return fmin(plan->finest_scale * DETAIL_STEP, FINEST_DETAIL);
+    while (scale > plan->finest_scale * longest_step)
+        scale /= longest_step;
+    return scale;
+}
+
 ocrprep_status plan_more_looks(ocrprep_view page, const text_boxes *found, thread_pool *pool, look_plan *plan,
                                ocrprep_error *error)
 {
     size_t taken = plan->count;
-    if (plan->stage == LOOK_FIRST) {
-        plan->stage = LOOK_WIDER;
+    if (taken == 1) {
         TRY(plan_closer_look(page, found, plan, error));
         TRY(plan_wider_looks(page, plan, error));
     }
-    while (plan->count == taken && plan->finest_scale < NO_DETAIL_ABOVE) {
-        double scale = fmin(plan->finest_scale * DETAIL_STEP, FINEST_DETAIL);
-        TRY(plan_detail_looks(page, found, scale, pool, plan, error));
-        plan->finest_scale = scale;
-    }
+    while (plan->count == taken && plan->finest_scale < NO_DETAIL_ABOVE)
+        TRY(plan_detail_looks(page, found, next_detail_scale(plan), pool, plan, error));
     return OCRPREP_OK;
 }
