@@ -22,7 +22,7 @@ static const ocrprep_setting_info options[] = {
     [HEIGHT] = {"height", "PIXELS", "48", "the height of the recogniser's input"},
     [WIDTH] = {"width", "PIXELS", "320", "the width to which it squeezes longer crops; 0 for no limit"},
     [STRIDE] = {"stride", "PIXELS", "8", "its input's width for each output step; 0 if it does not use CTC"},
-    [JOBS] = {"jobs", "N", "0", "threads; 0 takes the CPUs that we may use", NULL, 'j'},
+    [JOBS] = {"jobs", "N", NULL, "use N threads (default: the CPUs that we may use)", NULL, 'j'},
     {NULL},
 };
 
@@ -69,11 +69,12 @@ static int run(const invocation *call)
         return report_usage("check", "give one data set");
     ocrprep_check_options limits;
     ocrprep_check_options_init(&limits, sizeof limits);
-    int *const numbers[] = {
-        [MAX_LENGTH] = &limits.max_length, &limits.height, &limits.width, &limits.stride, &limits.threads};
-    for (int i = MAX_LENGTH; i <= JOBS; i++)
-        if (!read_whole_option(call, i, 0, i == JOBS ? MOST_JOBS : MOST, numbers[i]))
+    int *const numbers[] = {[MAX_LENGTH] = &limits.max_length, &limits.height, &limits.width, &limits.stride};
+    for (int i = MAX_LENGTH; i <= STRIDE; i++)
+        if (!read_whole_option(call, i, 0, MOST, numbers[i]))
             return EXIT_NOT_DONE;
+    if (!read_whole_option(call, JOBS, 1, MOST_JOBS, &limits.threads))
+        return EXIT_NOT_DONE;
     limits.dictionary = call->values[DICTIONARY];
     limits.found = call->values[LIST] ? print_finding : NULL;
 

@@ -6,7 +6,7 @@
 #include "option_values.h"
 #include "report.h"
 
-enum { OUTPUT, OPSET, SIZE, MODEL, EXPLAIN };
+enum { OUTPUT, OPSET, INPUT_SIZE, MODEL, EXPLAIN };
 enum { LEAST_OPSET = 7, MOST_OPSET = 23 };
 
 static int run(const invocation *call)
@@ -17,7 +17,7 @@ static int run(const invocation *call)
     if (!call->values[OUTPUT] && !call->values[EXPLAIN])
         return report_usage("export", "name the file to write with -o FILE.onnx");
     if (!read_whole_option(call, OPSET, LEAST_OPSET, MOST_OPSET, &options.opset) ||
-        !read_size_option(call, SIZE, &options.width, &options.height))
+        !read_size_option(call, INPUT_SIZE, &options.width, &options.height))
         return EXIT_NOT_DONE;
 
     ocrprep_error error;
@@ -44,12 +44,12 @@ const command export_command = {
                    "Each step's least opset is printed, and the graph's input and output.\n",
     .examples = "ocrprep export imagenet -o imagenet.onnx\n"
                 "ocrprep export ppocr-det --model det.onnx -o det-from-pixels.onnx\n"
-                "ocrprep export steps.yaml --size 640x480 --opset 11 -o steps.onnx\n",
+                "ocrprep export steps.yaml --input-size 640x480 --opset 11 -o steps.onnx\n",
     .options =
         (const ocrprep_setting_info[]){
             [OUTPUT] = {"output", "FILE", NULL, "the ONNX file to write", NULL, 'o'},
             [OPSET] = {"opset", "N", NULL, "7 to 23 (default: the model's, or else 13 unless a step needs more)"},
-            [SIZE] = {"size", "WxH", NULL, "take images of this size only, which makes a simpler graph"},
+            [INPUT_SIZE] = {"input-size", "WxH", NULL, "take images of this size only, which makes a simpler graph"},
             [MODEL] = {"model", "FILE", NULL, "put the pipeline in front of this ONNX model"},
             [EXPLAIN] = {"explain", NULL, NULL, "print the least opsets even with no -o"},
             {NULL},

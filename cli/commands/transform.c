@@ -12,10 +12,11 @@
 #include "command.h"
 #include "folders.h"
 #include "option_values.h"
+#include "page_report.h"
 #include "report.h"
 #include "result_files.h"
 
-enum { OUTPUT, TO, EXPLAIN, SIZE, NO_FUSE };
+enum { OUTPUT, TO, EXPLAIN, INPUT_SIZE, NO_FUSE };
 
 typedef struct input {
     struct input *next;
@@ -90,9 +91,14 @@ static void transform_page(job *self, const char *path, ocrprep_document *docume
     ocrprep_error error;
     ocrprep_image *image = NULL;
     ocrprep_tensor *result = NULL;
-    ocrprep_status status = ocrprep_document_read_page(document, page, &image, &error);
+    ocrprep_page *record;
+    ocrprep_status status = ocrprep_page_new(path, page, &record, &error);
     if (status == OCRPREP_OK)
+        status = ocrprep_document_read_page(document, page, &image, record, &error);
+    if (status == OCRPREP_OK) {
+        report_page(record);
         status = ocrprep_pipeline_run(self->pipeline, ocrprep_image_view(image), self->flags, &result, &error);
+    }
     int shown_page = ocrprep_document_page_count(document) > 1 ? page : 0;
     if (status == OCRPREP_OK)
         write_result(self, path, shown_page, result);
@@ -100,6 +106,7 @@ static void transform_page(job *self, const char *path, ocrprep_document *docume
         fail_input(self, path, shown_page, error.message);
     ocrprep_tensor_free(result);
     ocrprep_image_free(image);
+    ocrprep_page_free(record);
 }
 
 static void transform_document(job *self, const char *path, ocrprep_document *document)
@@ -111,8 +118,6 @@ static void transform_document(job *self, const char *path, ocrprep_document *do
         report("%s: --pages selects none of its pages", path);
     if (self->to_one_file && selected > 1)
         stop(self, path, "it has several pages, so -o must name a folder, or --pages one page");
-    if (ocrprep_document_warning(document))
-        report("%s: %s", path, ocrprep_document_warning(document));
     for (int page = 1; page <= count && !self->stopped; page++)
         if (ocrprep_document_selects(document, page))
             transform_page(self, path, document, page);
@@ -252,10 +257,11 @@ static int run(const invocation *call)
     job self = {.call = call, .flags = call->values[NO_FUSE] ? OCRPREP_RUN_NO_FUSE : 0, .inputs_end = &self.inputs};
     read_output(&self);
     int width, height;
-    if (!read_size_option(call, SIZE, &width, &height))
+    if (!read_size_option(call, INPUT_SIZE, &width, &height))
         return EXIT_NOT_DONE;
-    if (call->values[SIZE] && !call->values[EXPLAIN])
-        return report_usage("transform", "--size is for --explain; the pipeline's steps decide the result's size");
+    if (call->values[INPUT_SIZE] && !call->values[EXPLAIN])
+        return report_usage("transform",
+                            "--input-size is for --explain; the pipeline's steps decide the result's size");
 
     int status;
     if (!load_and_explain(&self, width, height))
@@ -286,14 +292,14 @@ const command transform_command = {
         "result is named after its input. Each result's path, type and shape are printed.\n",
     .examples = "ocrprep transform imagenet a.jpg -o a.npy\n"
                 "ocrprep transform shrink.yaml scans/ -o small --to png\n"
-                "ocrprep transform ppocr-det --explain --size 1920x1080\n",
+                "ocrprep transform ppocr-det --explain --input-size 1920x1080\n",
     .options =
         (const ocrprep_setting_info[]){
             [OUTPUT] = {"output", "FILE|DIR", NULL, "where the results go", NULL, 'o'},
             [TO] = {"to", "FORMAT", "npy", "the format of a folder's files",
                     (const char *const[]){"npy", "png", "jpg", "jpeg", NULL}},
             [EXPLAIN] = {"explain", NULL, NULL, "show what was fused and what runs; needs no INPUT or -o"},
-            [SIZE] = {"size", "WxH", NULL, "with --explain, show the shapes for an input of this size"},
+            [INPUT_SIZE] = {"input-size", "WxH", NULL, "with --explain, show the shapes for an input of this size"},
             [NO_FUSE] = {"no-fuse", NULL, NULL, "run each step alone on the whole image: slower, and the same result"},
             {NULL},
         },

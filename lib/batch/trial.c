@@ -47,7 +47,7 @@ static void try_page(const ocrprep_engine *engine, const input *source, int numb
         return;
     limit_time(document_is_pdf(document) ? 0 : settings->run.decode_timeout);
     ocrprep_image *image;
-    if (ocrprep_document_read_page(document, number, &image, NULL) != OCRPREP_OK)
+    if (ocrprep_document_read_page(document, number, &image, NULL, NULL) != OCRPREP_OK)
         return;
     limit_time(0);
 

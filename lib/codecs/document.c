@@ -1,6 +1,7 @@
 /* Opening a file, and handing its pages to their decoder. */
 #include "codecs/display.h"
 #include "core/file.h"
+#include "core/page.h"
 #include "settings/settings.h"
 
 #include <errno.h>
@@ -177,11 +178,6 @@ bool ocrprep_document_selects(const ocrprep_document *document, int page)
     return page >= 1 && page <= document->page_count && pages_include(document->settings.pages, page);
 }
 
-const char *ocrprep_document_warning(const ocrprep_document *document)
-{
-    return document->warning[0] ? document->warning : NULL;
-}
-
 bool document_is_pdf(const ocrprep_document *document)
 {
     return document->format == &pdf_format;
@@ -223,10 +219,20 @@ ocrprep_status document_read(ocrprep_document *document, int page, ocrprep_image
 }
 
 ocrprep_status ocrprep_document_read_page(ocrprep_document *document, int page, ocrprep_image **image,
-                                          ocrprep_error *error)
+                                          ocrprep_page *record, ocrprep_error *error)
 {
     page_facts facts;
-    return document_read(document, page, image, &facts, error);
+    TRY(document_read(document, page, image, &facts, error));
+    if (!record)
+        return OCRPREP_OK;
+    record->width = facts.width;
+    record->height = facts.height;
+    ocrprep_status status = facts.warning[0] ? page_warn(record, error, "%s", facts.warning) : OCRPREP_OK;
+    if (status != OCRPREP_OK) {
+        ocrprep_image_free(*image);
+        *image = NULL;
+    }
+    return status;
 }
 
 ocrprep_status ocrprep_image_load(const char *path, const ocrprep_settings *settings, ocrprep_image **image,
@@ -235,7 +241,7 @@ ocrprep_status ocrprep_image_load(const char *path, const ocrprep_settings *sett
     ocrprep_document *document;
     *image = NULL;
     TRY(ocrprep_document_open(path, settings, &document, error));
-    ocrprep_status status = ocrprep_document_read_page(document, 1, image, error);
+    ocrprep_status status = ocrprep_document_read_page(document, 1, image, NULL, error);
     ocrprep_document_free(document);
     return status;
 }

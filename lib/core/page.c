@@ -116,6 +116,16 @@ int ocrprep_page_number(const ocrprep_page *page)
     return page->number;
 }
 
+int ocrprep_page_width(const ocrprep_page *page)
+{
+    return page->width;
+}
+
+int ocrprep_page_height(const ocrprep_page *page)
+{
+    return page->height;
+}
+
 const char *ocrprep_page_error(const ocrprep_page *page)
 {
     return page->error;
@@ -139,6 +149,12 @@ size_t ocrprep_page_region_count(const ocrprep_page *page)
 const ocrprep_point *ocrprep_region_points(const ocrprep_region *region)
 {
     return region->points;
+}
+
+const ocrprep_point *ocrprep_region_outline(const ocrprep_region *region, size_t *count)
+{
+    *count = region->outline.count ? region->outline.count : 4;
+    return region->outline.count ? region->outline.items : region->points;
 }
 
 float ocrprep_region_score(const ocrprep_region *region)

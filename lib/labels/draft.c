@@ -13,9 +13,8 @@
 
 const ocrprep_point *region_shape(const ocrprep_region *region, size_t *count)
 {
-    const polygon *outline = region->mask.count ? &region->mask : &region->outline;
-    *count = outline->count ? outline->count : 4;
-    return outline->count ? outline->items : region->points;
+    *count = region->mask.count;
+    return *count ? region->mask.items : ocrprep_region_outline(region, count);
 }
 
 int whole_pixel(float coordinate, int most)

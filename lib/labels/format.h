@@ -83,7 +83,7 @@ ocrprep_status label_format_find(const char *name, const label_format **format, 
 const label_format *label_format_recognise(const char *text, bool page_a_line);
 bool label_format_has_extension(const label_format *format, const char *path);
 
-/* The region's outline, or else its four corners. */
+/* The shape as its label had it, before any band was made of it. */
 const ocrprep_point *region_shape(const ocrprep_region *region, size_t *count);
 
 /* A coordinate rounded to a whole pixel from 0 to `most`. */

@@ -5,6 +5,7 @@ import resource
 import struct
 import unittest
 
+from image_files import tiff
 from support import SANITIZED, CommandTest, png_bytes, read_png
 
 PIXELS = bytes(range(10, 190, 10))  # 3 x 2, RGB
@@ -36,6 +37,12 @@ class PipelineTest(CommandTest):
 
 
 class Transform(PipelineTest):
+    def test_what_was_done_to_a_page_is_said(self):
+        square, fax = (4, 2, bytes(8), {}), (4, 2, bytes(8), {"x_dpi": 200, "y_dpi": 100})
+        (self.dir / "fax.tif").write_bytes(tiff(square, fax))
+        result = self.ocrprep("transform", "imagenet", "fax.tif", "-o", "out")
+        self.assertEqual(result.stderr, "ocrprep: fax.tif: page 2: stretched from 4 x 2 to make its pixels square\n")
+
     def test_a_ready_pipeline(self):
         result = self.ocrprep("transform", "imagenet", "a.png", "-o", "a.npy")
         self.assertEqual(result.stdout, "a.png -> a.npy: float32 [1, 3, 224, 224]\n")
@@ -88,7 +95,7 @@ class Transform(PipelineTest):
             (["imagenet", "a.png"], "-o"),
             (["imagenet", "-o", "out"], "no images"),
             (["imagenet", "a.png", "-o", "absent/out.npy"], "absent/out.npy"),
-            (["imagenet", "--explain", "--size", "640"], "WIDTHxHEIGHT"),
+            (["imagenet", "--explain", "--input-size", "640"], "WIDTHxHEIGHT"),
         ]:
             self.assertIn(words, self.ocrprep("transform", *arguments, status=2).stderr)
         self.assertEqual(self.names("."), ["a.png", "b.png", "p.yaml"])
@@ -100,7 +107,7 @@ class Transform(PipelineTest):
 
     def test_explain(self):
         self.pipeline("steps: [bgr_to_rgb, det_resize, normalize: {mean: 0, std: 1}, hwc_to_chw]")
-        text = self.ocrprep("transform", "p.yaml", "--explain", "--size", "1920x1080").stdout
+        text = self.ocrprep("transform", "p.yaml", "--explain", "--input-size", "1920x1080").stdout
         self.assertIn("step 1 (bgr_to_rgb) into step 3", text)
         self.assertIn("3. normalize_and_permute: {mean: 0, std: 1, swap_rb: true} -> float32 [3, 544, 960]\n", text)
         unfused = self.ocrprep("transform", "p.yaml", "--explain", "--no-fuse").stdout
@@ -148,7 +155,7 @@ class Export(PipelineTest):
             (["imagenet", "--opset", "new"], "--opset: 'new' is not a whole number"),
             (["imagenet", "--model", "a.png"], "a.png: this is not an ONNX model"),
             (["p.yaml"], "p.yaml:2: step 1 (resize): it cannot be exported"),
-            (["p.yaml", "--size", "20x16"], "by whole factors"),
+            (["p.yaml", "--input-size", "20x16"], "by whole factors"),
         ]:
             self.assertIn(words, self.ocrprep("export", *arguments, "-o", "a.onnx", status=2).stderr)
         self.assertEqual(self.names("."), ["a.png", "p.yaml"])

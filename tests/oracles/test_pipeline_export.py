@@ -139,7 +139,7 @@ def test_step_at_every_opset(export, steps, least, tolerance):
         assert f"needs opset {least} or later" in export(steps, "--opset", least - 1, status=2)
     for opset in OPSETS[OPSETS.index(least) :]:
         compare(export(steps, "--opset", opset), pipeline, tolerance)
-    compare(export(steps, "--size", "96x48"), pipeline, tolerance, SIZES[:1])
+    compare(export(steps, "--input-size", "96x48"), pipeline, tolerance, SIZES[:1])
 
 
 @pytest.mark.parametrize("opset", OPSETS)
@@ -162,7 +162,7 @@ def test_argmin_of_each_type(export, dtype):
 
 def test_a_fixed_size_lowers_the_opset(export):
     steps = ["cast", ("center_crop", dict(width=19, height=12)), ("stride_pad", dict(stride=16))]
-    compare(export(steps, "--size", "96x48", "--opset", 7), Pipeline(steps), 0, SIZES[:1])
+    compare(export(steps, "--input-size", "96x48", "--opset", 7), Pipeline(steps), 0, SIZES[:1])
 
 
 @pytest.mark.parametrize("name", ["crop", "center_crop", "pad_to_size"])

@@ -16,7 +16,12 @@ static ocrprep_image *decode(const buffer *file)
     ocrprep_document *document;
     ocrprep_image *image;
     assert_ok(ocrprep_document_open_memory(file->data, file->size, NULL, &document, &test_error));
-    assert_ok(ocrprep_document_read_page(document, 1, &image, &test_error));
+    ocrprep_page *record;
+    assert_ok(ocrprep_page_new(NULL, 1, &record, &test_error));
+    assert_ok(ocrprep_document_read_page(document, 1, &image, record, &test_error));
+    assert_true(ocrprep_page_width(record) == image->width && ocrprep_page_height(record) == image->height);
+    assert_null(ocrprep_page_warning(record, 0));
+    ocrprep_page_free(record);
     ocrprep_document_free(document);
     return image;
 }
@@ -87,7 +92,7 @@ static ocrprep_status read_frame(void *document, size_t turn, ocrprep_error *err
 {
     int index = (int)(turn * 37 % FRAME_COUNT);
     ocrprep_image *image;
-    TRY(ocrprep_document_read_page(document, index + 1, &image, error));
+    TRY(ocrprep_document_read_page(document, index + 1, &image, NULL, error));
     bool right = true;
     for (int x = 0; x < FRAME_COUNT; x++)
         right &= image->pixels[x] == (x <= index ? 0 : 255);

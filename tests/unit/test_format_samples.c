@@ -111,7 +111,7 @@ static ocrprep_status read_all(const char *bytes, size_t size)
     ocrprep_status status = ocrprep_document_open_memory(bytes, size, NULL, &document, &test_error);
     for (int page = status == OCRPREP_OK ? ocrprep_document_page_count(document) : 0; page > 0 && !status; page--) {
         ocrprep_image *image;
-        status = ocrprep_document_read_page(document, page, &image, &test_error);
+        status = ocrprep_document_read_page(document, page, &image, NULL, &test_error);
         ocrprep_image_free(image);
     }
     ocrprep_document_free(document);

@@ -49,7 +49,7 @@ static ocrprep_status load_image(sample *item, ocrprep_error *error)
         return ocrprep_image_load(item->path, NULL, &item->image, error);
     ocrprep_document *document;
     TRY(ocrprep_document_open_memory(item->bytes.data, item->bytes.size, NULL, &document, error));
-    ocrprep_status status = ocrprep_document_read_page(document, 1, &item->image, error);
+    ocrprep_status status = ocrprep_document_read_page(document, 1, &item->image, NULL, error);
     ocrprep_document_free(document);
     return status;
 }

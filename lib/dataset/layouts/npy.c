@@ -34,7 +34,7 @@ static ocrprep_status decode(const char *bytes, size_t size, ocrprep_image **ima
 {
     ocrprep_document *document;
     TRY(ocrprep_document_open_memory(bytes, size, NULL, &document, error));
-    ocrprep_status status = ocrprep_document_read_page(document, 1, image, error);
+    ocrprep_status status = ocrprep_document_read_page(document, 1, image, NULL, error);
     ocrprep_document_free(document);
     return status;
 }

@@ -4,6 +4,7 @@
 #define OCRPREP_CODECS_H
 
 #include "image.h"
+#include "page.h"
 #include "settings.h"
 
 /* A JPEG, PNG, TIFF, WebP, BMP, GIF, PNM or PDF file, recognised by its content. An animation's frames are pages. */
@@ -23,15 +24,14 @@ OCRPREP_API void ocrprep_document_free(ocrprep_document *document);
 OCRPREP_API int ocrprep_document_page_count(const ocrprep_document *document);
 /* Whether the setting "pages" selects this page. Pages count from 1. */
 OCRPREP_API bool ocrprep_document_selects(const ocrprep_document *document, int page);
-/* What the file holds that is not among its pages, such as the frames of an animated PNG; or NULL. */
-OCRPREP_API const char *ocrprep_document_warning(const ocrprep_document *document);
 
 /* The page as a viewer displays it: upright, with square pixels and no transparency. It has 1 channel if every pixel
- * is grey, and otherwise 3 (RGB). Several threads may read from one document at once. */
+ * is grey, and otherwise 3 (RGB). `record`, unless NULL, gets its size, and a warning if something was changed or may
+ * be lost; those about the whole file come with page 1. Several threads may read from one document at once. */
 OCRPREP_API ocrprep_status ocrprep_document_read_page(ocrprep_document *document, int page, ocrprep_image **image,
-                                                      ocrprep_error *error);
+                                                      ocrprep_page *record, ocrprep_error *error);
 
-/* The first page of a file. */
+/* The first page of a file, without its warnings. */
 OCRPREP_API ocrprep_status ocrprep_image_load(const char *path, const ocrprep_settings *settings, ocrprep_image **image,
                                               ocrprep_error *error);
 

@@ -14,6 +14,9 @@ OCRPREP_API void ocrprep_page_free(ocrprep_page *page);
 
 OCRPREP_API const char *ocrprep_page_source(const ocrprep_page *page);
 OCRPREP_API int ocrprep_page_number(const ocrprep_page *page);
+/* In pixels, as displayed; 0 if unknown. */
+OCRPREP_API int ocrprep_page_width(const ocrprep_page *page);
+OCRPREP_API int ocrprep_page_height(const ocrprep_page *page);
 /* Why the page failed, or NULL. */
 OCRPREP_API const char *ocrprep_page_error(const ocrprep_page *page);
 /* These two count from 0, and return NULL past the last. */
@@ -26,6 +29,8 @@ OCRPREP_API ocrprep_status ocrprep_page_add(ocrprep_page *page, const ocrprep_po
 
 /* Four corners, clockwise from the text's own top left; (0, 0) is the displayed page's outer corner. */
 OCRPREP_API const ocrprep_point *ocrprep_region_points(const ocrprep_region *region);
+/* The record's `polygon`, such as the band around curved text; or else the four corners. */
+OCRPREP_API const ocrprep_point *ocrprep_region_outline(const ocrprep_region *region, size_t *count);
 /* 0 to 1, or NaN if unknown. */
 OCRPREP_API float ocrprep_region_score(const ocrprep_region *region);
 /* The text, the crop's name, and why the region was left out. Each is NULL where there is none. */
