@@ -155,7 +155,12 @@ static ocrprep_status open_texts(ocrprep_batch *batch, ocrprep_error *error)
         text_source_expect_one_input(batch->texts);
     if (strcmp(settings->labels.text_from, "pdf") != 0 && !path_is_folder(settings->labels.text_from))
         batch->texts_stamp = file_stamp(settings->labels.text_from, 0);
-    return OCRPREP_OK;
+    if (settings->run.labels || !text_source_is_by_crop(batch->texts))
+        return OCRPREP_OK;
+    return text_list_add(&batch->messages,
+                         "crops are numbered as they are found, so texts by crop name fit only if this release and "
+                         "these options made those crops ('ocrprep crop --labels DIR' is always right)",
+                         error);
 }
 
 static ocrprep_status open_dictionary(ocrprep_batch *batch, ocrprep_error *error)

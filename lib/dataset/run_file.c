@@ -37,7 +37,15 @@ static void describe(buffer *out, const ocrprep_settings *settings, uint64_t eng
         add_value(out, setting_row(i), settings_texts(settings, i));
         separator = ",";
     }
-    buffer_add_text(out, "\n  }\n}\n");
+    buffer_add_text(out, "\n  },\n  \"chosen\": [");
+    separator = "";
+    for (size_t i = 0; setting_row(i); i++) {
+        if (setting_row(i)->incidental || settings_rank(settings, setting_row(i)->info.name) == RANK_DEFAULT)
+            continue;
+        buffer_printf(out, "%s\"%s\"", separator, setting_row(i)->info.name);
+        separator = ", ";
+    }
+    buffer_add_text(out, "]\n}\n");
 }
 
 ocrprep_status run_file_write(const char *folder, const ocrprep_settings *settings, uint64_t engine,
@@ -60,6 +68,20 @@ static ocrprep_status parse(buffer *text, json_t **run, ocrprep_error *error)
     return status;
 }
 
+static const char *chosen_name(const json_t *names, size_t index)
+{
+    const char *name = json_string_value(json_array_get(names, index));
+    return name ? name : "";
+}
+
+static bool is_setting(const char *name)
+{
+    size_t index = 0;
+    while (setting_row(index) && strcmp(setting_row(index)->info.name, name) != 0)
+        index++;
+    return setting_row(index) != NULL;
+}
+
 static ocrprep_status check_format(const json_t *run, ocrprep_error *error)
 {
     double format = json_number_value(json_object_get(run, "format"));
@@ -67,6 +89,11 @@ static ocrprep_status check_format(const json_t *run, ocrprep_error *error)
         return FAIL(error, OCRPREP_UNSUPPORTED, "a later release of ocrprep wrote this folder");
     if (format < 1 || !json_text_at(run, "command") || !json_is_object(json_object_get(run, "settings")))
         return FAIL(error, OCRPREP_BAD_DATA, "ocrprep did not write this file");
+    const json_t *chosen = json_object_get(run, "chosen");
+    for (size_t i = 0; i < json_array_size(chosen); i++)
+        if (!is_setting(chosen_name(chosen, i)))
+            return FAIL(error, OCRPREP_UNSUPPORTED, "a later release of ocrprep wrote this folder, with --%.100s",
+                        chosen_name(chosen, i));
     return OCRPREP_OK;
 }
 
@@ -107,18 +134,38 @@ static void show_value(buffer *out, const json_t *value)
         buffer_add_text(out, json_is_string(value) ? json_string_value(value) : "not set");
 }
 
-static void list_differences(const json_t *recorded, json_t *wanted, const json_t *defaults, buffer *out)
+static bool was_chosen(const json_t *run, const char *name)
 {
-    const char *name;
-    json_t *value;
-    json_object_foreach(wanted, name, value)
-    {
+    const json_t *names = json_object_get(run, "chosen");
+    for (size_t i = 0; i < json_array_size(names); i++)
+        if (strcmp(chosen_name(names, i), name) == 0)
+            return true;
+    return !names;
+}
+
+static const json_t *value_of(const json_t *run, const char *name)
+{
+    return json_object_get(json_object_get(run, "settings"), name);
+}
+
+/* The detector's defaults are tuned with its weights. Where the user left them alone, they are part of the engine. */
+static void list_differences(const json_t *recorded, const json_t *wanted, const json_t *defaults, buffer *out,
+                             bool *other_engine)
+{
+    const ocrprep_setting_info *info;
+    const char *group;
+    for (size_t i = 0; (info = ocrprep_setting_at(i, &group)); i++) {
         /* A setting that is newer than the folder had its default. */
-        const json_t *before = json_object_get(recorded, name);
-        before = before ? before : json_object_get(defaults, name);
-        if (json_equal(before, value))
+        const json_t *value = value_of(wanted, info->name), *before = value_of(recorded, info->name);
+        before = before ? before : value_of(defaults, info->name);
+        if (!value || json_equal(before, value))
             continue;
-        buffer_printf(out, "%s--%s was ", out->size > 0 ? "; " : "", name);
+        bool tunes_detector = strcmp(group, search_group.name) == 0 || strcmp(group, shape_group.name) == 0;
+        if (tunes_detector && !was_chosen(recorded, info->name) && !was_chosen(wanted, info->name)) {
+            *other_engine = true;
+            continue;
+        }
+        buffer_printf(out, "%s--%s was ", out->size > 0 ? "; " : "", info->name);
         show_value(out, before);
         buffer_add_text(out, ", and is now ");
         show_value(out, value);
@@ -131,19 +178,24 @@ static bool same_member(const json_t *a, const json_t *b, const char *key)
 }
 
 static ocrprep_status compare(const char *folder, const json_t *recorded, const json_t *wanted, const json_t *defaults,
-                              ocrprep_error *error)
+                              text_list *warnings, ocrprep_error *error)
 {
     if (!same_member(recorded, wanted, "command"))
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s was made by 'ocrprep %s', so 'ocrprep %s' cannot add to it",
                     folder, json_text_at(recorded, "command"), json_text_at(wanted, "command"));
     buffer differences = {0};
-    list_differences(json_object_get(recorded, "settings"), json_object_get(wanted, "settings"),
-                     json_object_get(defaults, "settings"), &differences);
+    bool other_engine = !same_member(recorded, wanted, "engine");
+    list_differences(recorded, wanted, defaults, &differences, &other_engine);
     ocrprep_status status = buffer_status(&differences, error);
     if (differences.size > 0)
         status = FAIL(error, OCRPREP_BAD_ARGUMENT, "%s was made with other settings: %s", folder, differences.data);
     buffer_free(&differences);
-    return status;
+    if (status != OCRPREP_OK || !other_engine)
+        return status;
+    return text_list_add(warnings,
+                         "the output folder was begun with another engine (release, model or arithmetic), so the pages "
+                         "done now may differ from the others (--overwrite does them all with this one)",
+                         error);
 }
 
 ocrprep_status run_file_check(const char *folder, const ocrprep_settings *settings, uint64_t engine,
@@ -159,12 +211,7 @@ ocrprep_status run_file_check(const char *folder, const ocrprep_settings *settin
     if (status == OCRPREP_OK)
         status = describe_as_json(initial, engine, &defaults, error);
     if (status == OCRPREP_OK)
-        status = compare(folder, recorded, wanted, defaults, error);
-    if (status == OCRPREP_OK && !same_member(recorded, wanted, "engine"))
-        status = text_list_add(warnings,
-                               "the output folder was begun with another engine (model or arithmetic), "
-                               "so the pages done now may differ from the others",
-                               error);
+        status = compare(folder, recorded, wanted, defaults, warnings, error);
     ocrprep_settings_free(initial);
     json_decref(recorded);
     json_decref(wanted);

@@ -115,6 +115,11 @@ void text_source_expect_one_input(text_source *source)
         source->one_input = true;
 }
 
+bool text_source_is_by_crop(const text_source *source)
+{
+    return source->by_crop != NULL;
+}
+
 static ocrprep_status doubt_all(ocrprep_page *page, const char *doubt, ocrprep_error *error)
 {
     for (size_t i = 0; i < page->regions.count; i++)

@@ -12,6 +12,8 @@ typedef struct text_source text_source;
 ocrprep_status text_source_new(const ocrprep_settings *settings, text_source **source, ocrprep_error *error);
 /* Says that the run has a single input file, to which word boxes that name no image then belong. */
 void text_source_expect_one_input(text_source *source);
+/* Whether the texts go by the names of crops, and not by where they stand. */
+bool text_source_is_by_crop(const text_source *source);
 void text_source_free(text_source *source);
 
 /* Gives each region that is not skipped its `text` and `text_origin`, or else a `doubt` unless it had a text already.

@@ -122,6 +122,23 @@ class ResumeTest(BatchTest):
         self.put("out/run.json", json.dumps(run | {"format": 2}).encode())
         self.assertIn("later release", self.ocrprep("merge", "out", status=2).stderr)
 
+    def test_a_release_with_other_defaults(self):
+        self.ocrprep("detect", self.names[0], "-o", "out", "--margin", "0.3")
+        run = json.loads((self.dir / "out/run.json").read_text())
+        self.assertEqual(run["chosen"], ["margin"])
+
+        def resume(settings, *options, chosen=(), status=2):
+            changed = {"settings": run["settings"] | settings, "chosen": ["margin", *chosen]}
+            self.put("out/run.json", json.dumps(run | changed).encode())
+            return self.ocrprep("detect", "in", "-o", "out", "--resume", "--margin=0.3", *options, status=status).stderr
+
+        self.assertIn("another engine", resume({"threshold": "0.123"}, status=0))
+        self.assertIn("--threshold was 0.123", resume({"threshold": "0.123"}, chosen=["threshold"]))
+        self.assertIn("--threshold was 0.123", resume({"threshold": "0.123"}, "--threshold=0.2"))
+        self.assertIn("--quality was 12", resume({"quality": "12"}))
+        self.assertNotIn("another engine", resume({"sparkle": "false"}, status=0))
+        self.assertIn("a later release", resume({"sparkle": "true"}, chosen=["sparkle"]))
+
     def test_results_are_replaced_only_when_asked(self):
         self.ocrprep("detect", "typo", "-o", "out", status=1)
         self.ocrprep("detect", "in", "-o", "out", "--tensors")

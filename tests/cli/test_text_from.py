@@ -115,6 +115,8 @@ class FromFiles(LabelsTest):
         regions = self.crop("labelled", "--text-from", "fixed.tsv", out="fixed")
         self.assertEqual(texts(regions)[::2], ['Lot "8"', '"x"'])
         self.assertIn("keep their own: 1", self.messages)
+        self.assertNotIn("fit only if", self.messages)
+        self.assertIn("fit only if", self.ocrprep("detect", "a.png", "--text-from", "fixed.tsv").stderr)
 
     def test_ambiguous_lists_are_refused(self):
         self.blank()
