@@ -5,7 +5,6 @@
 #include "dataset/filters.h"
 #include "dataset/splits.h"
 #include "dataset/tensors.h"
-#include "ocr/crop.h"
 #include "ocr/models.h"
 #include "ocr/reading/read_page.h"
 
@@ -46,7 +45,7 @@ static ocrprep_status cut_crops(page_work *work, ocrprep_error *error)
     if (!writes_crops(work) && work->engine->settings->dataset.min_sharpness == 0 &&
         !settings_name_readers(work->engine->settings))
         return OCRPREP_OK;
-    return crop_page(work->engine, work->output.image, work->output.page, error);
+    return ocrprep_crop(work->engine, work->output.image, work->output.page, error);
 }
 
 static ocrprep_status name_crops(page_work *work, ocrprep_error *error)
@@ -66,7 +65,7 @@ static ocrprep_status make_files(page_work *work, ocrprep_error *error)
     TRY(name_crops(work, error));
     if (!work->layout)
         return OCRPREP_OK;
-    TRY(copies_add(&work->output, error));
+    TRY(copies_add(work->engine, &work->output, error));
     TRY(duplicates_note(&work->output, error));
     TRY(work->layout->write_page(&work->output, error));
     return work->engine->settings->output.tensors ? tensors_add(work->engine, &work->output, error) : OCRPREP_OK;

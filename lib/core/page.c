@@ -172,6 +172,11 @@ const char *ocrprep_region_crop(const ocrprep_region *region)
     return region->crop;
 }
 
+const ocrprep_image *ocrprep_region_image(const ocrprep_region *region)
+{
+    return region->pixels;
+}
+
 const char *ocrprep_region_skipped(const ocrprep_region *region)
 {
     return region->skipped;

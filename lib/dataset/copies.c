@@ -10,6 +10,12 @@
 #include "dataset/splits.h"
 #include "geometry/measure.h"
 #include "ocr/crop.h"
+#include "ocr/prepared_page.h"
+
+typedef struct page_copier {
+    const page_output *output;
+    prepared_page source; /* what the originals were cut from */
+} page_copier;
 
 /* In pixels. Sides only move out, since a copy that lost a stroke would no longer fit its label. */
 typedef struct margins {
@@ -52,11 +58,11 @@ static void grow_band(ocrprep_point *points, size_t count, margins by)
     move_away(&points[half], points[half + 1], by.right);
 }
 
-static ocrprep_status cut_copy(const page_output *output, const ocrprep_region *region, margins by, region_copy *copy,
+static ocrprep_status cut_copy(const page_copier *job, const ocrprep_region *region, margins by, region_copy *copy,
                                ocrprep_error *error)
 {
     /* The copy is turned if its original was, whatever its own shape. */
-    crop_settings settings = output->settings->crop;
+    crop_settings settings = job->output->settings->crop;
     settings.turn = region->flags & REGION_TURNED ? TURN_VERTICAL : TURN_NONE;
     ocrprep_region grown = {.flags = region->flags | REGION_VERTICAL};
     TRY(polygon_set(&grown.outline, region->outline.items, region->outline.count, error));
@@ -67,18 +73,19 @@ static ocrprep_status cut_copy(const page_output *output, const ocrprep_region *
     region_round(&grown);
     grown.mask = region->mask;
     memcpy(copy->points, grown.points, sizeof grown.points);
-    ocrprep_status status = crop_region(&settings, output->image, &grown, &copy->pixels, error);
+    bool turned;
+    ocrprep_status status = prepared_crop(&settings, &job->source, &grown, &copy->pixels, &turned, error);
     polygon_free(&grown.outline);
     return status;
 }
 
-static ocrprep_status add_copy(const page_output *output, size_t index, int number, ocrprep_error *error)
+static ocrprep_status add_copy(const page_copier *job, size_t index, int number, ocrprep_error *error)
 {
-    ocrprep_region *region = &output->page->regions.items[index];
+    ocrprep_region *region = &job->output->page->regions.items[index];
     region_copy *copy = LIST_ADD(&region->copies);
     if (!copy)
         return FAIL_MEMORY(error);
-    ocrprep_status status = cut_copy(output, region, draw_margins(output, index, number), copy, error);
+    ocrprep_status status = cut_copy(job, region, draw_margins(job->output, index, number), copy, error);
     if (status != OCRPREP_OK) {
         region->copies.count--;
         return status;
@@ -90,21 +97,26 @@ static ocrprep_status add_copy(const page_output *output, size_t index, int numb
 
 static ocrprep_status copy_region(void *context, size_t index, ocrprep_error *error)
 {
-    const page_output *output = context;
+    const page_copier *job = context;
+    const page_output *output = job->output;
     if (!region_is_sample(&output->page->regions.items[index]))
         return OCRPREP_OK;
     for (int number = 1; number <= output->settings->dataset.copies; number++) {
         /* A region that could only just be cut may have fewer copies, as its record then shows. */
-        ocrprep_status status = add_copy(output, index, number, error);
+        ocrprep_status status = add_copy(job, index, number, error);
         if (status != OCRPREP_BAD_DATA && status != OCRPREP_TOO_LARGE)
             TRY(status);
     }
     return OCRPREP_OK;
 }
 
-ocrprep_status copies_add(page_output *output, ocrprep_error *error)
+ocrprep_status copies_add(const ocrprep_engine *engine, page_output *output, ocrprep_error *error)
 {
     if (output->settings->dataset.copies == 0 || split_of(output->page) != SPLIT_TRAIN)
         return OCRPREP_OK;
-    return parallel_for(output->pool, output->page->regions.count, copy_region, output, error);
+    page_copier job = {output};
+    TRY(prepare_for_crops(engine, output->image, &job.source, error));
+    ocrprep_status status = parallel_for(output->pool, output->page->regions.count, copy_region, &job, error);
+    ocrprep_image_free(job.source.pixels);
+    return status;
 }

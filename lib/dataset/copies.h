@@ -3,8 +3,9 @@
 #define DATASET_COPIES_H
 
 #include "dataset/page_output.h"
+#include "ocrprep/stages.h"
 
 /* Cuts and names the copies of each sample of a training page. The regions must have their `crop`. */
-ocrprep_status copies_add(page_output *output, ocrprep_error *error);
+ocrprep_status copies_add(const ocrprep_engine *engine, page_output *output, ocrprep_error *error);
 
 #endif

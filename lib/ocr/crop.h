@@ -6,9 +6,6 @@
 #include "ocrprep/stages.h"
 #include "settings/crop.h"
 
-/* Gives each region that is not skipped its `pixels`, or the reason why it is skipped now. */
-ocrprep_status crop_page(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page, ocrprep_error *error);
-
 /* A region that cannot be cut is OCRPREP_BAD_DATA or OCRPREP_TOO_LARGE, with a message that says why. */
 ocrprep_status crop_region(const crop_settings *settings, ocrprep_view page, const ocrprep_region *region,
                            ocrprep_image **crop, ocrprep_error *error);

@@ -1,6 +1,7 @@
 /* The crop stage under an engine, whose pipeline may prepare the page. */
 #include "ocr/crop.h"
 
+#include "core/image.h"
 #include "ocr/prepared_page.h"
 
 static ocrprep_status warn_if_scaled(const prepared_page *prepared, ocrprep_view image, ocrprep_page *page,
@@ -22,10 +23,8 @@ static ocrprep_status move_polygon(const pipeline_map *to_page, const polygon *g
     return OCRPREP_OK;
 }
 
-/* crop_region() for a region in the page's coordinates. */
-static ocrprep_status prepared_crop(const crop_settings *settings, const prepared_page *prepared,
-                                    const ocrprep_region *region, ocrprep_image **crop, bool *turned,
-                                    ocrprep_error *error)
+ocrprep_status prepared_crop(const crop_settings *settings, const prepared_page *prepared, const ocrprep_region *region,
+                             ocrprep_image **crop, bool *turned, ocrprep_error *error)
 {
     *crop = NULL;
     ocrprep_region moved = {.flags = region->flags};
@@ -42,18 +41,6 @@ static ocrprep_status prepared_crop(const crop_settings *settings, const prepare
         status = crop_region(settings, prepared->view, region, crop, error);
     *turned = status == OCRPREP_OK && crop_is_turned(settings, region);
     region_clear(&moved);
-    return status;
-}
-
-ocrprep_status ocrprep_crop(const ocrprep_engine *engine, ocrprep_view image, const ocrprep_region *region,
-                            ocrprep_image **crop, ocrprep_error *error)
-{
-    *crop = NULL;
-    prepared_page prepared;
-    TRY(prepare_for_crops(engine, image, &prepared, error));
-    bool turned = false;
-    ocrprep_status status = prepared_crop(&engine->settings->crop, &prepared, region, crop, &turned, error);
-    ocrprep_image_free(prepared.pixels);
     return status;
 }
 
@@ -79,9 +66,10 @@ static ocrprep_status cut_crop(void *context, size_t index, ocrprep_error *error
     return status;
 }
 
-ocrprep_status crop_page(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
+ocrprep_status ocrprep_crop(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
 {
     page_cutter job = {.settings = &engine->settings->crop, .page = page};
+    TRY(view_check(image, error));
     TRY(prepare_for_crops(engine, image, &job.prepared, error));
     ocrprep_status status = warn_if_scaled(&job.prepared, image, page, error);
     if (status == OCRPREP_OK)

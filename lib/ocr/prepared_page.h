@@ -23,5 +23,8 @@ ocrprep_status prepare_for_crops(const ocrprep_engine *engine, ocrprep_view imag
 void prepared_regions_to_page(const prepared_page *prepared, clip_rule clip, ocrprep_page *page);
 /* The way back, to the whole pixel at which the peer has that point. */
 ocrprep_point point_on_prepared_page(const pipeline_map *to_page, ocrprep_point point);
+/* crop_region() for a region in the page's coordinates. *turned says what crop_is_turned() does of it there. */
+ocrprep_status prepared_crop(const crop_settings *settings, const prepared_page *prepared, const ocrprep_region *region,
+                             ocrprep_image **crop, bool *turned, ocrprep_error *error);
 
 #endif

@@ -135,6 +135,14 @@ class Copies(LabelsTest):
             self.assertGreater(len(sizes), 3)
             self.assertTrue(all(0 <= w - width <= 16 and 0 <= h - height <= 9 for w, h in sizes), sizes)
 
+    def test_copies_come_from_the_page_that_a_peers_pipeline_scaled(self):
+        self.blank("page.png", 4000, 640)
+        labels = self.records([{"points": box(100, 100, 300, 180)}])
+        (region,) = self.crop(labels, "--copies", 1, "--jitter", 0.01, "--pipeline", "rapidocr")
+        original, copy = (read_png(self.dir / "out" / item["crop"]) for item in (region, *region["copies"]))
+        self.assertEqual(original[1], 40)
+        self.assertIn(copy[1], (40, 41, 42))
+
     def test_only_training_crops_are_copied(self):
         self.crop(write_collection(self.dir, range(8)), "--copies", 2, "--split", "1,1")
         found = {(page["split"], len(r.get("copies", []))) for page in self.manifest("out") for r in page["regions"]}

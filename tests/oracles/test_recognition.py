@@ -60,6 +60,36 @@ def test_texts_and_scores_are_rapidocrs_for_any_jobs(ocrprep, peer, tmp_path):
     assert [region["text_score"] for region in ours] == pytest.approx(theirs.scores, abs=0.005)
 
 
+CALLER = r"""
+#include <ocrprep/ocrprep.h>
+#include <stdio.h>
+
+int main(int argc, char **argv)
+{
+    ocrprep_settings *settings;
+    ocrprep_engine *engine;
+    ocrprep_image *image;
+    ocrprep_page *page;
+    ocrprep_error error;
+    if (ocrprep_settings_new(&settings, &error) || ocrprep_settings_set(settings, "recognizer", argv[2], &error) ||
+        ocrprep_engine_new(settings, &engine, &error) || ocrprep_image_load(argv[1], NULL, &image, &error) ||
+        ocrprep_page_new(NULL, 1, &page, &error) || ocrprep_detect(engine, ocrprep_image_view(image), page, &error) ||
+        ocrprep_recognize(engine, ocrprep_image_view(image), page, &error))
+        return puts(error.message);
+    for (size_t i = 0; i < ocrprep_page_region_count(page); i++)
+        if (ocrprep_region_image(ocrprep_page_region(page, i)))
+            puts(ocrprep_region_text(ocrprep_page_region(page, i)));
+}
+"""
+
+
+def test_a_caller_of_the_library_gets_texts_and_crops(tmp_path):
+    flags = ["-I", support.ROOT / "lib/include", "-L", support.BUILD, f"-Wl,-rpath,{support.BUILD}", "-locrprep"]
+    subprocess.run(["cc", "-xc", "-", "-o", tmp_path / "caller", *flags], input=CALLER, text=True, check=True)
+    printed = subprocess.check_output([tmp_path / "caller", draw_lines(tmp_path / "page.png"), RECOGNIZER], text=True)
+    assert printed.splitlines() == [*LINES, "This one is upside down"]
+
+
 def test_a_dictionary_may_come_from_a_file_or_an_inference_yml(ocrprep, tmp_path):
     page = draw_lines(tmp_path / "page.png")
     model = onnx.load(RECOGNIZER)

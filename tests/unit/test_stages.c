@@ -150,12 +150,36 @@ static void wrong_images_are_refused(void **state)
     ocrprep_engine_free(engine);
 }
 
+static void cropping_gives_each_region_an_image_or_a_reason(void **state)
+{
+    (void)state;
+    ocrprep_engine *engine = engine_with("");
+    ocrprep_image *image = canvas_new(200, 100, 3);
+    ocrprep_page *page;
+    assert_ok(ocrprep_page_new(NULL, 1, &page, &test_error));
+    assert_ok(ocrprep_page_add(page, (ocrprep_point[]){{10, 20}, {130, 20}, {130, 50}, {10, 50}}, &test_error));
+    assert_ok(ocrprep_page_add(page, (ocrprep_point[]){{300, 20}, {400, 20}, {400, 50}, {300, 50}}, &test_error));
+    const ocrprep_region *inside = ocrprep_page_region(page, 0), *outside = ocrprep_page_region(page, 1);
+    assert_null(ocrprep_region_image(inside));
+    assert_ok(ocrprep_crop(engine, ocrprep_image_view(image), page, &test_error));
+    ocrprep_view crop = ocrprep_image_view(ocrprep_region_image(inside));
+    assert_true(crop.width == 120 && crop.height == 30);
+    assert_null(ocrprep_region_image(outside));
+    assert_string_equal(ocrprep_region_skipped(outside), "cannot be cut");
+    assert_fails(ocrprep_recognize(engine, ocrprep_image_view(image), page, &test_error), OCRPREP_BAD_ARGUMENT,
+                 "no recogniser");
+    ocrprep_page_free(page);
+    ocrprep_image_free(image);
+    ocrprep_engine_free(engine);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stages_give_the_chains_result),
         cmocka_unit_test(a_huge_page_is_not_searched_over_and_over),
         cmocka_unit_test(tiles_leave_no_seam),
+        cmocka_unit_test(cropping_gives_each_region_an_image_or_a_reason),
         cmocka_unit_test(wrong_images_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

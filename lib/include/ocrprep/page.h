@@ -2,7 +2,7 @@
 #ifndef OCRPREP_PAGE_H
 #define OCRPREP_PAGE_H
 
-#include "core.h"
+#include "image.h"
 
 typedef struct ocrprep_page ocrprep_page;
 /* Belongs to its page, and is valid until the page changes. */
@@ -37,5 +37,7 @@ OCRPREP_API float ocrprep_region_score(const ocrprep_region *region);
 OCRPREP_API const char *ocrprep_region_text(const ocrprep_region *region);
 OCRPREP_API const char *ocrprep_region_crop(const ocrprep_region *region);
 OCRPREP_API const char *ocrprep_region_skipped(const ocrprep_region *region);
+/* The pixels that ocrprep_crop() cut, which belong to the page; NULL if it has not. */
+OCRPREP_API const ocrprep_image *ocrprep_region_image(const ocrprep_region *region);
 
 #endif

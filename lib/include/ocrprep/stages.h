@@ -18,11 +18,12 @@ OCRPREP_API void ocrprep_engine_free(ocrprep_engine *engine);
 OCRPREP_API ocrprep_status ocrprep_detect(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page,
                                           ocrprep_error *error);
 
-/* Post-handle: cuts a region from the full-size pixels into a new, straight image. */
-OCRPREP_API ocrprep_status ocrprep_crop(const ocrprep_engine *engine, ocrprep_view image, const ocrprep_region *region,
-                                        ocrprep_image **crop, ocrprep_error *error);
+/* Post-handle: cuts each region that is not skipped into a straight image, which ocrprep_region_image() then gives. A
+ * region that cannot be cut becomes skipped. */
+OCRPREP_API ocrprep_status ocrprep_crop(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page,
+                                        ocrprep_error *error);
 
-/* Cuts the page's regions and runs the models that the settings "classifier" and "recognizer" name on them. A region
+/* Does ocrprep_crop(), and runs the models that the settings "classifier" and "recognizer" name on the crops. A region
  * that has a text keeps it, unless "reread" is set. */
 OCRPREP_API ocrprep_status ocrprep_recognize(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page,
                                              ocrprep_error *error);

@@ -142,13 +142,6 @@ ocrprep_status ocrprep_recognize(const ocrprep_engine *engine, ocrprep_view imag
 {
     if (!settings_name_readers(engine->settings))
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "the settings name no recogniser and no classifier");
-    TRY(view_check(image, error));
-    ocrprep_status status = crop_page(engine, image, page, error);
-    if (status == OCRPREP_OK)
-        status = read_page(engine, image, page, error);
-    for (size_t i = 0; i < page->regions.count; i++) {
-        ocrprep_image_free(page->regions.items[i].pixels);
-        page->regions.items[i].pixels = NULL;
-    }
-    return status;
+    TRY(ocrprep_crop(engine, image, page, error));
+    return read_page(engine, image, page, error);
 }
