@@ -13,7 +13,7 @@
 #include "kernels/cpu.h"
 
 enum {
-    CONV_ARITHMETIC_VERSION = 1,          /* raise it with any change that alters a bit of a result */
+    CONV_ARITHMETIC_VERSION = 2,          /* raise it with any change that alters a bit of a result */
     CONV_BAND = 4,                        /* output rows that one call computes */
     CONV_MOST_INPUTS = 2 * CONV_BAND + 1, /* input rows that it may read */
     CONV_ALIGNMENT = 64,                  /* bytes; buffers aligned to this are fastest */

@@ -1,4 +1,4 @@
-/* The matrix product under every vector convolution. Part of conv_vector.h. */
+/* The matrix products under the vector convolutions: in float, and in 16-bit integers. Part of conv_vector.h. */
 #ifndef KERNELS_CONV_PRODUCT_H
 #define KERNELS_CONV_PRODUCT_H
 
@@ -8,30 +8,15 @@
 #include "kernels/inline.h"
 
 enum {
-    MOST_SUMS = 12, /* with the weights and one input, they fill AVX2's sixteen registers */
     MOST_VECTORS = 3,
-    MOST_TERMS = 4,
-    DEPTH_STEP = 4,  /* without an ending, a product's depth is a multiple of this */
-    FETCH_LINES = 3, /* cache lines that are fetched ahead in each such step */
+    MOST_ROWS = 6,
+    MOST_SUMS = MOST_ROWS * MOST_VECTORS,
+    MOST_TERMS = 3,
+    FETCH_LINES = 2,           /* cache lines of weights that are fetched ahead for each vector of inputs */
+    MOST_TILES = 18,           /* multiplied at once: more would leave the cache, fewer would wait for the weights */
+    SLOT = MOST_TILES * LANES, /* a vector of channels for each of those tiles */
+    LEAST_DEPTH = 8,           /* a wider vector of channels is left at this many if the rest are spare */
 };
-
-/* What a convolution does to its sums. */
-typedef struct ending {
-    const float *bias;
-    float floor;
-} ending;
-
-/* A sum of matrix products: out[row][:] = sum over terms t and k < depth of in[t][row][k] * weights[t][k][:] */
-typedef struct matrix_sum {
-    int terms;
-    const float *in[MOST_TERMS];
-    const float *weights[MOST_TERMS]; /* in panels */
-    float *out;
-    ptrdiff_t rows, depth;
-    ptrdiff_t in_step, pitch; /* floats in a row of `in`, and of `out` */
-    /* Weights that are needed soon, to fetch meanwhile at so many bytes a step. The address may pass their end. */
-    uintptr_t upcoming, upcoming_step;
-} matrix_sum;
 
 static inline float layer_floor(const conv_layer *layer)
 {
@@ -42,7 +27,7 @@ static inline float layer_floor(const conv_layer *layer)
 static inline int panel_vectors(ptrdiff_t column, ptrdiff_t pitch)
 {
     ptrdiff_t left = (pitch - column) / LANES;
-    return left == 4 ? 2 : left > MOST_VECTORS ? MOST_VECTORS : (int)left;
+    return left % 2 == 0 ? 2 : left > MOST_VECTORS ? MOST_VECTORS : (int)left;
 }
 
 /* Where the vector at row `k` and `column` lies in such a matrix. */
@@ -55,86 +40,145 @@ static inline ptrdiff_t panel_index(ptrdiff_t k, ptrdiff_t column, ptrdiff_t dep
     }
 }
 
-SPECIALISED void add_outer_product(vec *sums, const float *in, ptrdiff_t in_step, const float *weights, int rows,
-                                   int vectors)
-{
-    vec w[MOST_VECTORS];
-    UNROLLED
-    for (int v = 0; v < vectors; v++)
-        w[v] = vec_load(weights + v * LANES);
-    UNROLLED
-    for (int row = 0; row < rows; row++) {
-        vec value = vec_splat(in[row * in_step]);
-        UNROLLED
-        for (int v = 0; v < vectors; v++)
-            sums[row * vectors + v] = vec_fma(value, w[v], sums[row * vectors + v]);
-    }
-}
-
-SPECIALISED void fetch_upcoming(matrix_sum *p)
-{
-    UNROLLED
-    for (int line = 0; line < FETCH_LINES; line++)
-        __builtin_prefetch((const void *)(p->upcoming + line * CONV_ALIGNMENT)); // NOLINT(performance-no-int-to-ptr)
-    p->upcoming += p->upcoming_step;
-}
+/* out[row][:] = max(floor, bias + the sum over terms t and k < depth of in[t][row][k] * weights[t][k][:]) */
+typedef struct float_product {
+    int terms;
+    const float *in[MOST_TERMS];
+    const float *weights; /* one matrix, whose rows run through the terms */
+    const float *bias;
+    float floor;
+    float *out;
+    ptrdiff_t rows, depth;
+    ptrdiff_t in_step, pitch; /* floats in a row of `in`, and of `out` */
+} float_product;
 
 /* The block of `rows` x `vectors` sums at (`row`, `column`). */
-SPECIALISED void multiply_block(matrix_sum *p, const ending *end, ptrdiff_t row, ptrdiff_t column, int rows,
-                                int vectors)
+SPECIALISED void float_block(const float_product *p, ptrdiff_t row, ptrdiff_t column, int rows, int vectors)
 {
-    const int step = end ? 1 : DEPTH_STEP;
-    vec sums[MOST_SUMS];
-    UNROLLED
-    for (int i = 0; i < rows * vectors; i++)
-        sums[i] = end ? vec_load(end->bias + column + i % vectors * LANES) : vec_splat(0);
+    vec sums[MOST_SUMS], w[MOST_VECTORS];
+    UNROLL (i, rows * vectors)
+        sums[i] = vec_load(p->bias + column + i % vectors * LANES);
+    const float *weights = p->weights + column * p->terms * p->depth;
     int term = 0;
     do {
-        const float *in = p->in[term] + row * p->in_step;
-        const float *weights = p->weights[term] + column * p->depth;
-        const float *last = in + p->depth;
+        const float *in = p->in[term] + row * p->in_step, *last = in + p->depth;
         do {
-            UNROLLED
-            for (int k = 0; k < step; k++, weights += vectors * LANES)
-                add_outer_product(sums, in++, p->in_step, weights, rows, vectors);
-            if (!end)
-                fetch_upcoming(p);
-        } while (in < last);
+            UNROLL (v, vectors)
+                w[v] = vec_load(weights + v * LANES);
+            UNROLL (i, rows * vectors)
+                sums[i] = vec_fma(vec_splat(in[i / vectors * p->in_step]), w[i % vectors], sums[i]);
+            weights += vectors * LANES;
+        } while (++in < last);
     } while (++term < p->terms);
     float *out = p->out + row * p->pitch + column;
-    UNROLLED
-    for (int i = 0; i < rows * vectors; i++)
-        vec_store(out + i / vectors * p->pitch + i % vectors * LANES,
-                  end ? vec_max(sums[i], vec_splat(end->floor)) : sums[i]);
+    UNROLL (i, rows * vectors)
+        vec_store(out + i / vectors * p->pitch + i % vectors * LANES, vec_max(sums[i], vec_splat(p->floor)));
 }
 
-SPECIALISED void multiply_panel(matrix_sum *p, const ending *end, ptrdiff_t column, int vectors)
+SPECIALISED void float_panel(const float_product *p, ptrdiff_t column, int vectors)
 {
-    const int most = vectors == MOST_VECTORS ? 4 : 6;
+    const int most = vectors == 1 ? 8 : vectors == 2 ? 6 : 4;
     ptrdiff_t row = 0;
     for (; row + most <= p->rows; row += most)
-        multiply_block(p, end, row, column, most, vectors);
-    if (row + 3 <= p->rows) {
-        multiply_block(p, end, row, column, 3, vectors);
-        row += 3;
-    }
-    if (row + 2 == p->rows)
-        multiply_block(p, end, row, column, 2, vectors);
-    else if (row + 1 == p->rows)
-        multiply_block(p, end, row, column, 1, vectors);
+        float_block(p, row, column, most, vectors);
+    for (; row + 2 <= p->rows; row += 2)
+        float_block(p, row, column, 2, vectors);
+    if (row < p->rows)
+        float_block(p, row, column, 1, vectors);
 }
 
-/* `end` may be NULL. */
-SPECIALISED void multiply(matrix_sum *p, const ending *end)
+static void multiply_floats(float_product p)
 {
-    for (ptrdiff_t column = 0, vectors; column < p->pitch; column += vectors * LANES) {
-        vectors = panel_vectors(column, p->pitch);
+    for (ptrdiff_t column = 0, vectors; column < p.pitch; column += vectors * LANES) {
+        vectors = panel_vectors(column, p.pitch);
         if (vectors == 1)
-            multiply_panel(p, end, column, 1);
+            float_panel(&p, column, 1);
         else if (vectors == 2)
-            multiply_panel(p, end, column, 2);
+            float_panel(&p, column, 2);
         else
-            multiply_panel(p, end, column, 3);
+            float_panel(&p, column, 3);
+    }
+}
+
+/* out[tile][:] = units * the sum over terms t and channels k of in[t][tile][k] * weights[t][k][:]
+ * A term is a slot. The slots of the next vector of channels lie a step further on, in `in` and in `out`. A vector of
+ * the weights holds two values of k. */
+typedef struct integer_product {
+    const int16_t *in, *weights;
+    const float *units;
+    float *out;
+    ptrdiff_t tiles, terms, channels, pitch;
+    ptrdiff_t in_step, out_step;
+    /* Weights that are needed soon, to fetch meanwhile at so many bytes a step. The address may pass their end. */
+    uintptr_t upcoming, upcoming_step;
+} integer_product;
+
+SPECIALISED void integer_block(integer_product *p, ptrdiff_t tile, int tiles, int vectors)
+{
+    ivec sums[MOST_SUMS], w[MOST_VECTORS];
+    UNROLL (i, tiles * vectors)
+        sums[i] = (ivec){0};
+    const int16_t *weights = p->weights;
+    ptrdiff_t term = 0;
+    do {
+        const int16_t *in = p->in + term * SLOT + tile * LANES;
+        ptrdiff_t left = p->channels;
+        do {
+            UNROLL (pair, LANES / 2) {
+                if (2 * pair == LEAST_DEPTH && left <= LEAST_DEPTH)
+                    break;
+                UNROLL (v, vectors)
+                    w[v] = pairs_load(weights + 2 * (pair * vectors + v) * LANES);
+                UNROLL (i, tiles * vectors)
+                    sums[i] =
+                        pairs_multiply_add(pair_splat(in + i / vectors * LANES + 2 * pair), w[i % vectors], sums[i]);
+            }
+            weights += LANES * vectors * LANES;
+            in += p->in_step;
+            UNROLL (line, FETCH_LINES) // NOLINTNEXTLINE(performance-no-int-to-ptr)
+                __builtin_prefetch((const void *)(p->upcoming + line * CONV_ALIGNMENT));
+            p->upcoming += p->upcoming_step;
+        } while ((left -= LANES) > 0);
+    } while (++term < p->terms);
+    UNROLL (v, vectors) {
+        const vec unit = vec_load(p->units + v * LANES);
+        UNROLL (i, tiles)
+            vec_store(p->out + v * p->out_step + (tile + i) * LANES, vec_of_sums(sums[i * vectors + v]) * unit);
+    }
+}
+
+/* Does the first panel, and moves on to the next. */
+SPECIALISED void integer_panel(integer_product *p, int vectors)
+{
+    /* These products need a register more than floats do, between their multiplication and their addition. */
+    const int most = vectors == MOST_VECTORS && REGISTERS < 32 ? 3 : MOST_ROWS;
+    ptrdiff_t tile = 0;
+    for (; tile + most <= p->tiles; tile += most)
+        integer_block(p, tile, most, vectors);
+    if (most > 3 && tile + 3 <= p->tiles) {
+        integer_block(p, tile, 3, vectors);
+        tile += 3;
+    }
+    if (tile + 2 == p->tiles)
+        integer_block(p, tile, 2, vectors);
+    else if (tile + 1 == p->tiles)
+        integer_block(p, tile, 1, vectors);
+    p->weights += p->terms * ((p->channels + LANES - 1) / LANES * LANES) * vectors * LANES;
+    p->units += vectors * LANES;
+    p->out += vectors * p->out_step;
+    p->pitch -= vectors * LANES;
+}
+
+SPECIALISED void multiply_integers(integer_product p)
+{
+    while (p.pitch > 0) {
+        const int vectors = panel_vectors(0, p.pitch);
+        if (vectors == 1)
+            integer_panel(&p, 1);
+        else if (vectors == 2)
+            integer_panel(&p, 2);
+        else
+            integer_panel(&p, 3);
     }
 }
 

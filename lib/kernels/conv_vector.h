@@ -1,7 +1,7 @@
-/* The network kernels, written once for every instruction set.
+/* The network kernels, written once for every level.
  *
- * The including file defines `vec` (LANES floats, with C's arithmetic operators), vec_load,
- * vec_store, vec_splat, vec_fma, vec_max, vec_load_u8 and vec_store_i8. */
+ * The including file defines `vec` (LANES floats, with C's arithmetic operators), `ivec` (LANES 32-bit sums, or pairs
+ * of 16-bit numbers) and the operations on them. conv_avx2.c says what each does. */
 #ifndef KERNELS_CONV_VECTOR_H
 #define KERNELS_CONV_VECTOR_H
 
@@ -17,24 +17,20 @@ static bool uses_winograd(const conv_layer *layer)
 
 static size_t packed_size(const conv_layer *layer)
 {
-    return uses_winograd(layer) ? (size_t)matrix_size(layer) * MATRICES * MATRICES : conv_plain_size(layer);
+    return uses_winograd(layer) ? winograd_packed_size(layer) : conv_plain_size(layer);
 }
 
 static size_t scratch_size(const conv_layer *layer)
 {
-    ptrdiff_t values = values_at(layer->stride);
-    return uses_winograd(layer) ? (size_t)((values * values + 1) * slot_size(layer)) : 0;
+    return uses_winograd(layer) ? winograd_scratch_size(layer) : 0;
 }
 
-/* Each row of taps becomes a matrix. */
 static void direct_pack(const conv_layer *layer, const float *plain, float *packed)
 {
-    const ptrdiff_t depth = (ptrdiff_t)layer->size * layer->inputs;
+    const ptrdiff_t depth = (ptrdiff_t)layer->size * layer->size * layer->inputs;
     const ptrdiff_t pitch = layer->out_pitch;
-    for (int y = 0; y < layer->size; y++, packed += depth * pitch) {
-        for (ptrdiff_t i = 0; i < depth * pitch; i += LANES, plain += LANES)
-            vec_store(packed + panel_index(i / pitch, i % pitch, depth, pitch), vec_load(plain));
-    }
+    for (ptrdiff_t i = 0; i < depth * pitch; i += LANES)
+        vec_store(packed + panel_index(i / pitch, i % pitch, depth, pitch), vec_load(plain + i));
 }
 
 static void pack(const conv_layer *layer, const float *plain, float *packed)
@@ -47,8 +43,11 @@ static void pack(const conv_layer *layer, const float *plain, float *packed)
 
 static void direct_row(const conv_layer *layer, const conv_band *band, int y, size_t image)
 {
-    matrix_sum p = {
+    float_product p = {
         .terms = layer->size,
+        .weights = layer->weights,
+        .bias = layer->bias,
+        .floor = layer_floor(layer),
         .out = band->out[y] + image * band->out_step,
         .rows = band->width,
         .depth = (ptrdiff_t)layer->size * layer->inputs,
@@ -56,11 +55,9 @@ static void direct_row(const conv_layer *layer, const conv_band *band, int y, si
         .pitch = layer->out_pitch,
     };
     ptrdiff_t left = (ptrdiff_t)(layer->size / 2) * layer->in_pitch;
-    for (int term = 0; term < p.terms; term++) {
+    for (int term = 0; term < p.terms; term++)
         p.in[term] = band->in[y * layer->stride + term] + image * band->in_step - left;
-        p.weights[term] = layer->weights + term * p.depth * p.pitch;
-    }
-    multiply(&p, &(ending){layer->bias, layer_floor(layer)});
+    multiply_floats(p);
     if (!band->residual[y])
         return;
     const float *residual = band->residual[y] + image * band->out_step;
@@ -97,7 +94,8 @@ static void normalize(const uint8_t *in, float *out, size_t count)
     size_t i = 0;
     for (; i + LANES <= count; i += LANES)
         vec_store(out + i, (vec_load_u8(in + i) - 127.5F) * (1 / 127.5F));
-    conv_scalar.normalize(in + i, out + i, count - i);
+    for (; i < count; i++)
+        out[i] = ((float)in[i] - 127.5F) * (1 / 127.5F);
 }
 
 static void quantize(const float *in, int8_t *out, size_t count)
@@ -105,7 +103,8 @@ static void quantize(const float *in, int8_t *out, size_t count)
     size_t i = 0;
     for (; i + LANES <= count; i += LANES)
         vec_store_i8(out + i, vec_load(in + i));
-    conv_scalar.quantize(in + i, out + i, count - i);
+    for (; i < count; i++)
+        out[i] = (int8_t)lrintf(fminf(fmaxf(in[i], INT8_MIN), INT8_MAX));
 }
 
 #define CONV_VECTOR_KERNELS(level)                                                                               \

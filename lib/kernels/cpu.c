@@ -11,7 +11,8 @@ bool cpu_supports(cpu_level level)
         return avx2;
     if (level == CPU_AVX512)
         return avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-               __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+               __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
+               __builtin_cpu_supports("avx512vnni");
 #elif defined(__aarch64__)
     if (level == CPU_NEON)
         return true;

@@ -55,8 +55,7 @@ static ocrprep_status allocate(const uint8_t *bytes, size_t size, cpu_level leve
         return FAIL_MEMORY(error);
     *made = (builtin){
         .doubled_angle = file.doubled_angle,
-        /* Every vector level does the same operations in the same order; the scalar definition rounds differently. */
-        .fingerprint = hash_bytes(bytes, size, 2 * CONV_ARITHMETIC_VERSION + (level == CPU_SCALAR)),
+        .fingerprint = hash_bytes(bytes, size, CONV_ARITHMETIC_VERSION), /* every level gives the same bits */
         .page_store = {.lock = PTHREAD_MUTEX_INITIALIZER, .least_count = PAGE_FLOATS},
         .window_store = {.lock = PTHREAD_MUTEX_INITIALIZER},
         .loader_lock = PTHREAD_MUTEX_INITIALIZER,

@@ -1,9 +1,11 @@
-/* Compares a table of network kernels with the scalar definition, on buffers of exactly the promised size. */
+/* Compares a table of network kernels with plain convolution and with the scalar level, on buffers of exactly the
+ * promised size. */
 #ifndef SUPPORT_CONV_CHECK_H
 #define SUPPORT_CONV_CHECK_H
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/memory.h"
 #include "kernels/conv.h"
@@ -14,6 +16,7 @@ typedef struct conv_case {
     bool picture, relu, residual;
     bool blank; /* the inputs are the same all along, but for one speck */
     int width, images;
+    bool extreme; /* every weight is 1, and the inputs are a chequer of 1 and -1, which gives the largest sums */
 } conv_case;
 
 /* Rows of images, as the kernels see a map. */
@@ -59,11 +62,55 @@ static void blank_out(uint64_t *seed, test_map *map, int rows)
     map->rows[random_int(seed, 0, rows - 1)][x * map->pitch + random_int(seed, 0, map->channels - 1)] += 1;
 }
 
+/* Two neighbours alike, then two of the other sign, is what the transforms magnify most. */
+static void make_chequer(test_map *map, int rows, int shift)
+{
+    for (int y = 0; y < rows; y++) {
+        for (int i = 0; i < map->width * map->channels; i++) {
+            int x = i / map->channels;
+            map->rows[y][(1 + x) * map->pitch + i % map->channels] = ((x + shift) ^ (y + 1 + shift)) & 2 ? -1 : 1;
+        }
+    }
+}
+
 static void free_map(test_map *map)
 {
     for (int y = 0; y < CONV_MOST_INPUTS; y++)
         free(map->rows[y]);
 }
+
+/* The definition: every tap times its weight. */
+static float plain_output(const conv_layer *layer, const float *const *rows, ptrdiff_t at, int output)
+{
+    double sum = layer->bias[output];
+    const float *weight = layer->weights + output;
+    for (int tap = 0; tap < layer->size * layer->size; tap++) {
+        const float *pixel = rows[tap / layer->size] + at + tap % layer->size * layer->in_pitch;
+        for (int input = 0; input < layer->inputs; input++, weight += layer->out_pitch)
+            sum += (double)pixel[input] * *weight;
+    }
+    return layer->relu && sum < 0 ? 0 : (float)sum;
+}
+
+static void plain_convolve(const conv_layer *layer, const conv_band *band, float *scratch)
+{
+    (void)scratch;
+    for (int i = 0; i < CONV_BAND * band->images * band->width; i++) {
+        const ptrdiff_t x = i % band->width, image = i / band->width / CONV_BAND, y = i / band->width % CONV_BAND;
+        ptrdiff_t from = image * (ptrdiff_t)band->in_step + (x * layer->stride - layer->size / 2) * layer->in_pitch;
+        ptrdiff_t to = image * (ptrdiff_t)band->out_step + x * layer->out_pitch;
+        for (int output = 0; output < layer->out_pitch; output++, to++)
+            band->out[y][to] = plain_output(layer, band->in + y * layer->stride, from, output) +
+                               (band->residual[y] ? band->residual[y][to] : 0);
+    }
+}
+
+static void plain_pack(const conv_layer *layer, const float *plain, float *packed)
+{
+    memcpy(packed, plain, conv_plain_size(layer) * sizeof *plain);
+}
+
+static const conv_kernels plain_kernels = {"plain", 1, conv_plain_size, conv_plain_size, plain_pack, plain_convolve};
 
 static test_map run_case(const conv_kernels *kernels, conv_case c)
 {
@@ -74,6 +121,8 @@ static test_map run_case(const conv_kernels *kernels, conv_case c)
     float *bias = random_pixels(&seed, 1, c.outputs, layer.out_pitch);
     float *packed = alloc_array(kernels->packed_size(&layer), sizeof *packed);
     float *scratch = alloc_array(kernels->scratch_size(&layer), sizeof *scratch);
+    for (size_t i = 0; c.extreme && i < conv_plain_size(&layer); i++)
+        plain[i] = 1;
     kernels->pack(&layer, plain, packed);
     layer.weights = packed;
     layer.bias = bias;
@@ -86,6 +135,8 @@ static test_map run_case(const conv_kernels *kernels, conv_case c)
         blank_out(&seed, &in, in_rows);
         blank_out(&seed, &added, CONV_BAND);
     }
+    if (c.extreme)
+        make_chequer(&in, in_rows, c.width);
     conv_band band = {.width = c.width, .images = c.images, .in_step = in.step, .out_step = out.step};
     for (int y = 0; y < in_rows; y++)
         band.in[y] = in.rows[y] + in.pitch;
@@ -109,23 +160,39 @@ static float map_value(const test_map *map, int y, int pixel, int channel)
     return map->rows[y][pixel / map->width * map->step + (size_t)(1 + pixel % map->width) * map->pitch + channel];
 }
 
-static void check_case(const conv_kernels *kernels, conv_case c)
+static void compare_with(const conv_kernels *other, const conv_kernels *kernels, conv_case c, float tolerance)
 {
-    test_map want = run_case(&conv_scalar, c);
+    test_map want = run_case(other, c);
     test_map got = run_case(kernels, c);
-    /* Winograd's transforms magnify rounding errors about a hundredfold. */
-    float tolerance = 2e-5F * sqrtf((float)(c.size * c.size * c.inputs));
     for (int y = 0; y < CONV_BAND; y++) {
         for (int i = 0; i < c.images * c.width * c.outputs; i++) {
             float off =
                 map_value(&got, y, i / c.outputs, i % c.outputs) - map_value(&want, y, i / c.outputs, i % c.outputs);
             if (!(fabsf(off) <= tolerance))
-                fail_msg("%s, size %d, stride %d, %d to %d channels, width %d: row %d, value %d is off by %g",
-                         kernels->name, c.size, c.stride, c.inputs, c.outputs, c.width, y, i, off);
+                fail_msg(
+                    "%s against %s, size %d, stride %d, %d to %d channels, width %d: row %d, value %d is off by %g",
+                    kernels->name, other->name, c.size, c.stride, c.inputs, c.outputs, c.width, y, i, off);
         }
     }
     free_map(&want);
     free_map(&got);
+}
+
+/* The scalar level is close to the definition, and the others equal it. */
+static void check_case(const conv_kernels *kernels, conv_case c)
+{
+    if (kernels != &conv_scalar) {
+        compare_with(&conv_scalar, kernels, c, 0);
+        return;
+    }
+    const float root = sqrtf((float)(c.size * c.size * c.inputs)); /* a result is about a third of this */
+    float tolerance = 2e-5F * root;
+    /* Winograd's weights share 17 bits among the inputs, so each has fewer where those are many. */
+    if (c.size == 3 && !c.picture)
+        tolerance = (2e-3F + 1e-5F * (float)(c.inputs * c.stride * c.stride)) * root;
+    if (c.extreme) /* all the channels err alike */
+        tolerance *= sqrtf((float)c.inputs);
+    compare_with(&plain_kernels, kernels, c, tolerance);
 }
 
 static uint32_t checksum(const conv_kernels *kernels, conv_case c)
@@ -143,14 +210,14 @@ static uint32_t checksum(const conv_kernels *kernels, conv_case c)
     return sum;
 }
 
-/* The fingerprint promises the same bits from every vector level. If all of them fail, raise the version. */
+/* The fingerprint promises the same bits from every level. If all of them fail, raise the version. */
 static void check_bits(const conv_kernels *kernels)
 {
     uint32_t sum = checksum(kernels, (conv_case){3, 1, 21, 40, .residual = true, .width = 30, .images = 1}) +
                    checksum(kernels, (conv_case){3, 2, 21, 40, .width = 30, .images = 1}) +
                    checksum(kernels, (conv_case){3, 2, 3, 40, .picture = true, .width = 30, .images = 1});
-    assert_int_equal(CONV_ARITHMETIC_VERSION, 1);
-    assert_int_equal(sum, 0xf9fc904d);
+    assert_int_equal(CONV_ARITHMETIC_VERSION, 2);
+    assert_int_equal(sum, 0x39b3b4c7);
 }
 
 static void check_convolutions(const conv_kernels *kernels)
@@ -176,6 +243,11 @@ static void check_convolutions(const conv_kernels *kernels)
     }
     for (int width = 20; width < 100; width++)
         check_case(kernels, (conv_case){3, 1 + width % 2, 3, 4, .residual = width % 3, .blank = true, width, 2});
+    for (int i = 0; i < 8; i++)
+        check_case(kernels, (conv_case){3, 1 + i / 4, i % 2 ? 1 : 40, 4, .width = 12 + i, 1, .extreme = true});
+    /* Every remainder of a vector of inputs. */
+    for (int inputs = 1; inputs <= 33; inputs++)
+        check_case(kernels, (conv_case){3, 1 + inputs % 2, inputs, 5, .width = 8, .images = 1});
     check_bits(kernels);
     check_case(kernels, (conv_case){3, 1, 48, 48, .width = 36, .images = 3});
     check_case(kernels, (conv_case){3, 2, 64, 24, .width = 36, .images = 3});
@@ -189,13 +261,15 @@ static void check_row_kernels(const conv_kernels *kernels)
         uint8_t *bytes[2] = {alloc_array(count, 1), alloc_array(count, 1)};
         float *reals[2] = {alloc_array(count, sizeof(float)), alloc_array(count, sizeof(float))};
         random_bytes(&seed, bytes[0], count);
-        conv_scalar.normalize(bytes[0], reals[0], count);
         kernels->normalize(bytes[0], reals[1], count);
+        for (int i = 0; i < count; i++)
+            reals[0][i] = ((float)bytes[0][i] - 127.5F) * (1 / 127.5F);
         assert_memory_equal(reals[0], reals[1], count * sizeof(float));
 
-        for (int i = 0; i < count; i++)
+        for (int i = 0; i < count; i++) {
             reals[0][i] = i % 3 ? 150 * reals[0][i] : hard[random_next(&seed) % COUNT_OF(hard)];
-        conv_scalar.quantize(reals[0], (int8_t *)bytes[0], count);
+            bytes[0][i] = (uint8_t)lrintf(fminf(fmaxf(reals[0][i], INT8_MIN), INT8_MAX));
+        }
         kernels->quantize(reals[0], (int8_t *)bytes[1], count);
         assert_memory_equal(bytes[0], bytes[1], count);
 
@@ -203,7 +277,8 @@ static void check_row_kernels(const conv_kernels *kernels)
         float *coarse = random_pixels(&seed, 3, pitch, pitch);
         float *fine[2] = {random_pixels(&seed, 6, pitch, pitch), random_pixels(&seed, 6, pitch, pitch)};
         kernels->upsample_add(coarse, fine[0], fine[1], 6, pitch);
-        conv_scalar.upsample_add(coarse, fine[0], fine[0], 6, pitch);
+        for (int i = 0; i < 6 * pitch; i++)
+            fine[0][i] += coarse[i / pitch / 2 * pitch + i % pitch];
         assert_memory_equal(fine[0], fine[1], sizeof(float) * 6 * pitch);
 
         free(coarse);

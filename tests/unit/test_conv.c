@@ -1,9 +1,9 @@
-/* Each level of the network kernels against the scalar definition. */
+/* Each level of the network kernels against the definition. */
 #include "support/conv_check.h"
 
 static void check_levels(void (*check)(const conv_kernels *))
 {
-    for (cpu_level level = CPU_SCALAR + 1; level < CPU_LEVEL_COUNT; level++) {
+    for (cpu_level level = CPU_SCALAR; level < CPU_LEVEL_COUNT; level++) {
         if (cpu_supports(level))
             check(conv_kernels_for(level));
     }
@@ -19,6 +19,24 @@ static void row_kernels_match(void **state)
 {
     (void)state;
     check_levels(check_row_kernels);
+}
+
+/* The sum is just short of a tie. Rounded to a double first, it would become one, and go up. */
+static void check_one_rounding(const conv_kernels *kernels)
+{
+    enum { PITCH = 16 };
+    float plain[PITCH] = {0x1.fffffcp-25F}, packed[PITCH], bias[PITCH] = {0x1.000002p0F}, out[PITCH];
+    const float in = 0x1.000002p0F;
+    const conv_layer layer = {1, 1, 1, 1, PITCH, false, packed, bias};
+    kernels->pack(&layer, plain, packed);
+    kernels->convolve(&layer, &(conv_band){{&in, &in, &in, &in}, {0}, {out, out, out, out}, 1, 1}, NULL);
+    assert_true(out[0] == bias[0]);
+}
+
+static void a_multiply_add_rounds_once(void **state)
+{
+    (void)state;
+    check_levels(check_one_rounding);
 }
 
 static void quantize_rounds_to_even_and_saturates(void **state)
@@ -51,6 +69,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(convolutions_match),
         cmocka_unit_test(row_kernels_match),
+        cmocka_unit_test(a_multiply_add_rounds_once),
         cmocka_unit_test(quantize_rounds_to_even_and_saturates),
         cmocka_unit_test(the_environment_caps_the_level),
     };

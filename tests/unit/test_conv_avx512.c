@@ -4,12 +4,17 @@
 #if defined(__x86_64__)
 
 #define SIMDE_ENABLE_NATIVE_ALIASES
+#include <simde/x86/avx512/abs.h>
+#include <simde/x86/avx512/add.h>
+#include <simde/x86/avx512/blend.h>
 #include <simde/x86/avx512/cvts.h>
 #include <simde/x86/avx512/fmadd.h>
 #include <simde/x86/avx512/loadu.h>
+#include <simde/x86/avx512/madd.h>
 #include <simde/x86/avx512/max.h>
 #include <simde/x86/avx512/min.h>
 #include <simde/x86/avx512/set1.h>
+#include <simde/x86/avx512/slli.h>
 #include <simde/x86/avx512/storeu.h>
 
 /* SIMDe 0.7 lacks three conversions. Each is its AVX2 form on both halves. */
@@ -34,6 +39,20 @@ typedef union halves {
     (halves) EACH_HALF(real_half, _mm256_cvtepi32_ps, whole_half, (halves){.whole = (v)}).reals
 #define _mm512_cvtps_epi32(v) \
     (halves) EACH_HALF(whole_half, _mm256_cvtps_epi32, real_half, (halves){.reals = (v)}).whole
+
+/* It lacks these two as well. */
+static float largest_lane(simde__m512 v)
+{
+    float largest = v[0];
+    for (int i = 1; i < 16; i++)
+        largest = v[i] > largest ? v[i] : largest;
+    return largest;
+}
+
+#undef _mm512_reduce_max_ps
+#undef _mm512_dpwssd_epi32
+#define _mm512_reduce_max_ps largest_lane
+#define _mm512_dpwssd_epi32(sums, a, b) simde_mm512_add_epi32(sums, simde_mm512_madd_epi16(a, b))
 // NOLINTEND(bugprone-reserved-identifier)
 
 /* This table takes the place of the library's, so CPU_AVX512 selects the emulation here. */

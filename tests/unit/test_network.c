@@ -64,14 +64,19 @@ static void check_stored_case(builtin *net, const char *path)
     ocrprep_view image = {(uint8_t *)file.data + sizeof sizes, sizes[0], sizes[1], sizes[2], sizes[0] * sizes[2]};
     const uint8_t *at = view_row(image, image.height);
 
+    /* Half a step is rounding; the rest is for Winograd's products of 16-bit numbers. */
+    const float most_steps = 1.5F, most_share = 0.01F;
     int8_t *got = detect(net, NULL, image);
+    double total = 0;
     for (size_t i = 0; i < maps_size(image); i++) {
         bool logit = i < 2 * (size_t)image.width * image.height;
         float want = next_half(&at) * (logit ? BUILTIN_LOGIT_STEPS : BUILTIN_DIRECTION_STEPS);
-        /* Half a step is rounding; the rest is for the float16 of the case and the 16-bit weights. */
-        if (fabsf(got[i] - CLAMP(want, INT8_MIN, INT8_MAX)) > 0.6F)
+        float off = fabsf(got[i] - CLAMP(want, INT8_MIN, INT8_MAX));
+        if (off > most_steps)
             fail_msg("%s: value %zu is %d, not %g", path, i, got[i], want);
+        total += off;
     }
+    assert_true(total < 0.3 * maps_size(image)); /* rounding alone gives a quarter of a step */
 
     float *windows = alloc_array(sizes[3], WINDOW_SIZE * sizeof *windows);
     float *logits = alloc_array(sizes[3], sizeof *logits);
@@ -80,7 +85,7 @@ static void check_stored_case(builtin *net, const char *path)
     assert_ok(builtin_upright(net, NULL, windows, sizes[3], logits, &test_error));
     for (int i = 0; i < sizes[3]; i++) {
         float want = next_half(&at);
-        if (!(fabsf(logits[i] - want) <= 0.002F * (1 + fabsf(want))))
+        if (!(fabsf(logits[i] - want) <= most_share * (1 + fabsf(want))))
             fail_msg("%s: window %d gives %g, not %g", path, i, logits[i], want);
     }
     assert_ptr_equal(at, file.data + file.size);
@@ -116,6 +121,27 @@ static ocrprep_view noise(int width, int height, int channels)
     uint8_t *pixels = alloc_array(stride, height);
     random_bytes(&seed, pixels, stride * height);
     return (ocrprep_view){pixels, width, height, channels, stride};
+}
+
+static void every_level_gives_the_same_bits(void **state)
+{
+    (void)state;
+    ocrprep_view image = noise(100, 40, 3);
+    builtin *scalar = open_at(CPU_SCALAR, NULL);
+    int8_t *want = detect(scalar, NULL, image);
+    for (cpu_level level = CPU_SCALAR + 1; level < CPU_LEVEL_COUNT; level++) {
+        if (!cpu_supports(level))
+            continue;
+        builtin *net = open_at(level, NULL);
+        int8_t *got = detect(net, NULL, image);
+        assert_memory_equal(got, want, maps_size(image));
+        assert_true(builtin_fingerprint(net) == builtin_fingerprint(scalar));
+        free(got);
+        builtin_free(net);
+    }
+    free(want);
+    free((void *)image.pixels);
+    builtin_free(scalar);
 }
 
 typedef struct shared_page {
@@ -269,9 +295,13 @@ static void damaged_weights_are_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_level_agrees_with_onnx_runtime), cmocka_unit_test(threads_change_no_bit),
-        cmocka_unit_test(a_strip_gives_the_rows_of_the_whole),  cmocka_unit_test(any_size_is_its_padded_form_cut_back),
-        cmocka_unit_test(a_window_ignores_its_neighbours),      cmocka_unit_test(the_fingerprint_follows_the_weights),
+        cmocka_unit_test(every_level_agrees_with_onnx_runtime),
+        cmocka_unit_test(every_level_gives_the_same_bits),
+        cmocka_unit_test(threads_change_no_bit),
+        cmocka_unit_test(a_strip_gives_the_rows_of_the_whole),
+        cmocka_unit_test(any_size_is_its_padded_form_cut_back),
+        cmocka_unit_test(a_window_ignores_its_neighbours),
+        cmocka_unit_test(the_fingerprint_follows_the_weights),
         cmocka_unit_test(damaged_weights_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
