@@ -1,5 +1,6 @@
 """However a page is stored, the same pixels come out, so every later stage gives the same result for it."""
 
+import itertools
 import random
 import struct
 import zlib
@@ -106,6 +107,16 @@ class SamePixels(DecodingTest):
     def test_a_pixel_past_the_end_of_a_pngs_palette_is_black(self):
         data = png(256, 1, bytes(range(256)), colour_type=3, PLTE=bytes(3 * [90] + 3 * [9]), tRNS=b"\0")
         self.assertEqual(list(self.pixels(data, "background=white")), [255, 9] + 254 * [0])
+
+    def test_packed_greys_in_a_png_of_any_width(self):
+        for depth, width in itertools.product((1, 2, 4, 8), (1, 7, 8, 9, 21)):
+            most = 2**depth - 1
+            values = random.Random(width).choices(range(most + 1), k=3 * width)
+            samples = pack_bits(values, 3, depth)
+            self.assertEqual(list(self.pixels(png(width, 3, samples, 0, depth))), [v * 255 // most for v in values])
+            palette = bytes(255 - i // 3 for i in range(3 * most))  # one short
+            greys = [255 - v if v < most else 0 for v in values]
+            self.assertEqual(list(self.pixels(png(width, 3, samples, 3, depth, PLTE=palette))), greys)
 
     def test_a_jpeg_with_a_million_markers(self):
         plain = self.jpeg(8, 16, bytes(128))
