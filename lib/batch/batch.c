@@ -237,8 +237,8 @@ static ocrprep_status run(ocrprep_batch *batch, ocrprep_error *error)
     if (batch->printer)
         TRY(label_writer_finish(batch->printer, &batch->messages, error));
     if (batch->label_folder)
-        TRY(messages_add(&batch->messages, error, "the %s labels are in %s", batch->settings->output.format,
-                         batch->label_folder));
+        TRY(text_list_printf(&batch->messages, error, "the %s labels are in %s", batch->settings->output.format,
+                             batch->label_folder));
     watch = stopwatch_start(&batch->profile);
     if (batch->folder)
         TRY(lap(&watch, STAGE_LAST_PASS, finish_folder(batch, error)));

@@ -78,9 +78,9 @@ const char *ocrprep_batch_reason(const ocrprep_batch *batch, ocrprep_count what,
 ocrprep_status report_folder(ocrprep_batch *batch, tally *gathered, ocrprep_error *error)
 {
     if (tally_pages(gathered) != tally_pages(&batch->counted))
-        return messages_add(&batch->messages, error,
-                            "with what earlier runs added, %s holds %" PRIu64 " pages and %" PRIu64 " boxes",
-                            batch->folder->path, tally_pages(gathered), gathered->counts[OCRPREP_BOXES_KEPT]);
+        return text_list_printf(&batch->messages, error,
+                                "with what earlier runs added, %s holds %" PRIu64 " pages and %" PRIu64 " boxes",
+                                batch->folder->path, tally_pages(gathered), gathered->counts[OCRPREP_BOXES_KEPT]);
     /* The last pass may skip more boxes, such as duplicates, and the closing count has to agree with the manifest. */
     tally own = batch->counted;
     batch->counted = *gathered;

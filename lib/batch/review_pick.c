@@ -116,8 +116,9 @@ ocrprep_status review_pick(ocrprep_batch *batch, label_reader *results, const oc
     origins_free(&pick.nearby);
     origins_free(&pick.earlier);
     TRY(status);
-    TRY(messages_add(&batch->messages, error, "picked %zu of %zu pages (left aside: %zu failed, %zu reviewed before)",
-                     picked->count, pick.read, pick.failed, pick.reviewed));
+    TRY(text_list_printf(&batch->messages, error,
+                         "picked %zu of %zu pages (left aside: %zu failed, %zu reviewed before)", picked->count,
+                         pick.read, pick.failed, pick.reviewed));
     if (picked->count == 0)
         return FAIL(error, OCRPREP_BAD_DATA, "there is no page to review");
     qsort(picked->items, picked->count, sizeof *picked->items, by_place);

@@ -10,9 +10,9 @@
 
 #include "core/file.h"
 #include "core/memory.h"
+#include "core/utf8.h"
 #include "ocrprep/batch.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define LONGEST_NAME 8192 /* bytes: twice what Linux can open */
 
 /* A folder that the walk is in. Its listing is all that grows with the number of files, so it is packed. */
@@ -220,9 +220,8 @@ static ocrprep_status read_listed(walk *files, char name[LONGEST_NAME], ocrprep_
     name[size] = '\0';
     while (by_lines && size > 0 && strchr(" \t", name[size - 1]) && access(name, F_OK) != 0)
         name[--size] = '\0';
-    size_t mark = strlen(BYTE_ORDER_MARK);
-    if (files->list_line == 1 && strncmp(name, BYTE_ORDER_MARK, mark) == 0)
-        memmove(name, name + mark, size - mark + 1);
+    const char *start = files->list_line == 1 ? skip_byte_order_mark(name) : name;
+    memmove(name, start, strlen(start) + 1);
     files->list_line += byte != '\r';
     return byte == EOF && size == 0 ? OCRPREP_END : OCRPREP_OK;
 }

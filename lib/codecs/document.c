@@ -235,6 +235,15 @@ ocrprep_status ocrprep_document_read_page(ocrprep_document *document, int page, 
     return status;
 }
 
+ocrprep_status image_decode(const void *bytes, size_t size, ocrprep_image **image, ocrprep_error *error)
+{
+    ocrprep_document *document;
+    TRY(ocrprep_document_open_memory(bytes, size, NULL, &document, error));
+    ocrprep_status status = ocrprep_document_read_page(document, 1, image, NULL, error);
+    ocrprep_document_free(document);
+    return status;
+}
+
 ocrprep_status ocrprep_image_load(const char *path, const ocrprep_settings *settings, ocrprep_image **image,
                                   ocrprep_error *error)
 {

@@ -20,6 +20,9 @@ ocrprep_status document_probe(ocrprep_document *document, int page, page_facts *
 ocrprep_status document_read(ocrprep_document *document, int page, ocrprep_image **image, page_facts *facts,
                              ocrprep_error *error);
 
+/* ocrprep_image_load() for a file in memory. */
+ocrprep_status image_decode(const void *bytes, size_t size, ocrprep_image **image, ocrprep_error *error);
+
 /* Where a point of the stored pixels is displayed. In both frames (0, 0) is the outer corner. */
 ocrprep_point stored_to_displayed(const page_facts *facts, ocrprep_point stored);
 

@@ -133,7 +133,7 @@ const char *ocrprep_page_error(const ocrprep_page *page)
 
 const char *ocrprep_page_warning(const ocrprep_page *page, size_t index)
 {
-    return index < page->warnings.count ? page->warnings.items[index] : NULL;
+    return text_list_at(&page->warnings, index);
 }
 
 const ocrprep_region *ocrprep_page_region(const ocrprep_page *page, size_t index)

@@ -122,6 +122,25 @@ ocrprep_status text_list_add(text_list *list, const char *text, ocrprep_error *e
     return OCRPREP_OK;
 }
 
+ocrprep_status text_list_printf(text_list *list, ocrprep_error *error, const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (size < 0)
+        return FAIL_MEMORY(error);
+    ocrprep_status status = text_list_add(list, text, error);
+    free(text);
+    return status;
+}
+
+const char *text_list_at(const text_list *list, size_t index)
+{
+    return index < list->count ? list->items[index] : NULL;
+}
+
 void text_list_free(text_list *list)
 {
     for (size_t i = 0; i < list->count; i++)

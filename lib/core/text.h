@@ -36,6 +36,9 @@ typedef struct text_list {
     size_t count, capacity;
 } text_list;
 ocrprep_status text_list_add(text_list *list, const char *text, ocrprep_error *error);
+ocrprep_status text_list_printf(text_list *list, ocrprep_error *error, const char *format, ...) PRINTF_LIKE(3);
+/* NULL past the last. */
+const char *text_list_at(const text_list *list, size_t index);
 void text_list_free(text_list *list);
 
 #endif

@@ -1,12 +1,11 @@
 #include "dataset/characters.h"
 
 #include <stdlib.h>
-#include <utf8proc.h>
 
 #include "core/memory.h"
+#include "core/utf8.h"
 #include "labels/label_file.h"
 #include "labels/text_stream.h"
-#include "labels/utf8.h"
 
 bool characters_have(const character_set *set, int32_t character)
 {
@@ -64,16 +63,7 @@ void dictionary_write(const character_set *set, buffer *out)
     for (int32_t character = 1; character < CHARACTER_COUNT; character++) {
         if (character == ' ' || !characters_have(set, character))
             continue;
-        utf8proc_uint8_t bytes[4];
-        buffer_add(out, bytes, (size_t)utf8proc_encode_char(character, bytes));
+        utf8_add(out, character);
         buffer_add_char(out, '\n');
     }
-}
-
-size_t text_length(const char *text)
-{
-    size_t length = 0;
-    for (; *text; length++)
-        utf8_next(&text);
-    return length;
 }

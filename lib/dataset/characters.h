@@ -5,6 +5,7 @@
 #include "core/buffer.h"
 
 #define CHARACTER_COUNT 0x110000
+#define DICTIONARY_FILE "dict.txt" /* a data set's own */
 
 /* Start with zeros. It is too large for a stack. */
 typedef struct character_set {
@@ -20,8 +21,5 @@ void characters_add(character_set *set, const char *text);
 ocrprep_status dictionary_read(const char *path, character_set **set, ocrprep_error *error);
 /* A character a line, by code point, without the space and the line ends. */
 void dictionary_write(const character_set *set, buffer *out);
-
-/* In code points, as trainers count. */
-size_t text_length(const char *text);
 
 #endif

@@ -6,6 +6,7 @@
 #include <utf8proc.h>
 
 #include "core/memory.h"
+#include "core/utf8.h"
 #include "dataset/samples.h"
 #include "dataset/sharpness.h"
 #include "ocr/crop.h"
@@ -132,7 +133,7 @@ static ocrprep_status judge(const ocrprep_settings *settings, const character_se
                             ocrprep_error *error)
 {
     candidate box = {settings, dictionary, region, crop_cut_size(&settings->crop, region),
-                     region_has_text(region) ? text_length(region->text) : 0};
+                     region_has_text(region) ? utf8_length(region->text) : 0};
     if (crop_is_turned(&settings->crop, region))
         box.size = (crop_size){box.size.height, box.size.width};
     for (size_t i = 0; i < COUNT_OF(filters); i++)

@@ -9,20 +9,6 @@
 #include "core/memory.h"
 #include "dataset/page_output.h"
 
-ocrprep_status messages_add(text_list *messages, ocrprep_error *error, const char *format, ...)
-{
-    char *message;
-    va_list arguments;
-    va_start(arguments, format);
-    int size = vasprintf(&message, format, arguments);
-    va_end(arguments);
-    if (size < 0)
-        return FAIL_MEMORY(error);
-    ocrprep_status status = text_list_add(messages, message, error);
-    free(message);
-    return status;
-}
-
 static gathered_file *find_file(const gathering *pass, const char *name)
 {
     for (size_t i = pass->files.count; i-- > 0;)

@@ -27,8 +27,6 @@ typedef struct gathering {
 
 #define GATHERED_NAME_SIZE 64
 
-ocrprep_status messages_add(text_list *messages, ocrprep_error *error, const char *format, ...) PRINTF_LIKE(3);
-
 /* Appends to the named file, which the first call makes, with its folders. `size` may be 0. */
 ocrprep_status gathering_write(gathering *pass, const char *name, const void *bytes, size_t size, ocrprep_error *error);
 /* Moves what was added to pass->pending to the end of the file with this name. */

@@ -6,8 +6,7 @@
 #include <stdio.h>
 
 #include "core/buffer.h"
-
-#define JOURNAL_FOLDER "journal"
+#include "labels/own_folder.h"
 
 /* Of the entries about one page (`key` and `number`), the latest holds. */
 typedef enum entry_kind {

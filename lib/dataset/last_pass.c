@@ -64,8 +64,8 @@ static ocrprep_status end_input(last_pass *pass, ocrprep_error *error)
 {
     if (pass->pages_missing <= 0)
         return OCRPREP_OK;
-    return messages_add(pass->watcher->messages, error, "%s: the manifest lacks %d of its pages, not done yet",
-                        pass->source ? pass->source : "an input", pass->pages_missing);
+    return text_list_printf(pass->watcher->messages, error, "%s: the manifest lacks %d of its pages, not done yet",
+                            pass->source ? pass->source : "an input", pass->pages_missing);
 }
 
 static ocrprep_status begin_input(last_pass *pass, uint64_t key, int page_count, ocrprep_error *error)

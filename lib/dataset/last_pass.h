@@ -7,9 +7,8 @@
 
 #include "core/page.h"
 #include "dataset/journal.h"
+#include "labels/own_folder.h"
 #include "settings/settings.h"
-
-#define MANIFEST_FILE "manifest.jsonl"
 
 /* How a last pass reports, and how it is stopped. */
 typedef struct pass_watcher {

@@ -2,9 +2,8 @@
 #ifndef DATASET_RUN_FILE_H
 #define DATASET_RUN_FILE_H
 
+#include "labels/own_folder.h"
 #include "settings/settings.h"
-
-#define RUN_FILE "run.json"
 
 ocrprep_status run_file_write(const char *folder, const ocrprep_settings *settings, uint64_t engine,
                               ocrprep_error *error);

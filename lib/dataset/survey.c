@@ -3,11 +3,10 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "core/utf8.h"
 #include "dataset/characters.h"
 #include "dataset/filters.h"
 #include "dataset/splits.h"
-
-#define DICTIONARY_FILE "dict.txt"
 
 typedef struct survey {
     const layout *layout;
@@ -31,7 +30,7 @@ static void count_text(survey *found, const char *text, size_t times)
         text_add_plain(&found->scratch, text, rules->forbidden);
         text = buffer_text(&found->scratch);
     }
-    size_t length = text_length(text);
+    size_t length = utf8_length(text);
     found->with_text += times;
     found->longest = MAX(found->longest, length);
     found->over_limit += rules->stock_limit > 0 && length > rules->stock_limit ? times : 0;
@@ -82,11 +81,11 @@ static ocrprep_status report_splits(survey *found, gathering *pass, ocrprep_erro
             buffer_printf(line, ", %zu sample%s", samples, plural(samples));
     }
     TRY(buffer_status(line, error));
-    TRY(messages_add(pass->messages, error, "%s", buffer_text(line)));
+    TRY(text_list_printf(pass->messages, error, "%s", buffer_text(line)));
     if (!has_empty)
         return OCRPREP_OK;
-    return messages_add(pass->messages, error, "a split is empty: add documents, or try another --seed%s",
-                        settings->split_by == SPLIT_BY_PAGE ? "" : ", or divide documents with --split-by page");
+    return text_list_printf(pass->messages, error, "a split is empty: add documents, or try another --seed%s",
+                            settings->split_by == SPLIT_BY_PAGE ? "" : ", or divide documents with --split-by page");
 }
 
 static ocrprep_status report_texts(const survey *found, gathering *pass, ocrprep_error *error)
@@ -96,24 +95,25 @@ static ocrprep_status report_texts(const survey *found, gathering *pass, ocrprep
     size_t without =
         found->samples[SPLIT_TRAIN] + found->samples[SPLIT_VAL] + found->samples[SPLIT_TEST] - found->with_text;
     if (found->normalized > 0)
-        TRY(messages_add(messages, error, "--normalize changed %zu text%s", found->normalized,
-                         plural(found->normalized)));
+        TRY(text_list_printf(messages, error, "--normalize changed %zu text%s", found->normalized,
+                             plural(found->normalized)));
     if (found->flattened > 0)
-        TRY(messages_add(messages, error, "%s cannot hold %sline breaks: replaced by spaces in %zu label%s",
-                         rules->name, strchr(rules->forbidden, '\t') ? "tabs or " : "", found->flattened,
-                         plural(found->flattened)));
+        TRY(text_list_printf(messages, error, "%s cannot hold %sline breaks: replaced by spaces in %zu label%s",
+                             rules->name, strchr(rules->forbidden, '\t') ? "tabs or " : "", found->flattened,
+                             plural(found->flattened)));
     if (found->set_apart > 0)
-        TRY(messages_add(messages, error, "%zu crop%s with no text: set apart in %s/" UNLABELLED_FOLDER "%s",
-                         found->set_apart, plural(found->set_apart), pass->folder,
-                         found->with_text > 0 ? "" : " (texts come from --text-from or --recognizer)"));
+        TRY(text_list_printf(messages, error, "%zu crop%s with no text: set apart in %s/" UNLABELLED_FOLDER "%s",
+                             found->set_apart, plural(found->set_apart), pass->folder,
+                             found->with_text > 0 ? "" : " (texts come from --text-from or --recognizer)"));
     if (rules->text == TEXT_OPTIONAL && found->with_text > 0 && without > 0)
-        TRY(messages_add(messages, error, "%zu sample%s with no text among the others (--min-length 1 skips those)",
-                         without, plural(without)));
+        TRY(text_list_printf(messages, error, "%zu sample%s with no text among the others (--min-length 1 skips those)",
+                             without, plural(without)));
     if (found->over_limit > 0)
-        TRY(messages_add(messages, error,
-                         "%zu label%s of more than %zu characters: trainers drop those unless their limit is raised "
-                         "(the longest has %zu)",
-                         found->over_limit, plural(found->over_limit), rules->stock_limit, found->longest));
+        TRY(text_list_printf(
+            messages, error,
+            "%zu label%s of more than %zu characters: trainers drop those unless their limit is raised "
+            "(the longest has %zu)",
+            found->over_limit, plural(found->over_limit), rules->stock_limit, found->longest));
     return OCRPREP_OK;
 }
 

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "core/utf8.h"
 #include "geometry/measure.h"
 #include "labels/format.h"
 #include "labels/shape.h"
-#include "labels/utf8.h"
 
 /* Where a Latin line's baseline lies, as a share of its box's height from the top. */
 #define BASELINE_DEPTH 0.78F

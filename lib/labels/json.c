@@ -6,7 +6,7 @@
 
 #include "core/memory.h"
 #include "core/page.h"
-#include "labels/utf8.h"
+#include "core/utf8.h"
 
 static void add_code(buffer *out, int32_t character)
 {

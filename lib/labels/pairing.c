@@ -8,10 +8,10 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "core/utf8.h"
 #include "geometry/bounds_index.h"
 #include "geometry/quad.h"
 #include "labels/ink_map.h"
-#include "labels/utf8.h"
 #include "labels/words.h"
 
 /* Lengths are in heights of the word's box, and areas in their square. A full stop's ink is about 0.008. */

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <utf8proc.h>
 
+#include "core/utf8.h"
 #include "geometry/measure.h"
-#include "labels/utf8.h"
 #include "labels/xml.h"
 
 #define OUTPUT_LIMIT (256 << 20)
@@ -57,9 +57,7 @@ static bounds word_bounds(const xml_node *node)
 /* Tesseract squeezes a word and the space after it into the word's width, so its box ends a letter early. */
 static bounds widen_hidden_word(const xml_node *node, bounds box)
 {
-    size_t letters = 0;
-    for (const char *text = xml_text(node); *text; letters++)
-        utf8_next(&text);
+    size_t letters = utf8_length(xml_text(node));
     bounds next = word_bounds(xml_find(node, node->parent, "word"));
     float height = fminf(box.bottom - box.top, 2 * (box.right - box.left));
     float right = box.right + (box.right - box.left) / letters;

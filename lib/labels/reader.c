@@ -7,13 +7,13 @@
 
 #include "core/file.h"
 #include "core/memory.h"
+#include "core/utf8.h"
 #include "labels/file_tree.h"
 #include "labels/format.h"
 #include "labels/image_finder.h"
+#include "labels/own_folder.h"
 #include "labels/text_stream.h"
-#include "labels/utf8.h"
 
-#define MANIFEST "manifest.jsonl"
 /* PPOCRLabel's two files. The first wins where both have an image. */
 #define CONFIRMED_LABELS "Label.txt"
 #define PROPOSED_LABELS "Cache.cach"
@@ -50,9 +50,9 @@ static ocrprep_status visit_labels(void *context, const char *path, bool is_fold
     label_reader *reader = context;
     if (!is_folder)
         return may_hold_labels(reader, path_name(path)) ? text_list_add(&reader->paths, path, error) : OCRPREP_OK;
-    if (reader->named && !label_format_has_extension(reader->named, MANIFEST))
+    if (reader->named && !label_format_has_extension(reader->named, MANIFEST_FILE))
         return OCRPREP_OK;
-    char *manifest = path_join(path, MANIFEST);
+    char *manifest = path_join(path, MANIFEST_FILE);
     bool is_ours = manifest && access(manifest, F_OK) == 0;
     ocrprep_status status = manifest ? OCRPREP_OK : FAIL_MEMORY(error);
     if (is_ours)
@@ -80,20 +80,6 @@ static void put_confirmed_first(text_list *paths)
             }
         }
     }
-}
-
-static bool folder_holds(const char *folder, const char *name)
-{
-    char path[PATH_MAX];
-    return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX && access(path, F_OK) == 0;
-}
-
-ocrprep_status refuse_unfinished_run(const char *folder, ocrprep_error *error)
-{
-    if (folder_holds(folder, MANIFEST) || !folder_holds(folder, "run.json") || !folder_holds(folder, "journal"))
-        return OCRPREP_OK;
-    return FAIL(error, OCRPREP_BAD_ARGUMENT,
-                "%s has no manifest yet: finish its run with --resume or, after shards, with 'ocrprep merge'", folder);
 }
 
 static ocrprep_status list_folder(label_reader *reader, const char *path, ocrprep_error *error)
@@ -205,10 +191,8 @@ static ocrprep_status pass_over(label_reader *reader, ocrprep_error *error)
         reader->file.line = 1 + strspn(text, "\n");
         return refuse_text(skip_space(text), error);
     }
-    char *warning = text_format("%s was not read: it is in no known label format", reader->file.path);
-    ocrprep_status status = warning ? text_list_add(&reader->warnings, warning, error) : FAIL_MEMORY(error);
-    free(warning);
-    return status;
+    return text_list_printf(&reader->warnings, error, "%s was not read: it is in no known label format",
+                            reader->file.path);
 }
 
 /* ICDAR and YOLO say with an empty file that an image has no text. */

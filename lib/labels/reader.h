@@ -55,9 +55,6 @@ const text_list *label_reader_warnings(const label_reader *reader);
 void label_reader_free(label_reader *reader);
 void label_item_free(label_item *item);
 
-/* Fails for one of our output folders whose run has not got as far as the manifest. */
-ocrprep_status refuse_unfinished_run(const char *folder, ocrprep_error *error);
-
 /* Puts the regions in pixels of the displayed page, with four clockwise corners each, and marks those to leave out as
  * `skipped`. The size is as displayed, or 0 if unknown; `orientation` is EXIF's, 1 to 8. Fails if the labels were made
  * for another size. Our own records come through unchanged, with the `crop` and `copies` that they had. */

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "core/utf8.h"
 #include "labels/json.h"
-#include "labels/utf8.h"
 
 #define ANGLE_DECIMALS 1
 #define SCALE_DECIMALS 4

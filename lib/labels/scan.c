@@ -27,11 +27,6 @@ void use_forward_slashes(char *path)
         *path = '/';
 }
 
-char *skip_byte_order_mark(char *text)
-{
-    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
-}
-
 size_t split_at_tabs(char *line, char **fields, size_t most)
 {
     size_t count = 0;

@@ -10,7 +10,6 @@ const char *skip_space(const char *text);
 /* Cuts white space off both ends. */
 char *trim(char *text);
 void use_forward_slashes(char *path);
-char *skip_byte_order_mark(char *text);
 
 /* Cuts `line` at its tabs into at most `most` fields, the last holding the rest, and returns how many. */
 size_t split_at_tabs(char *line, char **fields, size_t most);

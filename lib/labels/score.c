@@ -5,7 +5,7 @@
 #include "core/memory.h"
 #include "geometry/bounds_index.h"
 #include "labels/format.h"
-#include "labels/labels.h"
+#include "labels/public_reader.h"
 
 /* A region with more than this share of its area on one ignored label does not count. */
 #define IGNORED_SHARE 0.5

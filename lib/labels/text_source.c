@@ -8,9 +8,9 @@
 #include "core/memory.h"
 #include "labels/crop_texts.h"
 #include "labels/format.h"
-#include "labels/labels.h"
 #include "labels/pairing.h"
 #include "labels/pdf_words.h"
+#include "labels/public_reader.h"
 #include "labels/text_stream.h"
 
 /* Word boxes made at another resolution are scaled, if the page's shape is the same to within this share. */

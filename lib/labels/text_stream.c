@@ -3,8 +3,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "core/utf8.h"
 #include "labels/scan.h"
-#include "labels/utf8.h"
 
 ocrprep_status text_stream_open(text_stream *stream, const char *path, ocrprep_error *error)
 {

@@ -11,8 +11,8 @@
 #include "core/file.h"
 #include "core/hash.h"
 #include "core/memory.h"
+#include "core/utf8.h"
 #include "labels/image_name.h"
-#include "labels/utf8.h"
 
 struct label_writer {
     const label_format *format;
@@ -316,11 +316,8 @@ ocrprep_status label_writer_finish(label_writer *writer, text_list *losses, ocrp
     for (int fact = 0; losses && fact < FACT_COUNT; fact++) {
         if (!writer->draft.lost[fact] || (format->is_listing && !writer->output.converts))
             continue;
-        char *line = text_format("%s cannot hold %s: %zu %s", format->name, loss_wordings[fact][0],
-                                 writer->draft.lost[fact], loss_wordings[fact][1]);
-        ocrprep_status status = line ? text_list_add(losses, line, error) : FAIL_MEMORY(error);
-        free(line);
-        TRY(status);
+        TRY(text_list_printf(losses, error, "%s cannot hold %s: %zu %s", format->name, loss_wordings[fact][0],
+                             writer->draft.lost[fact], loss_wordings[fact][1]));
     }
     return OCRPREP_OK;
 }

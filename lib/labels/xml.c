@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "core/utf8.h"
 #include "labels/json.h"
-#include "labels/utf8.h"
 
 typedef struct tree_builder {
     XML_Parser parser;

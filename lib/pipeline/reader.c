@@ -105,7 +105,7 @@ ocrprep_status reader_open(reader *self, const char *text, size_t size)
     return with_parser(self, text, size, load_document);
 }
 
-int node_line(const yaml_node_t *node)
+static int node_line(const yaml_node_t *node)
 {
     return (int)node->start_mark.line + 1;
 }

@@ -25,7 +25,6 @@ ocrprep_status reader_place(reader *self, const yaml_node_t *node, ocrprep_statu
 /* Fails because nearest->typed is not the name of any `what`, and offers the nearest. */
 ocrprep_status reader_refuse_name(reader *self, const yaml_node_t *node, const char *what, const suggestion *nearest);
 
-int node_line(const yaml_node_t *node);
 /* True of a missing node too. */
 bool node_is_null(const yaml_node_t *node);
 /* The items of a list or the pairs of a map; 0 for anything else. */

@@ -129,6 +129,22 @@ static void deflate_takes_any_run_and_any_counts(void **state)
     assert_in_range(check_deflate(bytes, sizeof bytes), 1, 2 * (sizeof bytes + 300));
 }
 
+static void a_caller_can_fill_and_encode_an_image(void **state)
+{
+    (void)state;
+    ocrprep_image *image, *again;
+    assert_ok(ocrprep_image_new(3, 2, 1, &image, &test_error));
+    memcpy(ocrprep_image_pixels(image), (const uint8_t[]){1, 2, 3, 4, 5, 6}, 6);
+    void *bytes;
+    size_t size;
+    assert_ok(ocrprep_image_encode(ocrprep_image_view(image), OCRPREP_PNG, 0, &bytes, &size, &test_error));
+    assert_ok(image_decode(bytes, size, &again, &test_error));
+    assert_memory_equal(again->pixels, image->pixels, 6);
+    ocrprep_free(bytes);
+    ocrprep_image_free(again);
+    ocrprep_image_free(image);
+}
+
 static void what_cannot_be_written_is_an_error(void **state)
 {
     (void)state;
@@ -263,6 +279,7 @@ int main(void)
         cmocka_unit_test(threads_read_frames_in_any_order),
         cmocka_unit_test(page_lists_are_checked),
         cmocka_unit_test(npy_in_the_other_orders_is_rearranged),
+        cmocka_unit_test(a_caller_can_fill_and_encode_an_image),
         cmocka_unit_test(bad_npy_headers_are_named),
         cmocka_unit_test(png_blocks_may_end_anywhere),
         cmocka_unit_test(deflate_takes_any_run_and_any_counts),

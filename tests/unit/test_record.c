@@ -33,6 +33,26 @@ static void every_key_survives(void **state)
     assert_survives("{\"source\": \"c.jpg\", \"page\": 1, \"regions\": []}");
 }
 
+static void a_caller_can_read_a_record(void **state)
+{
+    (void)state;
+    const char *line = "{\"source\": \"a.png\", \"width\": 30, \"height\": 20, \"regions\": ["
+                       "{\"points\": [0,0,9,0,9,5,0,5], \"text\": \"Lot\", \"crop\": \"c.png\"}, "
+                       "{\"points\": [0,0,9,0,9,5,0,5], \"skipped\": \"why\", \"polygon\": [1,2,3,4,5,6]}]}";
+    ocrprep_page *page;
+    assert_ok(record_read(line, strlen(line), &page, &test_error));
+    assert_true(ocrprep_page_width(page) == 30 && ocrprep_page_height(page) == 20);
+    const ocrprep_region *kept = ocrprep_page_region(page, 0), *skipped = ocrprep_page_region(page, 1);
+    assert_string_equal(ocrprep_region_text(kept), "Lot");
+    assert_string_equal(ocrprep_region_crop(kept), "c.png");
+    assert_string_equal(ocrprep_region_skipped(skipped), "why");
+    assert_true(!ocrprep_region_skipped(kept) && !ocrprep_region_text(skipped) && !ocrprep_region_crop(skipped));
+    size_t count;
+    assert_true(ocrprep_region_outline(kept, &count) == ocrprep_region_points(kept) && count == 4);
+    assert_true(ocrprep_region_outline(skipped, &count)[2].y == 6 && count == 3);
+    ocrprep_page_free(page);
+}
+
 static void random_names_and_numbers_survive(void **state)
 {
     (void)state;
@@ -86,6 +106,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_key_survives),
+        cmocka_unit_test(a_caller_can_read_a_record),
         cmocka_unit_test(random_names_and_numbers_survive),
         cmocka_unit_test(damaged_records_are_refused),
     };

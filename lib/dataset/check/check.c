@@ -6,10 +6,8 @@
 #include "core/memory.h"
 #include "dataset/check/source.h"
 #include "labels/file_tree.h"
+#include "labels/own_folder.h"
 #include "labels/reader.h"
-
-#define MANIFEST "manifest.jsonl"
-#define OWN_DICTIONARY "dict.txt"
 
 extern const sample_source lmdb_source, imagefolder_source, doctr_source, webdataset_source, tesstrain_source,
     text_list_source, tsv_list_source, npy_source;
@@ -100,14 +98,14 @@ static ocrprep_status visit(void *context, const char *path, bool is_folder, ocr
 
 static ocrprep_status read_manifest(ocrprep_check *check, ocrprep_error *error)
 {
-    char *path = path_join(check->root, MANIFEST);
+    char *path = path_join(check->root, MANIFEST_FILE);
     if (!path)
         return FAIL_MEMORY(error);
     bool as_samples = !entries_so_far(check);
-    bool is_meant = path_is_folder(check->path) || strcmp(path_name(check->path), MANIFEST) == 0;
+    bool is_meant = path_is_folder(check->path) || strcmp(path_name(check->path), MANIFEST_FILE) == 0;
     ocrprep_status status = OCRPREP_OK;
     if (is_meant && access(path, F_OK) == 0)
-        status = manifest_check(&(source_file){check, path, MANIFEST, check->root}, as_samples, error);
+        status = manifest_check(&(source_file){check, path, MANIFEST_FILE, check->root}, as_samples, error);
     if (status != OCRPREP_OK)
         error_prefix(error, "%s", path);
     free(path);
@@ -117,7 +115,7 @@ static ocrprep_status read_manifest(ocrprep_check *check, ocrprep_error *error)
 static ocrprep_status load_dictionary(ocrprep_check *check, ocrprep_error *error)
 {
     const char *given = check->options.dictionary;
-    check->dictionary_path = given ? strdup(given) : path_join(check->root, OWN_DICTIONARY);
+    check->dictionary_path = given ? strdup(given) : path_join(check->root, DICTIONARY_FILE);
     if (!check->dictionary_path)
         return FAIL_MEMORY(error);
     if (!given && access(check->dictionary_path, F_OK) != 0)

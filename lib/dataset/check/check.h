@@ -44,7 +44,7 @@ typedef struct sample_entry {
     const char *flaw; /* what a trainer would misread in the entry, or NULL */
 } sample_entry;
 
-typedef struct sample {
+typedef struct checked_sample {
     char *name, *label, *path, *flaw;
     buffer bytes;
     split_part split;
@@ -54,7 +54,7 @@ typedef struct sample {
     ocrprep_image *image;
     ocrprep_error failure;
     uint64_t pixel_hash;
-} sample;
+} checked_sample;
 
 typedef struct example {
     char *name, *label, *detail;
@@ -90,7 +90,7 @@ struct ocrprep_check {
     bool is_split_by_page; /* on purpose, so that a document in two splits is no finding */
 
     thread_pool *pool;
-    sample pending[SAMPLES_AT_ONCE];
+    checked_sample pending[SAMPLES_AT_ONCE];
     size_t pending_count;
     json_t *places; /* a hash of pixels, to its place in `originals` */
     struct {
@@ -113,10 +113,10 @@ ocrprep_status check_add_bad_entry(ocrprep_check *check, const char *name, split
 ocrprep_status check_flush(ocrprep_check *check, ocrprep_error *error);
 void check_drop_pending(ocrprep_check *check);
 
-ocrprep_status check_find(ocrprep_check *check, finding_kind kind, sample *item, double severity, const char *detail,
-                          ocrprep_error *error);
+ocrprep_status check_find(ocrprep_check *check, finding_kind kind, checked_sample *item, double severity,
+                          const char *detail, ocrprep_error *error);
 /* Keeps the sample if it is among the most severe. */
-ocrprep_status finding_tally_add(finding_tally *tally, const sample *item, double severity, const char *detail,
+ocrprep_status finding_tally_add(finding_tally *tally, const checked_sample *item, double severity, const char *detail,
                                  ocrprep_error *error);
 void finding_tally_free(finding_tally *tally);
 

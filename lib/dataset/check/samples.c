@@ -5,11 +5,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "codecs/document.h"
 #include "core/hash.h"
 #include "core/memory.h"
+#include "core/utf8.h"
 #include "dataset/check/check.h"
 #include "labels/label_file.h"
-#include "labels/utf8.h"
 #include "ocrprep/codecs.h"
 
 #define MOST_NAMED_CHARACTERS 8
@@ -19,8 +20,8 @@ static ocrprep_status add_pending(ocrprep_check *check, const sample_entry *entr
 {
     if (check->pending_count == SAMPLES_AT_ONCE)
         TRY(check_flush(check, error));
-    sample *added = &check->pending[check->pending_count++];
-    *added = (sample){.split = entry->split, .is_entry_only = is_entry_only};
+    checked_sample *added = &check->pending[check->pending_count++];
+    *added = (checked_sample){.split = entry->split, .is_entry_only = is_entry_only};
     TRY(text_replace(&added->name, entry->name, error));
     TRY(text_replace(&added->label, entry->label ? entry->label : "", error));
     TRY(text_replace(&added->path, entry->path, error));
@@ -41,22 +42,18 @@ ocrprep_status check_add_bad_entry(ocrprep_check *check, const char *name, split
     return add_pending(check, &(sample_entry){name, split, .flaw = flaw}, true, error);
 }
 
-static ocrprep_status load_image(sample *item, ocrprep_error *error)
+static ocrprep_status load_image(checked_sample *item, ocrprep_error *error)
 {
     if (item->path ? access(item->path, F_OK) != 0 : !item->bytes.data)
         return FAIL(error, OCRPREP_MISSING, "%s", item->path ? "there is no such file" : "it has a label and no image");
     if (item->path)
         return ocrprep_image_load(item->path, NULL, &item->image, error);
-    ocrprep_document *document;
-    TRY(ocrprep_document_open_memory(item->bytes.data, item->bytes.size, NULL, &document, error));
-    ocrprep_status status = ocrprep_document_read_page(document, 1, &item->image, NULL, error);
-    ocrprep_document_free(document);
-    return status;
+    return image_decode(item->bytes.data, item->bytes.size, &item->image, error);
 }
 
 static ocrprep_status decode(void *context, size_t index, ocrprep_error *error)
 {
-    sample *item = &((ocrprep_check *)context)->pending[index];
+    checked_sample *item = &((ocrprep_check *)context)->pending[index];
     if (item->is_entry_only)
         return OCRPREP_OK;
     if (load_image(item, &item->failure) != OCRPREP_OK)
@@ -66,7 +63,7 @@ static ocrprep_status decode(void *context, size_t index, ocrprep_error *error)
     return OCRPREP_OK;
 }
 
-static ocrprep_status judge_characters(ocrprep_check *check, sample *item, ocrprep_error *error)
+static ocrprep_status judge_characters(ocrprep_check *check, checked_sample *item, ocrprep_error *error)
 {
     int32_t unknown[MOST_NAMED_CHARACTERS];
     size_t named = 0, count = 0;
@@ -96,9 +93,9 @@ static ocrprep_status judge_characters(ocrprep_check *check, sample *item, ocrpr
     return status;
 }
 
-static ocrprep_status judge_label(ocrprep_check *check, sample *item, ocrprep_error *error)
+static ocrprep_status judge_label(ocrprep_check *check, checked_sample *item, ocrprep_error *error)
 {
-    size_t length = text_length(item->label);
+    size_t length = utf8_length(item->label);
     char detail[64];
     histogram_add(&check->lengths, length);
     check->longest = MAX(check->longest, length);
@@ -122,7 +119,7 @@ static size_t steps_needed(const char *label)
     return steps;
 }
 
-static ocrprep_status judge_width(ocrprep_check *check, sample *item, ocrprep_error *error)
+static ocrprep_status judge_width(ocrprep_check *check, checked_sample *item, ocrprep_error *error)
 {
     const ocrprep_check_options *options = &check->options;
     ocrprep_view view = ocrprep_image_view(item->image);
@@ -139,22 +136,22 @@ static ocrprep_status judge_width(ocrprep_check *check, sample *item, ocrprep_er
                           : OCRPREP_OK;
 }
 
-static ocrprep_status judge_repeat(ocrprep_check *check, sample *item, const original *first, uint64_t label_hash,
-                                   ocrprep_error *error)
+static ocrprep_status judge_repeat(ocrprep_check *check, checked_sample *item, const original *first,
+                                   uint64_t label_hash, ocrprep_error *error)
 {
     char *detail = text_format("the same pixels as %s, in %s", first->name, split_names[first->split]);
     ocrprep_status status = detail ? OCRPREP_OK : FAIL_MEMORY(error);
     if (status == OCRPREP_OK && first->split != item->split)
-        status = check_find(check, FINDING_LEAKED_IMAGE, item, text_length(item->label), detail, error);
+        status = check_find(check, FINDING_LEAKED_IMAGE, item, utf8_length(item->label), detail, error);
     if (status == OCRPREP_OK && first->label_hash != label_hash)
         status = check_find(check, FINDING_CONFLICT, item, 0, detail, error);
     else if (status == OCRPREP_OK && first->split == item->split)
-        status = check_find(check, FINDING_DUPLICATE, item, text_length(item->label), detail, error);
+        status = check_find(check, FINDING_DUPLICATE, item, utf8_length(item->label), detail, error);
     free(detail);
     return status;
 }
 
-static ocrprep_status judge_novelty(ocrprep_check *check, sample *item, ocrprep_error *error)
+static ocrprep_status judge_novelty(ocrprep_check *check, checked_sample *item, ocrprep_error *error)
 {
     const char *key = (const char *)&item->pixel_hash;
     uint64_t label_hash = hash_bytes(item->label, strlen(item->label), 0);
@@ -169,7 +166,7 @@ static ocrprep_status judge_novelty(ocrprep_check *check, sample *item, ocrprep_
     return text_replace(&first->name, item->name, error);
 }
 
-static ocrprep_status judge(ocrprep_check *check, sample *item, ocrprep_error *error)
+static ocrprep_status judge(ocrprep_check *check, checked_sample *item, ocrprep_error *error)
 {
     if (item->flaw)
         TRY(check_find(check, FINDING_BAD_ENTRY, item, item->is_entry_only, item->flaw, error));
@@ -193,7 +190,7 @@ static ocrprep_status judge(ocrprep_check *check, sample *item, ocrprep_error *e
 void check_drop_pending(ocrprep_check *check)
 {
     while (check->pending_count) {
-        sample *item = &check->pending[--check->pending_count];
+        checked_sample *item = &check->pending[--check->pending_count];
         free(item->name);
         free(item->label);
         free(item->path);

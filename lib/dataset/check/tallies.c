@@ -5,6 +5,7 @@
 #include <utf8proc.h>
 
 #include "core/memory.h"
+#include "core/utf8.h"
 #include "dataset/check/check.h"
 #include "image/resize.h"
 
@@ -51,7 +52,7 @@ static ocrprep_status make_picture(const ocrprep_image *image, ocrprep_image **p
                         picture, error);
 }
 
-ocrprep_status finding_tally_add(finding_tally *tally, const sample *item, double severity, const char *detail,
+ocrprep_status finding_tally_add(finding_tally *tally, const checked_sample *item, double severity, const char *detail,
                                  ocrprep_error *error)
 {
     size_t place = tally->example_count;
@@ -71,8 +72,8 @@ ocrprep_status finding_tally_add(finding_tally *tally, const sample *item, doubl
     return item->image ? make_picture(item->image, &added->picture, error) : OCRPREP_OK;
 }
 
-ocrprep_status check_find(ocrprep_check *check, finding_kind kind, sample *item, double severity, const char *detail,
-                          ocrprep_error *error)
+ocrprep_status check_find(ocrprep_check *check, finding_kind kind, checked_sample *item, double severity,
+                          const char *detail, ocrprep_error *error)
 {
     item->has_finding = true;
     ocrprep_finding finding = {finding_words[kind].name, split_names[item->split], item->name, detail};
@@ -133,11 +134,10 @@ character_count *check_ranked_characters(const ocrprep_check *check, size_t *cou
 
 void add_visible_character(buffer *out, int32_t character)
 {
-    uint8_t bytes[4];
     if (strchr("CZM", utf8proc_category_string(character)[0]))
         buffer_printf(out, "U+%04X", character);
     else
-        buffer_add(out, bytes, utf8proc_encode_char(character, bytes));
+        utf8_add(out, character);
 }
 
 void check_add_overview(buffer *out, const ocrprep_check *check)

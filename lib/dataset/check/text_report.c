@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
+#include "core/utf8.h"
 #include "dataset/check/check.h"
-#include "labels/utf8.h"
 
 #define EXAMPLES_SHOWN 3
 #define BAR_WIDTH 40

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 
+#include "codecs/document.h"
 #include "core/image.h"
 #include "core/memory.h"
 #include "dataset/layout.h"
@@ -30,19 +31,10 @@ typedef struct arrays {
     size_t squeezed;
 } arrays;
 
-static ocrprep_status decode(const char *bytes, size_t size, ocrprep_image **image, ocrprep_error *error)
-{
-    ocrprep_document *document;
-    TRY(ocrprep_document_open_memory(bytes, size, NULL, &document, error));
-    ocrprep_status status = ocrprep_document_read_page(document, 1, image, NULL, error);
-    ocrprep_document_free(document);
-    return status;
-}
-
 static ocrprep_status widen(array *part, const recognize_settings *settings, const sample *item, ocrprep_error *error)
 {
     ocrprep_image *image;
-    TRY(decode(item->bytes, item->size, &image, error));
+    TRY(image_decode(item->bytes, item->size, &image, error));
     ocrprep_view line = ocrprep_image_view(image);
     line_slot slot;
     ocrprep_status status = lines_slot(settings, &line, 1, &slot, error);
@@ -94,7 +86,7 @@ static ocrprep_status read_back(const array *part, buffer *encoded, ocrprep_imag
         return FAIL_MEMORY(error);
     if (fread(encoded->data, size, 1, part->scratch) != 1)
         return FAIL_ERRNO(error, "cannot read %s", part->scratch_path);
-    return decode(encoded->data, size, image, error);
+    return image_decode(encoded->data, size, image, error);
 }
 
 static ocrprep_status write_row(arrays *all, const array *part, gathering *pass, const normalize_rule *rule,
@@ -139,7 +131,7 @@ static ocrprep_status finish(void *state, gathering *pass, ocrprep_error *error)
             TRY(write_array(all, &all->parts[split], pass, error));
     if (all->squeezed == 0)
         return OCRPREP_OK;
-    return messages_add(pass->messages, error, "--batch-max-width squeezed %zu of the samples", all->squeezed);
+    return text_list_printf(pass->messages, error, "--batch-max-width squeezed %zu of the samples", all->squeezed);
 }
 
 static void release(void *state)

@@ -154,7 +154,7 @@ static ocrprep_status finish_list(const label_list *list, ocrprep_error *error)
     text_list losses = {0};
     ocrprep_status status = label_writer_finish(list->writer, &losses, error);
     for (size_t i = 0; i < losses.count && status == OCRPREP_OK; i++)
-        status = messages_add(list->pass->messages, error, "%s: %s", list->name, losses.items[i]);
+        status = text_list_printf(list->pass->messages, error, "%s: %s", list->name, losses.items[i]);
     text_list_free(&losses);
     return status;
 }

@@ -7,6 +7,7 @@
 
 #include "core/file.h"
 #include "core/memory.h"
+#include "core/utf8.h"
 #include "labels/format.h"
 
 #define BOX_NUMBERS 4

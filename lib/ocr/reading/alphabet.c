@@ -2,20 +2,18 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
 
 #include "core/file.h"
+#include "core/utf8.h"
 #include "pipeline/prehandle.h"
 
 #define METADATA_KEY "character"
 #define MOST_FILE_SIZE (16 << 20)
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 /* Empty lines at the end are no entries. */
 static ocrprep_status split_lines(char *text, text_list *entries, ocrprep_error *error)
 {
-    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        text += strlen(BYTE_ORDER_MARK);
+    text = skip_byte_order_mark(text);
     while (text[strspn(text, "\r\n")]) {
         char *line = text, *end = line + strcspn(line, "\r\n");
         text = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
@@ -25,19 +23,12 @@ static ocrprep_status split_lines(char *text, text_list *entries, ocrprep_error 
     return OCRPREP_OK;
 }
 
-/* Adds each character of `text` to `characters`, unless that is NULL. */
 static ocrprep_status split_characters(const char *text, text_list *characters, ocrprep_error *error)
 {
     while (*text) {
-        int32_t code;
-        utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)text, (utf8proc_ssize_t)strnlen(text, 4), &code);
-        if (size <= 0)
-            return FAIL(error, OCRPREP_BAD_DATA, "it is not UTF-8");
-        char one[5] = {0};
-        memcpy(one, text, size);
-        if (characters)
-            TRY(text_list_add(characters, one, error));
-        text += size;
+        const char *start = text;
+        utf8_next(&text);
+        TRY(text_list_printf(characters, error, "%.*s", (int)(text - start), start));
     }
     return OCRPREP_OK;
 }
@@ -52,9 +43,8 @@ static void trim_end(char *entry)
 /* A dictionary of one line, as docTR's are, has an entry for each character. */
 static ocrprep_status parse(char *text, size_t size, text_list *entries, ocrprep_error *error)
 {
-    if (strlen(text) != size)
+    if (strlen(text) != size || utf8_fault(text))
         return FAIL(error, OCRPREP_BAD_DATA, "it is not UTF-8");
-    TRY(split_characters(text, NULL, error));
     TRY(split_lines(text, entries, error));
     for (size_t i = 0; entries->count > 1 && i < entries->count; i++)
         trim_end(entries->items[i]);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "core/utf8.h"
 #include "dataset/check/source.h"
 #include "labels/json.h"
 #include "labels/label_file.h"

@@ -6,6 +6,7 @@
 #include "codecs/document.h"
 #include "core/file.h"
 #include "core/memory.h"
+#include "core/utf8.h"
 #include "dataset/check/source.h"
 #include "labels/label_file.h"
 

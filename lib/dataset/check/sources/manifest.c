@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "core/file.h"
+#include "core/utf8.h"
 #include "dataset/check/source.h"
+#include "dataset/run_file.h"
 #include "labels/json.h"
 #include "labels/label_file.h"
 #include "labels/record.h"
@@ -29,7 +31,8 @@ static ocrprep_status judge_document(const source_file *file, json_t *splits, co
     snprintf(detail, sizeof detail, "page %d is in %s, and others are in %s", page->number, split_names[split],
              split_names[__builtin_ctz(before)]);
     TRY(check_flush(file->check, error));
-    return check_find(file->check, FINDING_LEAKED_DOCUMENT, &(sample){document, .split = split}, 0, detail, error);
+    return check_find(file->check, FINDING_LEAKED_DOCUMENT, &(checked_sample){document, .split = split}, 0, detail,
+                      error);
 }
 
 static ocrprep_status read_page(const source_file *file, const manifest_state *state, const ocrprep_page *page,
@@ -67,12 +70,9 @@ static ocrprep_status read_line(const source_file *file, void *context, char *li
 /* Without a run.json that can be read, the stricter check is made. */
 static bool was_split_by_page(const char *folder)
 {
-    char *path = path_join(folder, "run.json");
-    json_t *run = path ? json_load_file(path, 0, NULL) : NULL;
-    const char *unit = json_text_at(json_object_get(run, "settings"), "split-by");
-    bool by_page = unit && strcmp(unit, "page") == 0;
-    json_decref(run);
-    free(path);
+    ocrprep_settings *settings;
+    bool by_page = run_file_load(folder, &settings, NULL) == OCRPREP_OK && settings->dataset.split_by == SPLIT_BY_PAGE;
+    ocrprep_settings_free(settings);
     return by_page;
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/file.h"
 #include "core/memory.h"
+#include "core/utf8.h"
 #include "dataset/check/source.h"
 #include "labels/label_file.h"
 

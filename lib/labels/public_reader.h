@@ -1,6 +1,6 @@
 /* The insides of the public reader. */
-#ifndef LABELS_LABELS_H
-#define LABELS_LABELS_H
+#ifndef LABELS_PUBLIC_READER_H
+#define LABELS_PUBLIC_READER_H
 
 #include "labels/name_index.h"
 #include "labels/reader.h"

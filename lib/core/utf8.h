@@ -1,7 +1,7 @@
-#ifndef LABELS_UTF8_H
-#define LABELS_UTF8_H
+#ifndef CORE_UTF8_H
+#define CORE_UTF8_H
 
-#include "ocrprep/core.h"
+#include "core/buffer.h"
 
 #define UTF8_REPLACEMENT "\xEF\xBF\xBD"
 
@@ -9,6 +9,10 @@
 int32_t utf8_next(const char **text);
 /* The first byte that is not UTF-8, or NULL. */
 const char *utf8_fault(const char *text);
+/* In code points, as trainers count. */
+size_t utf8_length(const char *text);
 bool utf8_has_right_to_left(const char *text);
+void utf8_add(buffer *out, int32_t character);
+char *skip_byte_order_mark(char *text);
 
 #endif

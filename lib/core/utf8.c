@@ -1,4 +1,4 @@
-#include "labels/utf8.h"
+#include "core/utf8.h"
 
 #include <string.h>
 #include <utf8proc.h>
@@ -22,6 +22,14 @@ const char *utf8_fault(const char *text)
     return NULL;
 }
 
+size_t utf8_length(const char *text)
+{
+    size_t length = 0;
+    for (; *text; length++)
+        utf8_next(&text);
+    return length;
+}
+
 bool utf8_has_right_to_left(const char *text)
 {
     while (*text) {
@@ -30,4 +38,15 @@ bool utf8_has_right_to_left(const char *text)
             return true;
     }
     return false;
+}
+
+void utf8_add(buffer *out, int32_t character)
+{
+    uint8_t bytes[4];
+    buffer_add(out, bytes, (size_t)utf8proc_encode_char(character, bytes));
+}
+
+char *skip_byte_order_mark(char *text)
+{
+    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
 }

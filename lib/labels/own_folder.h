@@ -1,0 +1,14 @@
+/* How one of our own output folders is known. dataset/ writes them, and here they are read as labels. */
+#ifndef LABELS_OWN_FOLDER_H
+#define LABELS_OWN_FOLDER_H
+
+#include "core/error.h"
+
+#define MANIFEST_FILE "manifest.jsonl"
+#define RUN_FILE "run.json"
+#define JOURNAL_FOLDER "journal"
+
+/* Fails for one of our output folders whose run has not got as far as the manifest. */
+ocrprep_status refuse_unfinished_run(const char *folder, ocrprep_error *error);
+
+#endif
