@@ -36,6 +36,8 @@ static ocrprep_status read_line(char *line, json_t *texts, ocrprep_error *error)
         return FAIL(error, OCRPREP_BAD_DATA, "there is no tab between the crop's name and its text");
     if (count == 3 && *trim(fields[2]) && (!text_to_real(trim(fields[2]), &score) || score < 0 || score > 1))
         return FAIL(error, OCRPREP_BAD_DATA, "the third column is not a score from 0 to 1");
+    if (*fields[0] && strchr(fields[0], '\0')[-1] == '"')
+        return FAIL(error, OCRPREP_BAD_DATA, "a quoted text from an earlier line ends here; keep each to one line");
     use_forward_slashes(fields[0]);
     char key[KEY_SIZE];
     if (!make_key(trim(fields[0]), key))

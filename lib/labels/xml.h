@@ -45,6 +45,11 @@ double xml_number_or(const xml_node *node, const char *name, double absent);
 
 #define XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 
+/* A root element's attributes. Validators and editors choose their schema by these. */
+#define XML_SCHEMA(space, location)                                                                           \
+    "xmlns=\"" space "\" xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\" xsi:schemaLocation=\"" space \
+    " " location "\""
+
 /* An attribute with a space before it, or nothing for NAN. */
 void draft_add_confidence(label_draft *draft, const char *name, double confidence);
 /* Fit for content and for attributes in either quote. Characters that XML forbids become U+FFFD; true if any did. */

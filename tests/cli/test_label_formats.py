@@ -278,6 +278,12 @@ class Dialects(LabelsTest):
 
 
 class AsPeopleSaveThem(LabelsTest):
+    def test_rows_that_a_spreadsheet_padded(self):
+        corners = "0,0,9,0,9,5,0,5"
+        for texts, padded in (["one, two", "six,"], True), (["one", "six,"], False), (["one", ""], False):
+            name = self.write("gt_a.txt", "".join(f"{corners},{text}\n" for text in texts))
+            self.assertEqual("spreadsheet" in self.ocrprep("convert", name, "--to", "jsonl").stderr, padded)
+
     def test_marks_line_ends_and_blank_lines_change_nothing(self):
         self.blank()
         self.records([LOT, LOT])

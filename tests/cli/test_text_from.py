@@ -123,6 +123,7 @@ class FromFiles(LabelsTest):
         cases = {
             "a/p1-0001.png\tone\nb.png two\n": "line 2: there is no tab",
             "a/p1-0001.png\tone\nx/a/p1-0001.png\ttwo\n": "line 2: an earlier line",
+            'a/p1-0001.png\t"one\ntwo"\t0.9\n': "line 2: a quoted text from an earlier line",
             "p1-0001.png\tone\n": "line 1: p1-0001.png could be a crop of any document",
         }
         for content, message in cases.items():

@@ -5,6 +5,9 @@
 #include "labels/words.h"
 #include "labels/xml.h"
 
+#define SCHEMA \
+    XML_SCHEMA("http://www.loc.gov/standards/alto/ns-v4#", "http://www.loc.gov/standards/alto/v4/alto-4-2.xsd")
+
 typedef struct alto_page {
     label_file *file;
     label_item *item;
@@ -211,7 +214,7 @@ static void add_tags(label_draft *draft, const ocrprep_page *page)
 static void write_page(label_draft *draft, const ocrprep_page *page, const char *image)
 {
     buffer *out = &draft->out;
-    buffer_add_text(out, XML_DECLARATION "<alto xmlns=\"http://www.loc.gov/standards/alto/ns-v4#\">\n"
+    buffer_add_text(out, XML_DECLARATION "<alto " SCHEMA ">\n"
                                          " <Description><MeasurementUnit>pixel</MeasurementUnit>"
                                          "<sourceImageInformation><fileName>");
     draft_add_xml(draft, image);

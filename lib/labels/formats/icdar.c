@@ -88,6 +88,23 @@ static bool every_line(const char *text, size_t count, bool (*test)(const char *
     return any;
 }
 
+/* A spreadsheet cuts a text at its commas, and saves every row with as many cells as the longest. */
+static bool looks_padded(const char *text, size_t count)
+{
+    size_t first = 0, lines = 0, padded = 0;
+    for (size_t length; *(text = skip_space(text)); text += length) {
+        length = strcspn(text, "\n");
+        size_t commas = 0;
+        for (size_t i = 0; i < length; i++)
+            commas += text[i] == ',';
+        first = lines++ ? first : commas;
+        if (commas != first)
+            return false;
+        padded += text[length - 1] == ',' && strspn(text, ",") < length;
+    }
+    return first > count && padded > 0 && lines > 1;
+}
+
 /* Takes off the quotes that the competition's evaluator takes off, or that a spreadsheet put on. */
 static char *unwrap(char *text)
 {
@@ -145,6 +162,10 @@ static ocrprep_status read_rows(label_file *file, size_t count, ocrprep_error *e
     bool has_script = guesses && every_line(file->text, count, starts_with_script);
     label_item *item;
     TRY(label_file_add_page(file, NULL, &item, error));
+    if (looks_padded(file->text, count))
+        TRY(page_warn(item->page, error,
+                      "commas at the ends of lines were read as text; if a spreadsheet added them to %s, remove them",
+                      file->path));
     for (char *cursor = file->text, *line; (line = label_next_line(file, &cursor));)
         if (!is_empty_row(line))
             TRY(read_row(file, item, line, count, has_script, error));

@@ -7,6 +7,8 @@
 #include "labels/words.h"
 #include "labels/xml.h"
 
+#define NAMESPACE "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
+#define SCHEMA XML_SCHEMA(NAMESPACE, NAMESPACE "/pagecontent.xsd")
 /* A fixed date, so that the same pages always give the same bytes. */
 #define CREATED "1970-01-01T00:00:00Z"
 
@@ -226,10 +228,10 @@ static void add_region(label_draft *draft, const ocrprep_page *page, size_t inde
 static void write_page(label_draft *draft, const ocrprep_page *page, const char *image)
 {
     buffer *out = &draft->out;
-    buffer_add_text(out, XML_DECLARATION
-                    "<PcGts xmlns=\"http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15\">\n"
-                    " <Metadata><Creator>ocrprep</Creator><Created>" CREATED "</Created><LastChange>" CREATED
-                    "</LastChange></Metadata>\n <Page imageFilename=\"");
+    buffer_add_text(out, XML_DECLARATION "<PcGts " SCHEMA ">\n"
+                                         " <Metadata><Creator>ocrprep</Creator><Created>" CREATED
+                                         "</Created><LastChange>" CREATED
+                                         "</LastChange></Metadata>\n <Page imageFilename=\"");
     draft_add_xml(draft, image);
     buffer_printf(out, "\" imageWidth=\"%d\" imageHeight=\"%d\">\n", page->width, page->height);
     if (page->regions.count) {
