@@ -4,7 +4,8 @@
 
 #include <stdbool.h>
 
-/* On one architecture, each level includes those before it. AVX2 includes FMA; AVX-512 is F, BW, DQ, VL and VNNI. */
+/* On one architecture, each level includes those before it. AVX2 includes FMA. AVX-512 is F, BW, DQ, VL, VNNI and
+ * VBMI, as from Ice Lake and Zen 4 on. */
 typedef enum cpu_level { CPU_SCALAR, CPU_AVX2, CPU_AVX512, CPU_NEON, CPU_LEVEL_COUNT } cpu_level;
 
 bool cpu_supports(cpu_level level);

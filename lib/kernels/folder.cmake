@@ -6,7 +6,7 @@ file(GLOB neon CONFIGURE_DEPENDS kernels/*_neon.c)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set_source_files_properties(${avx2} PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-mf16c")
     set_source_files_properties(${avx512} PROPERTIES
-        COMPILE_OPTIONS "-mavx512f;-mavx512bw;-mavx512dq;-mavx512vl;-mavx512vnni;-mfma")
+        COMPILE_OPTIONS "-mavx512f;-mavx512bw;-mavx512dq;-mavx512vl;-mavx512vnni;-mavx512vbmi;-mfma")
 else()
     set_source_files_properties(${avx2} ${avx512} PROPERTIES HEADER_FILE_ONLY ON)
 endif()

@@ -32,8 +32,7 @@ typedef struct image_kernels {
             normalize_##form, filter_floats_##form, blend_floats_##form,                                   \
     }
 
-/* AVX2 on x86-64, where AVX-512 uses it too; NEON on Arm. */
-extern const image_kernels vector_image_kernels;
+extern const image_kernels image_avx2, image_avx512, image_neon;
 
 const image_kernels *image_kernels_for(cpu_level level);
 

@@ -5,4 +5,4 @@
 #include "kernels/vector/resize_floats.h"
 #include "kernels/vector/sample.h"
 
-const image_kernels vector_image_kernels = IMAGE_KERNELS(vector);
+const image_kernels image_avx2 = IMAGE_KERNELS(vector);

@@ -8,8 +8,8 @@
 
 enum {
     WINDOW_BYTES = 16,
-    WINDOW_GROUP = 4, /* windows that a vector kernel takes in one step */
-    SUMS_SLACK = 32,  /* a row of sums has room for this many more, which kernels may use */
+    WINDOW_GROUP = 8, /* windows that a vector kernel takes in one step */
+    SUMS_SLACK = 64,  /* a row of sums has room for this many more, which kernels may use */
     BLEND_SHIFT = 20, /* of blend_taps: 6 fractional bits in the sums and 14 in the weights */
 };
 

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { FLOATS_SLACK = 3 }; /* a kernel may read this many floats past a row's last tap */
+enum { FLOATS_SLACK = 15 }; /* a kernel may read this many floats past a row's last tap */
 
 /* Sample c of output pixel x is the sum over t of weights[t][x] * row[first[x] + t][c]. */
 typedef struct float_filter {

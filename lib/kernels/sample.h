@@ -43,7 +43,7 @@ typedef struct projected_row {
     float start[3], step[3];
 } projected_row;
 
-enum { POSITIONS_SLACK = 8 };
+enum { POSITIONS_SLACK = 16 };
 
 /* The positions of `count` pixels from pixel `first` on. The arrays' lengths are a multiple of POSITIONS_SLACK. */
 typedef void project_kernel(const projected_row *row, int first, int count, float *x, float *y);

@@ -1,5 +1,6 @@
 /* Every vector image kernel against its scalar definition, on each tail length, in buffers with no room to spare. */
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +10,7 @@
 #include "kernels/image.h"
 #include "support/test.h"
 
-enum { LONGEST = 70 };
+enum { LONGEST = 130 }; /* past two of the widest vectors */
 
 static const image_kernels *scalar, *vector;
 static uint64_t seed = 1;
@@ -79,7 +80,7 @@ static void row_filters(void **state)
     static const double steps[] = {0.3, 1.1, 2, 2.7, 3.5, 5.2, 9, 19};
     for (axis_rule rule = AXIS_NEAREST; rule <= AXIS_TRIANGLE; rule++)
         for (int channels = 1; channels <= 4; channels++)
-            for (int width = 1; width <= LONGEST; width++)
+            for (int width = 1; width <= LONGEST; width += width < 70 ? 1 : 5)
                 for (size_t i = rule == AXIS_AREA; i < COUNT_OF(steps); i++)
                     check_row_filter(rule, (int)ceil(width * steps[i]), width, channels);
 }
@@ -281,7 +282,7 @@ static void random_path(const sampler *source, float *x, float *y, int count)
 {
     static const float wild[] = {NAN, INFINITY, -INFINITY, 3e9F, -3e9F};
     const double step_x = random_int(&seed, -4, 8) / 4.0,
-                 step_y = random_int(&seed, 0, 1) * random_real(&seed, -0.5, 0.5);
+                 step_y = random_int(&seed, 0, 2) * random_real(&seed, -0.25, 0.25);
     const double end_x = random_int(&seed, -8, 2 * source->width + 8) / 2.0,
                  end_y = random_int(&seed, -12, 4 * source->height + 12) / 4.0;
     for (int i = 0; i < count; i++) {
@@ -295,7 +296,7 @@ static void random_path(const sampler *source, float *x, float *y, int count)
 static void check_sampler(int taps, int channels, bool is_frame, int count)
 {
     sampler source = {.channels = channels, .taps = taps, .cubic_a = OPENCV_CUBIC, .fill = {9, 99, 199, 255}};
-    source.width = random_int(&seed, 1, 90);
+    source.width = random_int(&seed, 1, 160);
     source.height = random_int(&seed, 1, 20);
     source.stride = (size_t)source.width * channels;
     source.border = random_int(&seed, BORDER_CONSTANT, BORDER_REFLECT_101);
@@ -335,13 +336,18 @@ static void samplers(void **state)
 int main(void)
 {
     scalar = image_kernels_for(CPU_SCALAR);
-    vector = image_kernels_for(cpu_supports(CPU_NEON) ? CPU_NEON : cpu_supports(CPU_AVX2) ? CPU_AVX2 : CPU_SCALAR);
-    if (vector == scalar)
-        return SKIP_STATUS;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(row_filters),        cmocka_unit_test(blends),     cmocka_unit_test(halving),
         cmocka_unit_test(colours_and_floats), cmocka_unit_test(frame_rows), cmocka_unit_test(positions),
         cmocka_unit_test(samplers),           cmocka_unit_test(float_rows),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = 0;
+    for (cpu_level level = CPU_SCALAR + 1; level < CPU_LEVEL_COUNT; level++) {
+        if (!cpu_supports(level))
+            continue;
+        vector = image_kernels_for(level);
+        puts(cpu_level_name(level));
+        failures += cmocka_run_group_tests(tests, NULL, NULL);
+    }
+    return vector ? failures > 0 : SKIP_STATUS;
 }

@@ -1,18 +1,11 @@
-/* The vector operations, in AVX2. neon.h has the same ones. */
+/* The vector operations, in AVX2. avx512.h and neon.h have the same ones. */
 #ifndef KERNELS_VECTOR_AVX2_H
 #define KERNELS_VECTOR_AVX2_H
 
-#include <immintrin.h>
-
-#include "kernels/vector/types.h"
+#include "kernels/vector/x86.h"
 
 /* A constant with these 16 bytes in every part. */
 #define EACH_PART(...) ((u8v){__VA_ARGS__, __VA_ARGS__})
-
-SPECIALISED __m128i load_part(const void *from)
-{
-    return _mm_loadu_si128((const __m128i *)from);
-}
 
 /* The same 16 bytes in every part. */
 SPECIALISED u8v load_each(const void *from)
@@ -58,17 +51,10 @@ SPECIALISED u8v load_word(const void *from)
     return (u8v)_mm256_broadcastd_epi32(_mm_loadu_si32(from));
 }
 
-/* Lane i from base + at[i]. Plain loads and blends beat the gather instruction on most processors. */
+/* Lane i from base + at[i]. */
 SPECIALISED u8v gather_words(const uint8_t *base, const int32_t *at)
 {
-    __m256i words[8];
-    UNROLL (i, 8)
-        words[i] = (__m256i)load_word(base + at[i]);
-    const __m256i low = _mm256_blend_epi32(_mm256_blend_epi32(words[0], words[1], 0x02),
-                                           _mm256_blend_epi32(words[2], words[3], 0x08), 0x0C);
-    const __m256i high = _mm256_blend_epi32(_mm256_blend_epi32(words[4], words[5], 0x20),
-                                            _mm256_blend_epi32(words[6], words[7], 0x80), 0xC0);
-    return (u8v)_mm256_blend_epi32(low, high, 0xF0);
+    return (u8v)gather_eight(base, at);
 }
 
 /* An index with its top bit set gives 0. */

@@ -47,7 +47,7 @@ SPECIALISED i32v round_tie(f32v value, bool ties_up)
 /* How a block's squares of taps are read. */
 typedef enum block_kind {
     BLOCK_INSIDE,
-    BLOCK_LEVEL, /* inside, and each row of taps is within one part's worth of grey pixels */
+    BLOCK_LEVEL, /* inside, and so nearly level that plain loads serve every pixel: see is_level() */
     BLOCK_ON_BORDER,
     BLOCK_FILLED, /* wholly beyond a constant border */
 } block_kind;
@@ -58,6 +58,7 @@ typedef struct block {
     f32v across, down;           /* how far the position is past a whole pixel */
     int32_t at[LANES];           /* the first tap's offset; for a frame, in the Y plane */
     int32_t chroma_at[2][LANES]; /* for the first two rows of taps */
+    int32_t level_at;            /* where a level block's loads start */
     block_kind kind;
 } block;
 
@@ -72,16 +73,46 @@ SPECIALISED i32v first_taps(const float *positions, float low, float high, int t
     return to_int(whole) - (taps / 2 - 1);
 }
 
-SPECIALISED block_kind kind_of(const sampler *s, i32v left, i32v top, int taps, bool is_grey)
+SPECIALISED bool can_be_level(int taps, int channels, bool is_yuv)
 {
-    /* Reads run some bytes over, which matters only in the last rows. */
+    return taps > 1 && !is_yuv && (channels == 1 || VECTOR_BYTES >= 64);
+}
+
+#ifdef PICKS_ACROSS
+/* The first taps lie in two rows, and every tap within a vector's bytes of one left edge. Sets the block's `at` to the
+ * first taps' indexes in those two vectors. */
+SPECIALISED bool is_level(const sampler *s, block *b, i32v left, i32v top, int taps, int channels)
+{
+    const int first_left = MIN(left[0], left[LANES - 1]), first_top = MIN(top[0], top[LANES - 1]);
+    const i32v across = left - first_left, down = top - first_top;
+    if (any(across | (VECTOR_BYTES / channels - taps - across) | down | (1 - down)) || first_top + taps >= s->height ||
+        (s->width - first_left) * channels < VECTOR_BYTES)
+        return false;
+    b->level_at = first_top * (int)s->stride + first_left * channels;
+    store(b->at, (u8v)(across * channels + down * VECTOR_BYTES));
+    return true;
+}
+#else
+/* Each row of taps is within one part's worth of grey pixels. Sets the block's `at` to the first taps' indexes there.
+ */
+SPECIALISED bool is_level(const sampler *s, block *b, i32v left, i32v top, int taps, int channels)
+{
+    (void)channels;
+    if (any((top != top[0]) | (left < left[0]) | (left > left[0] + 16 - taps)))
+        return false;
+    b->level_at = top[0] * (int)s->stride + left[0];
+    store(b->at, (u8v)(left - left[0]));
+    return true;
+}
+#endif
+
+SPECIALISED block_kind kind_of(const sampler *s, i32v left, i32v top, int taps)
+{
+    /* Reads run some bytes over, which matters only in the last rows. A negative difference fails a test. */
     const int last_left = s->width - taps, last_top = s->height - taps;
-    const i32v near_end = (left > last_left - SAMPLER_LEAST_WIDTH) & (top > last_top - 2);
-    if (!any(((left | top) < 0) | (left > last_left) | (top > last_top) | near_end)) {
-        const bool level =
-            is_grey && taps > 1 && !any((top != top[0]) | (left < left[0]) | (left > left[0] + 16 - taps));
-        return level ? BLOCK_LEVEL : BLOCK_INSIDE;
-    }
+    const i32v near_end = (last_left - SAMPLER_LEAST_WIDTH - left) & (last_top - 2 - top);
+    if (!any((left | top | (last_left - left) | (last_top - top) | near_end) >> 31))
+        return BLOCK_INSIDE;
     const i32v touches = (left > -taps) & (left < s->width) & (top > -taps) & (top < s->height);
     return s->border == BORDER_CONSTANT && !any(touches) ? BLOCK_FILLED : BLOCK_ON_BORDER;
 }
@@ -96,8 +127,11 @@ SPECIALISED void locate_blocks(const sampler *source, const float *x, const floa
     for (block *b = blocks; b < blocks + count; b++, x += LANES, y += LANES) {
         const i32v left = b->left = first_taps(x, low, right, taps, s.ties_up, &b->across);
         const i32v top = b->top = first_taps(y, low, bottom, taps, s.ties_up, &b->down);
-        b->kind = kind_of(&s, left, top, taps, channels == 1);
-        if (b->kind > BLOCK_LEVEL)
+        b->kind = kind_of(&s, left, top, taps);
+        if (b->kind == BLOCK_INSIDE && can_be_level(taps, channels, is_yuv) &&
+            is_level(&s, b, left, top, taps, channels))
+            b->kind = BLOCK_LEVEL;
+        if (b->kind != BLOCK_INSIDE)
             continue;
         store(b->at, (u8v)(is_yuv ? top * (int)s.yuv->y_stride + left : top * (int)s.stride + left * channels));
         if (is_yuv) {

@@ -2,7 +2,9 @@
 #ifndef KERNELS_VECTOR_PIXELS_H
 #define KERNELS_VECTOR_PIXELS_H
 
-#if defined(__AVX2__)
+#if defined(__AVX512VBMI__)
+#include "kernels/vector/avx512.h"
+#elif defined(__AVX2__)
 #include "kernels/vector/avx2.h"
 #else
 #include "kernels/vector/neon.h"

@@ -23,31 +23,54 @@ static u8v closing_shuffle(int size)
     return index + ((u8v)(index >= (uint8_t)size) & (uint8_t)(8 - size));
 }
 
+/* Adds up the taps of a vector of windows, from `window` on, in both rows. */
+SPECIALISED void sum_windows(const row_filter *filter, const uint8_t *const rows[2], size_t window, size_t pairs,
+                             i32v sums[2])
+{
+    const int32_t *offsets = filter->windows.offsets + window;
+    const int16_t *weights =
+        filter->windows.weights + (window / WINDOW_GROUP * pairs * WINDOW_GROUP + window % WINDOW_GROUP) * 8;
+    const u8v picks = load(filter->windows.shuffles + window * WINDOW_BYTES);
+    const int pair_bytes = 2 * filter->channels;
+    sums[0] = sums[1] = repeat(filter->bias);
+#ifdef PICKS_ACROSS
+    /* Mostly two vectors of a row hold every tap. Lanes that are not in use have weights of 0. */
+    const int start = MIN(offsets[0], filter->source_width * filter->channels - 2 * VECTOR_BYTES);
+    const i32v within = spread_over_parts(offsets) - start;
+    if (start >= 0 && !any(within | (2 * VECTOR_BYTES - WINDOW_BYTES - (int)(pairs - 1) * pair_bytes - within))) {
+        const u8v bytes[2][2] = {{load(rows[0] + start), load(rows[0] + start + VECTOR_BYTES)},
+                                 {load(rows[1] + start), load(rows[1] + start + VECTOR_BYTES)}};
+        u8v indexes = picks + (u8v)(within | within << 16);
+        for (size_t pair = 0; pair < pairs; pair++, weights += WINDOW_GROUP * 8, indexes += (uint8_t)pair_bytes)
+            UNROLL (r, 2)
+                sums[r] += multiply_pairs((i16v)pick_across(bytes[r][0], bytes[r][1], indexes, 2), (i16v)load(weights));
+        return;
+    }
+#endif
+    for (size_t pair = 0; pair < pairs; pair++, weights += WINDOW_GROUP * 8)
+        UNROLL (r, 2)
+            sums[r] += multiply_pairs((i16v)shuffle(load_at(rows[r] + pair * pair_bytes, offsets, 1), picks),
+                                      (i16v)load(weights));
+}
+
 SPECIALISED void filter_rows(const row_filter *filter, const uint8_t *const rows[2], int16_t *const sums[2],
                              size_t pairs, size_t lanes)
 {
-    const filter_windows windows = filter->windows;
-    const size_t pair_bytes = 2 * filter->channels;
-    const i32v bias = repeat(filter->bias), shift = repeat(filter->shift);
+    const row_filter own = *filter; /* which the stores cannot change */
+    const i32v shift = repeat(own.shift);
     const u8v closing = closing_shuffle(2 * lanes);
     const uint8_t *const row[2] = {rows[0], rows[1]};
     int16_t *const out[2] = {sums[0], sums[1]};
 
-    for (size_t w = 0; w < (size_t)windows.count; w += 2 * PARTS) {
-        const int16_t *weights = windows.weights + (w / WINDOW_GROUP * pairs * WINDOW_GROUP + w % WINDOW_GROUP) * 8;
-        i32v sum[2][2] = {{bias, bias}, {bias, bias}};
-        for (size_t pair = 0; pair < pairs; pair++, weights += WINDOW_GROUP * 8) {
-            UNROLL (half, 2) {
-                const size_t window = w + half * PARTS;
-                const u8v picks = load(windows.shuffles + window * WINDOW_BYTES);
-                UNROLL (r, 2) {
-                    const u8v taps = shuffle(load_at(row[r] + pair * pair_bytes, windows.offsets + window, 1), picks);
-                    sum[r][half] += multiply_pairs((i16v)taps, (i16v)load(weights + half * PARTS * 8));
-                }
-            }
-        }
+    for (size_t w = 0; w < (size_t)own.windows.count; w += 2 * PARTS) {
+        UNROLL (r, 2) /* the next two rows */
+            UNROLL (half, 2)
+                fetch_ahead(row[r] + own.windows.offsets[w + half * PARTS], 2 * ((intptr_t)row[1] - (intptr_t)row[0]));
+        i32v sum[2][2];
+        UNROLL (half, 2)
+            sum_windows(&own, row, w + half * PARTS, pairs, sum[half]);
         UNROLL (r, 2) {
-            const u8v narrowed = in_order((u8v)narrow_to_16(sum[r][0] >> shift, sum[r][1] >> shift));
+            const u8v narrowed = in_order((u8v)narrow_to_16(sum[0][r] >> shift, sum[1][r] >> shift));
             if (lanes == 4)
                 store(out[r] + w * lanes, narrowed);
             else
@@ -65,6 +88,8 @@ static void filter_rows_vector(const row_filter *filter, const uint8_t *const ro
         filter_rows(filter, rows, sums, 1, 4);
     else if (lanes == 4 && pairs == 2)
         filter_rows(filter, rows, sums, 2, 4);
+    else if (lanes == 4 && pairs == 3)
+        filter_rows(filter, rows, sums, 3, 4);
     else if (lanes == 3 && pairs == 1)
         filter_rows(filter, rows, sums, 1, 3);
     else

@@ -20,26 +20,52 @@ SPECIALISED int filter_float_pixels(float_filter f, const float *row, float *out
     return x;
 }
 
-/* One channel, a vector of pixels at a time. Where a part's taps lie within four floats, one load serves them all. */
+/* Where a vector of pixels has its first taps. */
+typedef struct float_taps {
+    bool close; /* one load serves each part, or all of them */
+    u8v picks;
+    int32_t at[LANES];
+} float_taps;
+
+SPECIALISED void find_taps(const int32_t *first, float_taps *taps)
+{
+    const i32v bytes = (i32v)load(first) * (int)sizeof(float);
+    store(taps->at, (u8v)bytes);
+#ifdef PICKS_ACROSS
+    taps->close = first[LANES - 1] - first[0] < LANES;
+    taps->picks = (u8v)((i32v)load(first) - first[0]);
+#else
+    const i32v within = bytes - (i32v)shuffle((u8v)bytes, (u8v)repeat(0x03020100));
+    taps->close = !any(within > 12);
+    taps->picks = shuffle((u8v)within, (u8v)(lane_starts() * 0x01010101)) + (u8v)repeat(0x03020100);
+#endif
+}
+
+SPECIALISED f32v load_taps(const float *row, const int32_t *first, const float_taps *taps)
+{
+    if (!taps->close)
+        return (f32v)gather_words((const uint8_t *)row, taps->at);
+#ifdef PICKS_ACROSS
+    return pick_floats(row + first[0], (i32v)taps->picks);
+#else
+    (void)first;
+    return (f32v)shuffle(load_at((const uint8_t *)row, taps->at, 4), taps->picks);
+#endif
+}
+
+/* One channel, a vector of pixels at a time. */
 SPECIALISED int filter_float_plane(float_filter f, const float *row, float *out, int x, int taps)
 {
     const ptrdiff_t width = f.width;
     for (; x + LANES <= width; x += LANES) {
-        const i32v bytes = (i32v)load(f.first + x) * (int)sizeof(float);
-        const i32v within = bytes - (i32v)shuffle((u8v)bytes, (u8v)repeat(0x03020100));
-        const u8v picks = shuffle((u8v)within, (u8v)(lane_starts() * 0x01010101)) + (u8v)repeat(0x03020100);
-        const bool close = !any(within > 12);
-        int32_t at[LANES];
-        store(at, (u8v)bytes);
+        float_taps found;
+        find_taps(f.first + x, &found);
         f32v sum = {0};
         _Pragma("GCC unroll 2") for (int t = 0; t < taps; t += 2)
         {
             f32v products[2];
-            UNROLL (k, 2) {
-                const uint8_t *base = (const uint8_t *)(row + t + k);
-                const u8v values = close ? shuffle(load_at(base, at, 4), picks) : gather_words(base, at);
-                products[k] = (f32v)values * (f32v)load(f.weights + (t + k) * width + x);
-            }
+            UNROLL (k, 2)
+                products[k] = load_taps(row + t + k, f.first + x, &found) * (f32v)load(f.weights + (t + k) * width + x);
             sum += products[0] + products[1];
         }
         store(out + x, (u8v)sum);

@@ -57,25 +57,51 @@ SPECIALISED void gather(const uint8_t *base, const int32_t *at, int bytes, u8v w
 
 /* Each square of taps starts at base + b->at[pixel]. */
 SPECIALISED u8v blend_squares(const sampler *s, const block *b, const uint8_t *base, size_t stride, int taps,
-                              int channels, bool level)
+                              int channels)
 {
     if (taps == 1)
         return gather_words(base, b->at);
-    const i32v starts = level ? b->left - b->left[0] : lane_starts();
     f32v across[4], rows[4][4];
     tap_weights(b->across, s->cubic_a, taps, across);
     UNROLL (j, taps) {
         u8v words[4];
-        if (level)
-            words[0] = load_each(base + j * stride + b->at[0]);
-        else
-            gather(base + j * stride, b->at, taps * channels, words);
+        gather(base + j * stride, b->at, taps * channels, words);
         UNROLL (c, channels) {
             f32v row[4];
             UNROLL (k, taps) {
                 const int byte = k * channels + c;
-                row[k] = to_float(pick_one(words[byte / 4], starts + byte % 4));
+                row[k] = to_float(pick_one(words[byte / 4], lane_starts() + byte % 4));
             }
+            rows[c][j] = interpolate(row, across, taps);
+        }
+    }
+    return blend_down(s, b, rows, taps, channels);
+}
+
+SPECIALISED i32v pick_level(const uint8_t *row, size_t stride, i32v indexes)
+{
+#ifdef PICKS_ACROSS
+    return (i32v)pick_across(load(row), load(row + stride), (u8v)indexes, 4);
+#else
+    (void)stride;
+    return pick_one(load_each(row), indexes);
+#endif
+}
+
+SPECIALISED u8v blend_level(const sampler *s, const block *b, int taps, int channels)
+{
+    /* A page is larger than the cache, and the rows below come next. */
+    UNROLL (j, 2)
+        fetch_ahead(s->pixels + b->level_at, (taps + 2 + j) * s->stride);
+    const i32v starts = (i32v)load(b->at);
+    f32v across[4], rows[4][4];
+    tap_weights(b->across, s->cubic_a, taps, across);
+    UNROLL (j, taps) {
+        UNROLL (c, channels) {
+            f32v row[4];
+            UNROLL (k, taps)
+                row[k] =
+                    to_float(pick_level(s->pixels + b->level_at + j * s->stride, s->stride, starts + k * channels + c));
             rows[c][j] = interpolate(row, across, taps);
         }
     }
@@ -186,8 +212,8 @@ SPECIALISED void sample_blocks(const sampler *source, const float *x, const floa
         if (is_yuv && b->kind == BLOCK_INSIDE) {
             pixels = frame.planes.chroma_step == 2 ? blend_frame(&s, &frame, b, taps, true)
                                                    : blend_frame(&s, &frame, b, taps, false);
-        } else if (channels == 1 && b->kind == BLOCK_LEVEL) {
-            pixels = blend_squares(&s, b, s.pixels, s.stride, taps, channels, true);
+        } else if (can_be_level(taps, channels, is_yuv) && b->kind == BLOCK_LEVEL) {
+            pixels = blend_level(&s, b, taps, channels);
         } else if (b->kind == BLOCK_FILLED) {
             pixels = load_word(source->fill);
         } else {
@@ -196,7 +222,7 @@ SPECIALISED void sample_blocks(const sampler *source, const float *x, const floa
             if (copied)
                 copy_squares(source, b, copies);
             pixels = blend_squares(&s, b, copied ? copies[0][0] : s.pixels, copied ? sizeof copies[0][0] : s.stride,
-                                   taps, channels, false);
+                                   taps, channels);
         }
         store_pixels(out, pixels, channels);
     }
