@@ -10,6 +10,7 @@
 #endif
 
 #include "core/memory.h"
+#include "models/onnx_dense.h"
 #include "models/onnx_files.h"
 #include "models/onnx_slim.h"
 #include "models/ort.h"
@@ -22,48 +23,6 @@ static const struct {
     [MODEL_RECOGNIZER] = {"recogniser", "[lines, frames, classes]", "--recognizer"},
     [MODEL_DETECTOR] = {"detector", "[pages, 1, height, width]", "--model"},
 };
-
-tensor_form form_of_tensor(const ocrprep_tensor *tensor)
-{
-    tensor_form form = {tensor->type, tensor->rank};
-    memcpy(form.shape, tensor->shape, sizeof form.shape);
-    return form;
-}
-
-const char *form_text(const tensor_form *form, char text[FORM_TEXT_SIZE])
-{
-    const char *type = ocrprep_type_name(form->type);
-    int at = snprintf(text, FORM_TEXT_SIZE, "%s [", type ? type : "another type");
-    for (int i = 0; i < form->rank; i++) {
-        at += snprintf(text + at, FORM_TEXT_SIZE - at, "%s", i > 0 ? ", " : "");
-        at += form->shape[i] < 0 ? snprintf(text + at, FORM_TEXT_SIZE - at, "?")
-                                 : snprintf(text + at, FORM_TEXT_SIZE - at, "%" PRId64, form->shape[i]);
-    }
-    snprintf(text + at, FORM_TEXT_SIZE - at, "]");
-    return text;
-}
-
-bool form_admits(const tensor_form *form, const ocrprep_tensor *tensor)
-{
-    bool fits = form->type == tensor->type && form->rank == tensor->rank;
-    for (int i = 0; fits && i < form->rank; i++)
-        fits = form->shape[i] < 0 || form->shape[i] == tensor->shape[i];
-    return fits;
-}
-
-static ocrprep_status read_form(const OrtTensorTypeAndShapeInfo *info, tensor_form *form, ocrprep_error *error)
-{
-    unsigned type;
-    size_t rank;
-    if (!info)
-        return FAIL(error, OCRPREP_UNSUPPORTED, "its input or output is not a tensor");
-    TRY(ort_check(ort.GetTensorElementType(info, &type), error));
-    TRY(ort_check(ort.GetDimensionsCount(info, &rank), error));
-    if (rank > OCRPREP_MAX_RANK)
-        return FAIL(error, OCRPREP_UNSUPPORTED, "a tensor has %zu axes; the limit is %d", rank, OCRPREP_MAX_RANK);
-    *form = (tensor_form){(ocrprep_type)type, (int)rank};
-    return ort_check(ort.GetDimensions(info, form->shape, rank), error);
-}
 
 /* Puts a copy of a string of the runtime's, which may be NULL, in its place. */
 static ocrprep_status adopt_string(char **text, ocrprep_error *error)
@@ -85,7 +44,7 @@ static ocrprep_status describe(OrtSession *session, bool input, char **name, ten
     const OrtTensorTypeAndShapeInfo *info;
     ocrprep_status status = ort_check(ort.CastTypeInfoToTensorInfo(type, &info), error);
     if (status == OCRPREP_OK)
-        status = read_form(info, form, error);
+        status = ort_read_form(info, form, error);
     ort.ReleaseTypeInfo(type);
     return status;
 }
@@ -144,17 +103,33 @@ static ocrprep_status set_options(OrtSessionOptions *options, const models_setti
     return ort_add_provider(options, settings->provider, &settings->provider_options, error);
 }
 
-static ocrprep_status load(onnx_model *model, const OrtSessionOptions *options, ocrprep_error *error)
+/* Writes a form of the model that a CPU runs faster and in less memory. It stays empty if there is none. */
+static ocrprep_status rewrite(onnx_model *model, const models_settings *settings, buffer *file, ocrprep_error *error)
 {
-    buffer slim = {0};
-    if (model->kind == MODEL_DETECTOR && model->on_cpu)
-        TRY(onnx_slim(model->path, &slim, error));
-    fenv_t before = flush_denormals();
+    bool may_round = settings->arithmetic == ARITHMETIC_AUTO && model->kind != MODEL_CLASSIFIER;
+    const dense_kernels *kernels = may_round ? dense_kernels_for(cpu_level_in_use()) : NULL;
+    onnx_graph graph = {0};
+    ocrprep_status status = OCRPREP_OK;
+    if (model->on_cpu && (kernels || model->kind == MODEL_DETECTOR) && onnx_read(&graph, model->path)) {
+        if (model->kind == MODEL_DETECTOR)
+            onnx_slim(&graph);
+        if (kernels)
+            onnx_dense_convolutions(&graph, kernels, &model->dense.blocks);
+        if (kernels && model->kind == MODEL_RECOGNIZER)
+            model->picked_from = onnx_dense_ending(&graph, kernels, &model->dense.blocks);
+        status = onnx_write(&graph, file, error);
+    }
+    onnx_clear(&graph);
+    return status;
+}
+
+static ocrprep_status load(onnx_model *model, const buffer *file, OrtSessionOptions *options, ocrprep_error *error)
+{
+    if (model->dense.blocks.count > 0)
+        TRY(dense_operator_offer(&model->dense, options, error));
     OrtStatus *result =
-        slim.size > 0 ? ort.CreateSessionFromArray(ort.environment, slim.data, slim.size, options, &model->session)
-                      : ort.CreateSession(ort.environment, model->path, options, &model->session);
-    fesetenv(&before);
-    buffer_free(&slim);
+        file->size > 0 ? ort.CreateSessionFromArray(ort.environment, file->data, file->size, options, &model->session)
+                       : ort.CreateSession(ort.environment, model->path, options, &model->session);
     ocrprep_status status = ort_check(result, error);
     if (status != OCRPREP_OK)
         error_prefix(error, "%s is not an ONNX model that ONNX Runtime %s can load", model->path, ort.version);
@@ -166,9 +141,15 @@ static ocrprep_status start_session(onnx_model *model, const models_settings *se
 {
     OrtSessionOptions *options;
     TRY(ort_check(ort.CreateSessionOptions(&options), error));
+    fenv_t before = flush_denormals();
+    buffer file = {0};
     ocrprep_status status = set_options(options, settings, threads, error);
     if (status == OCRPREP_OK)
-        status = load(model, options, error);
+        status = rewrite(model, settings, &file, error);
+    if (status == OCRPREP_OK)
+        status = load(model, &file, options, error);
+    fesetenv(&before);
+    buffer_free(&file);
     ort.ReleaseSessionOptions(options);
     return status;
 }
@@ -208,7 +189,8 @@ void onnx_model_free(onnx_model *model)
         return;
     if (model->session)
         ort.ReleaseSession(model->session);
-    tensor_memory_trim();
+    dense_operator_clear(&model->dense);
+    tensor_memory_trim(SIZE_MAX);
     ocrprep_pipeline_free(model->config);
     free(model->input_name);
     free(model->output_name);
@@ -229,11 +211,7 @@ ocrprep_status onnx_model_metadata(const onnx_model *model, const char *key, cha
 
 static ocrprep_status read_output(const onnx_model *model, int64_t rows, model_output *output, ocrprep_error *error)
 {
-    OrtTensorTypeAndShapeInfo *info;
-    TRY(ort_check(ort.GetTensorTypeAndShape(output->owner, &info), error));
-    ocrprep_status status = read_form(info, &output->form, error);
-    ort.ReleaseTensorTypeAndShapeInfo(info);
-    TRY(status);
+    TRY(ort_value_form(output->owner, &output->form, error));
     TRY(check_output(model->kind, &output->form, error));
     bool fits = output->form.shape[0] == rows;
     for (int i = 1; i < output->form.rank; i++)

@@ -2,22 +2,9 @@
 #ifndef MODELS_ONNX_MODEL_H
 #define MODELS_ONNX_MODEL_H
 
-#include "core/image.h"
+#include "models/ort_dense.h"
 #include "ocrprep/pipeline.h"
 #include "settings/models.h"
-
-/* A tensor's type and shape. A side that the model leaves open is -1; the rank is 0 if it does not say. */
-typedef struct tensor_form {
-    ocrprep_type type;
-    int rank;
-    int64_t shape[OCRPREP_MAX_RANK];
-} tensor_form;
-
-#define FORM_TEXT_SIZE 200
-tensor_form form_of_tensor(const ocrprep_tensor *tensor);
-/* Such as "float32 [?, 3, 48, ?]". Returns `text`. */
-const char *form_text(const tensor_form *form, char text[FORM_TEXT_SIZE]);
-bool form_admits(const tensor_form *form, const ocrprep_tensor *tensor);
 
 /* Each is the rank of its output. */
 typedef enum model_kind { MODEL_CLASSIFIER = 2, MODEL_RECOGNIZER = 3, MODEL_DETECTOR = 4 } model_kind;
@@ -29,7 +16,9 @@ typedef struct onnx_model {
     ocrprep_pipeline *config; /* its inference.yml, or NULL */
     uint64_t fingerprint;     /* of its files */
     bool on_cpu;
-    struct OrtSession *session;
+    size_t picked_from; /* if not 0: it gives the best of so many classes, as dense_block.h says, and not all of them */
+    dense_operator dense;
+    OrtSession *session;
     char *input_name, *output_name;
 } onnx_model;
 
@@ -44,7 +33,7 @@ ocrprep_status onnx_model_metadata(const onnx_model *model, const char *key, cha
 typedef struct model_output {
     tensor_form form; /* float32, of the rank that the model's kind has, with as many rows as the input */
     const float *values;
-    struct OrtValue *owner;
+    OrtValue *owner;
 } model_output;
 
 ocrprep_status onnx_model_run(const onnx_model *model, const ocrprep_tensor *input, model_output *output,

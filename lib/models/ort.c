@@ -95,10 +95,12 @@ static ocrprep_status bind_functions(void *library, ocrprep_error *error)
     return OCRPREP_OK;
 }
 
+/* The runtime would write through a NULL block. It expects a C++ exception, which only its own allocator can throw. */
 static void *take_memory(OrtAllocator *self, size_t size)
 {
     (void)self;
-    return tensor_memory_take(size);
+    void *block = tensor_memory_take(size);
+    return block ? block : ((ort_allocator *)ort.strings)->Alloc(ort.strings, SIZE_MAX / 2);
 }
 
 static void give_memory(OrtAllocator *self, void *block)
@@ -113,16 +115,9 @@ static const OrtMemoryInfo *describe_memory(const OrtAllocator *self)
     return ort.cpu_memory;
 }
 
-/* As of the version that it names. */
-static struct OrtAllocator {
-    uint32_t version;
-    void *(*take)(OrtAllocator *self, size_t size);
-    void (*give)(OrtAllocator *self, void *block);
-    const OrtMemoryInfo *(*describe)(const OrtAllocator *self);
-} allocator = {ORT_OLDEST_API, take_memory, give_memory, describe_memory};
-
 static ocrprep_status start(ocrprep_error *error)
 {
+    static ort_allocator allocator = {ORT_OLDEST_API, take_memory, give_memory, describe_memory};
     /* Microsoft's builds report to Microsoft as they start, before the call below can stop them. */
     if (setenv("ORT_DISABLE_TELEMETRY", "1", 0) != 0)
         return FAIL_MEMORY(error);
@@ -132,8 +127,10 @@ static ocrprep_status start(ocrprep_error *error)
     TRY(ort_check(ort.CreateEnv(ORT_LOG_FATAL_ONLY, "ocrprep", &ort.environment), error));
     TRY(ort_check(ort.DisableTelemetryEvents(ort.environment), error));
     TRY(ort_check(ort.CreateCpuMemoryInfo(ORT_PLAIN_ALLOCATOR, ORT_PLAIN_MEMORY, &ort.cpu_memory), error));
-    TRY(ort_check(ort.RegisterAllocator(ort.environment, &allocator), error));
-    return ort_check(ort.GetAllocatorWithDefaultOptions(&ort.strings), error);
+    TRY(ort_check(ort.GetAllocatorWithDefaultOptions(&ort.strings), error));
+    /* A process has one environment. This fails if a program that embeds us gave it an allocator, which will do. */
+    ort_check(ort.RegisterAllocator(ort.environment, (OrtAllocator *)&allocator), NULL);
+    return OCRPREP_OK;
 }
 
 ocrprep_status ort_open(ocrprep_error *error)
@@ -151,9 +148,35 @@ ocrprep_status ort_check(OrtStatus *result, ocrprep_error *error)
 {
     if (!result)
         return OCRPREP_OK;
+    bool lacks_memory = strstr(ort.GetErrorMessage(result), "bad_alloc") != NULL; /* no error code says so */
     error_set(error, OCRPREP_BAD_DATA, "%s", ort.GetErrorMessage(result));
     ort.ReleaseStatus(result);
+    if (lacks_memory)
+        return FAIL_MEMORY(error);
     for (char *at = error ? error->message : NULL; at && (at = strchr(at, '\n'));)
         *at = at[1] ? ' ' : '\0';
     return OCRPREP_BAD_DATA;
+}
+
+ocrprep_status ort_read_form(const OrtTensorTypeAndShapeInfo *info, tensor_form *form, ocrprep_error *error)
+{
+    unsigned type;
+    size_t rank;
+    if (!info)
+        return FAIL(error, OCRPREP_UNSUPPORTED, "its input or output is not a tensor");
+    TRY(ort_check(ort.GetTensorElementType(info, &type), error));
+    TRY(ort_check(ort.GetDimensionsCount(info, &rank), error));
+    if (rank > OCRPREP_MAX_RANK)
+        return FAIL(error, OCRPREP_UNSUPPORTED, "a tensor has %zu axes; the limit is %d", rank, OCRPREP_MAX_RANK);
+    *form = (tensor_form){(ocrprep_type)type, (int)rank};
+    return ort_check(ort.GetDimensions(info, form->shape, rank), error);
+}
+
+ocrprep_status ort_value_form(const OrtValue *value, tensor_form *form, ocrprep_error *error)
+{
+    OrtTensorTypeAndShapeInfo *info;
+    TRY(ort_check(ort.GetTensorTypeAndShape(value, &info), error));
+    ocrprep_status status = ort_read_form(info, form, error);
+    ort.ReleaseTensorTypeAndShapeInfo(info);
+    return status;
 }

@@ -3,10 +3,11 @@
 #ifndef MODELS_ORT_FUNCTIONS_H
 #define MODELS_ORT_FUNCTIONS_H
 
-#define ORT_OLDEST_API 14 /* ONNX Runtime 1.14 has them all */
+#define ORT_OLDEST_API 17 /* ONNX Runtime 1.17 has them all */
 
 /* clang-format off */
 #define ORT_FUNCTIONS(X) \
+    X(0, OrtStatus *, CreateStatus, unsigned, const char *) \
     X(2, const char *, GetErrorMessage, const OrtStatus *) \
     X(3, OrtStatus *, CreateEnv, unsigned, const char *, OrtEnv **) \
     X(6, OrtStatus *, DisableTelemetryEvents, const OrtEnv *) \
@@ -18,6 +19,9 @@
     X(10, OrtStatus *, CreateSessionOptions, OrtSessionOptions **) \
     X(17, OrtStatus *, DisableMemPattern, OrtSessionOptions *) \
     X(24, OrtStatus *, SetIntraOpNumThreads, OrtSessionOptions *, int) \
+    X(26, OrtStatus *, CreateCustomOpDomain, const char *, OrtCustomOpDomain **) \
+    X(27, OrtStatus *, CustomOpDomain_Add, OrtCustomOpDomain *, const OrtCustomOp *) \
+    X(28, OrtStatus *, AddCustomOpDomain, OrtSessionOptions *, OrtCustomOpDomain *) \
     X(30, OrtStatus *, SessionGetInputCount, const OrtSession *, size_t *) \
     X(33, OrtStatus *, SessionGetInputTypeInfo, const OrtSession *, size_t, OrtTypeInfo **) \
     X(34, OrtStatus *, SessionGetOutputTypeInfo, const OrtSession *, size_t, OrtTypeInfo **) \
@@ -34,12 +38,16 @@
     X(69, OrtStatus *, CreateCpuMemoryInfo, int, int, OrtMemoryInfo **) \
     X(76, OrtStatus *, AllocatorFree, OrtAllocator *, void *) \
     X(78, OrtStatus *, GetAllocatorWithDefaultOptions, OrtAllocator **) \
+    X(86, OrtStatus *, KernelInfoGetAttribute_int64, const OrtKernelInfo *, const char *, int64_t *) \
+    X(90, OrtStatus *, KernelContext_GetInput, const OrtKernelContext *, size_t, const OrtValue **) \
+    X(91, OrtStatus *, KernelContext_GetOutput, OrtKernelContext *, size_t, const int64_t *, size_t, OrtValue **) \
     X(93, void, ReleaseStatus, OrtStatus *) \
     X(95, void, ReleaseSession, OrtSession *) \
     X(96, void, ReleaseValue, OrtValue *) \
     X(98, void, ReleaseTypeInfo, OrtTypeInfo *) \
     X(99, void, ReleaseTensorTypeAndShapeInfo, OrtTensorTypeAndShapeInfo *) \
     X(100, void, ReleaseSessionOptions, OrtSessionOptions *) \
+    X(101, void, ReleaseCustomOpDomain, OrtCustomOpDomain *) \
     X(111, OrtStatus *, SessionGetModelMetadata, const OrtSession *, OrtModelMetadata **) \
     X(116, OrtStatus *, ModelMetadataLookupCustomMetadataMap, const OrtModelMetadata *, OrtAllocator *, const char *, \
       char **) \
@@ -61,12 +69,45 @@
       const char *const *, size_t) \
     X(208, void, ReleaseCUDAProviderOptions, OrtCUDAProviderOptionsV2 *) \
     X(216, OrtStatus *, SessionOptionsAppendExecutionProvider, OrtSessionOptions *, const char *, const char *const *, \
-      const char *const *, size_t)
+      const char *const *, size_t) \
+    X(274, OrtStatus *, KernelContext_ParallelFor, const OrtKernelContext *, void (*)(void *, size_t), size_t, size_t, \
+      void *)
+
+/* What it calls of ours: all the members, after `version`, of OrtAllocator and of OrtCustomOp. */
+#define ORT_ALLOCATOR_FUNCTIONS(X) \
+    X(1, void *, Alloc, OrtAllocator *, size_t) \
+    X(2, void, Free, OrtAllocator *, void *) \
+    X(3, const OrtMemoryInfo *, Info, const OrtAllocator *)
+
+#define ORT_OPERATOR_FUNCTIONS(X) \
+    X(1, void *, CreateKernel, const OrtCustomOp *, const OrtApi *, const OrtKernelInfo *) \
+    X(2, const char *, GetName, const OrtCustomOp *) \
+    X(3, const char *, GetExecutionProviderType, const OrtCustomOp *) \
+    X(4, unsigned, GetInputType, const OrtCustomOp *, size_t) \
+    X(5, size_t, GetInputTypeCount, const OrtCustomOp *) \
+    X(6, unsigned, GetOutputType, const OrtCustomOp *, size_t) \
+    X(7, size_t, GetOutputTypeCount, const OrtCustomOp *) \
+    X(8, void, KernelCompute, void *, OrtKernelContext *) \
+    X(9, void, KernelDestroy, void *) \
+    X(10, unsigned, GetInputCharacteristic, const OrtCustomOp *, size_t) \
+    X(11, unsigned, GetOutputCharacteristic, const OrtCustomOp *, size_t) \
+    X(12, int, GetInputMemoryType, const OrtCustomOp *, size_t) \
+    X(13, int, GetVariadicInputMinArity, const OrtCustomOp *) \
+    X(14, int, GetVariadicInputHomogeneity, const OrtCustomOp *) \
+    X(15, int, GetVariadicOutputMinArity, const OrtCustomOp *) \
+    X(16, int, GetVariadicOutputHomogeneity, const OrtCustomOp *) \
+    X(17, OrtStatus *, CreateKernelV2, const OrtCustomOp *, const OrtApi *, const OrtKernelInfo *, void **) \
+    X(18, OrtStatus *, KernelComputeV2, void *, OrtKernelContext *) \
+    X(19, OrtStatus *, InferOutputShapeFn, const OrtCustomOp *, OrtShapeInferContext *) \
+    X(20, int, GetStartVersion, const OrtCustomOp *) \
+    X(21, int, GetEndVersion, const OrtCustomOp *)
 /* clang-format on */
 
 /* The values of its enums that we pass. */
+#define ORT_FAILURE 1
 #define ORT_LOG_FATAL_ONLY 4
 #define ORT_PLAIN_ALLOCATOR 0
 #define ORT_PLAIN_MEMORY 0
+#define ORT_REQUIRED 0
 
 #endif

@@ -95,10 +95,10 @@ void tensor_memory_give(void *block)
         munmap(start, count * HUGE_PAGE);
 }
 
-void tensor_memory_trim(void)
+void tensor_memory_trim(size_t size)
 {
     pthread_mutex_lock(&lock);
-    while (spare.count > 0)
+    for (size_t done = 0; done < size && spare.count > 0; done += HUGE_PAGE)
         munmap(spare.items[--spare.count], HUGE_PAGE);
     pthread_mutex_unlock(&lock);
 }

@@ -12,7 +12,7 @@
 void *tensor_memory_take(size_t size);
 /* Accepts NULL. */
 void tensor_memory_give(void *block);
-/* Returns what is not in use to the system. */
-void tensor_memory_trim(void);
+/* Returns what is not in use to the system, until `size` bytes have gone. */
+void tensor_memory_trim(size_t size);
 
 #endif

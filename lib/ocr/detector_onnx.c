@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "core/memory.h"
+#include "models/tensor_memory.h"
 #include "ocr/detector.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/prehandle.h"
@@ -102,6 +103,7 @@ static ocrprep_status read_map(const model_output *output, score_plane *plane, o
     const int64_t *sides = output->form.shape + (output->form.shape[1] == 1 ? 2 : 1);
     *plane = (score_plane){(int)sides[1], (int)sides[0]};
     size_t count = (size_t)plane->width * plane->height;
+    tensor_memory_trim(2 * count * sizeof(float)); /* or this map and what is made of it come on top of the peak */
     plane->probabilities = alloc_array(count, sizeof(float));
     if (!plane->probabilities)
         return FAIL_MEMORY(error);

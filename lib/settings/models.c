@@ -8,6 +8,7 @@
 
 static const char *const families[] = {"auto", "ppocr", "doctr", NULL};
 static const char *const roles[] = {"auto", "angle", "language", NULL};
+static const char *const arithmetics[] = {"auto", "float", NULL};
 
 static ocrprep_status check_pair(const char *value, ocrprep_error *error)
 {
@@ -55,6 +56,10 @@ static const setting rows[] = {
      AT(language_threshold),
      0,
      1},
+    {{"arithmetic", "KIND", "auto",
+      "auto runs a model's widest layers in 16-bit integers, on processors where that is faster", arithmetics},
+     SETTING_CHOICE,
+     AT(arithmetic)},
     {{"provider", "NAME", "cpu", "where ONNX Runtime runs the models: cpu, cuda, tensorrt, openvino, ..."},
      SETTING_TEXT,
      AT(provider),

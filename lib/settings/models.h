@@ -6,6 +6,7 @@
 
 typedef enum classifier_role { CLASSIFY_AUTO, CLASSIFY_ANGLE, CLASSIFY_LANGUAGE } classifier_role;
 typedef enum recognizer_family { FAMILY_AUTO, FAMILY_PPOCR, FAMILY_DOCTR } recognizer_family;
+typedef enum model_arithmetic { ARITHMETIC_AUTO, ARITHMETIC_FLOAT } model_arithmetic;
 
 typedef struct models_settings {
     const char *model;
@@ -16,6 +17,7 @@ typedef struct models_settings {
     const char *classifier;
     classifier_role classify;
     double angle_threshold, language_threshold;
+    model_arithmetic arithmetic;
     const char *provider;
     text_list provider_options;
 } models_settings;

@@ -1,7 +1,7 @@
 """Detection and recognition against RapidOCR, with the same model files: a batch, a cold start, and peak memory.
 
 Each side is a whole process with its default threads. A batch takes every 12th of the chosen pages, since RapidOCR
-needs seconds for each. Start-up counts on both sides.
+needs seconds for each. Start-up counts on both sides. A third side shows what our integer layers save.
 """
 
 import os
@@ -24,15 +24,17 @@ for path in sys.argv[1:]:
 
 
 def race(title, pages, rounds):
+    detect = [support.PROGRAM, "detect", *peer_models.AS_RAPIDOCR, *pages]
     commands = {
-        OURS: [support.PROGRAM, "detect", *peer_models.AS_RAPIDOCR, *pages],
+        OURS: detect,
         "RapidOCR": [sys.executable, "-c", RAPIDOCR, *pages],
+        "--arithmetic float": [*detect, "--arithmetic", "float"],
     }
     sides = {name: lambda command=command: run_program(command)[0] for name, command in commands.items()}
-    ours, theirs = compare(title, sides, rounds).values()
+    ours, theirs, _ = compare(title, sides, rounds).values()
     memory = max(usage.megabytes for usage in ours) / max(usage.megabytes for usage in theirs)
     cpu = statistics.median(b.cpu_seconds / a.cpu_seconds for a, b in zip(ours, theirs, strict=True))
-    print(f"    {memory:.2f} of its memory; {cpu:.2f} times in CPU time", flush=True)
+    print(f"    {memory:.2f} of RapidOCR's memory; {cpu:.2f} times in CPU time", flush=True)
 
 
 def run(options):

@@ -118,6 +118,12 @@ class Detectors(ModelTest):
         self.assert_grown(self.box("det", "--pipeline", "paddleocr"), 0.5)
         self.assert_grown(self.box("det/inference.onnx", "--expand", 1.2), 1.2)
 
+    @unittest.skipIf(os.environ.get("OCRPREP_SANITIZE"), "a sanitizer ends the program at an impossible size")
+    def test_a_model_that_runs_out_of_memory_fails_its_page(self):
+        Page(64, 64).save(self.dir / "page.png")
+        result = self.ocrprep("detect", "page.png", "--model", tiny.glutton(self.dir / "d.onnx"), status=1)
+        self.assertIn("out of memory", result.stderr)
+
 
 class Recognizers(ModelTest):
     def test_texts_and_scores_reach_the_layouts(self):

@@ -58,6 +58,12 @@ def detector(path, sides=("h", "w"), logits=False, shrink=1):
     return save(path, nodes, [weights("k", [1, 3, 1, 1], [-2] * 3)], ["n", 3, *sides], ["n", 1, "rows", "columns"])
 
 
+def glutton(path):
+    """A detector whose map is larger than any address space."""
+    nodes = [node("Conv", ["x", "k"], "y", pads=[1 << 25] * 4)]
+    return save(path, nodes, [weights("k", [1, 3, 1, 1], [1] * 3)], ["n", 3, "h", "w"], ["n", 1, "rows", "columns"])
+
+
 def recognizer(path, characters="r\ng\nb", *, rows="n", width="w", doctr=False):
     """Reads bars of red, green and blue as its dictionary's three entries. It never reads a space."""
     height = 32 if doctr else 48

@@ -25,7 +25,7 @@ static void blocks_in_use_never_overlap(void **state)
     }
     for (size_t place = 0; place < 5; place++)
         tensor_memory_give(held[place].bytes);
-    tensor_memory_trim();
+    tensor_memory_trim(SIZE_MAX);
 }
 
 static void a_large_block_is_made_of_freed_smaller_ones(void **state)
@@ -42,7 +42,7 @@ static void a_large_block_is_made_of_freed_smaller_ones(void **state)
         assert_int_equal(large[2 * MEGABYTE * page], 7); /* a fresh page would hold 0 */
     tensor_memory_give(large);
     tensor_memory_give(between);
-    tensor_memory_trim();
+    tensor_memory_trim(SIZE_MAX);
     assert_null(tensor_memory_take(SIZE_MAX));
 }
 

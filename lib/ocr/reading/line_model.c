@@ -110,10 +110,15 @@ static frame best_of(const float *values, size_t count, bool logits)
     return (frame){(int)best, logits ? (float)(1 / sum) : fminf(values[best], 1)};
 }
 
+static size_t classes_of(const onnx_model *model, const model_output *output)
+{
+    return model->picked_from > 0 ? model->picked_from : (size_t)output->form.shape[output->form.rank - 1];
+}
+
 static ocrprep_status read_row(const line_model *self, const model_output *output, size_t row, line_job *job,
                                ocrprep_error *error)
 {
-    size_t classes = (size_t)output->form.shape[output->form.rank - 1];
+    size_t classes = classes_of(self->model, output);
     if (self->class_count > 0 && classes != self->class_count)
         return FAIL(error, OCRPREP_BAD_DATA,
                     "%s gave %zu classes for one line and %zu for another; classes must be "
@@ -123,10 +128,13 @@ static ocrprep_status read_row(const line_model *self, const model_output *outpu
     job->frames = alloc_array(job->frame_count, sizeof *job->frames);
     if (!job->frames)
         return FAIL_MEMORY(error);
-    const float *values = output->values + row * job->frame_count * classes;
-    bool logits = !are_probabilities(values, classes);
-    for (size_t i = 0; i < job->frame_count; i++) {
-        job->frames[i] = best_of(values + i * classes, classes, logits);
+    bool is_picked = self->model->picked_from > 0;
+    size_t step = is_picked ? PICKED_VALUES : classes;
+    const float *values = output->values + row * job->frame_count * step;
+    bool logits = !is_picked && !are_probabilities(values, classes);
+    for (size_t i = 0; i < job->frame_count; i++, values += step) {
+        job->frames[i] = is_picked ? (frame){(int)values[PICKED_CLASS], values[PICKED_PROBABILITY]}
+                                   : best_of(values, classes, logits);
         if (isnan(job->frames[i].probability))
             return FAIL(error, OCRPREP_BAD_DATA, "%s gave NaN", self->model->path);
     }
@@ -155,7 +163,7 @@ ocrprep_status line_model_probe(line_model *self, int width, ocrprep_error *erro
     model_output output = {0};
     ocrprep_status status = run_chain(self, &job, 1, &output, error);
     if (status == OCRPREP_OK)
-        self->class_count = (size_t)output.form.shape[output.form.rank - 1];
+        self->class_count = classes_of(self->model, &output);
     model_output_clear(&output);
     free(job.frames);
     return status;
