@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "core/memory.h"
 
@@ -79,6 +80,18 @@ bool text_to_integer(const char *text, int64_t *value)
     errno = 0;
     *value = strtoll(text, &end, 10);
     return end != text && *end == '\0' && errno == 0;
+}
+
+bool text_to_switch(const char *text, bool *value)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strcasecmp(text, words[i]) == 0) {
+            *value = i % 2;
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Levenshtein's distance, letter case aside. `b` has at most LONGEST_NAME bytes. */

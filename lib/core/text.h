@@ -21,6 +21,8 @@ void text_print(char *text, size_t size, const char *format, va_list arguments);
 /* True if the whole text is one finite number. */
 bool text_to_real(const char *text, double *value);
 bool text_to_integer(const char *text, int64_t *value);
+/* Takes true, yes, on and 1, and their opposites, in any case. */
+bool text_to_switch(const char *text, bool *value);
 
 /* To suggest a name for a misspelt one: start with {.typed = ...} and offer each right name. */
 typedef struct suggestion {

@@ -10,6 +10,22 @@ double point_distance(ocrprep_point a, ocrprep_point b)
     return sqrt(dx * dx + dy * dy);
 }
 
+ocrprep_point direction_between(ocrprep_point from, ocrprep_point to)
+{
+    double length = point_distance(from, to);
+    return length > 0 ? (ocrprep_point){(to.x - from.x) / length, (to.y - from.y) / length} : (ocrprep_point){1, 0};
+}
+
+bool bounds_meet(bounds a, bounds b)
+{
+    return a.left <= b.right && b.left <= a.right && a.top <= b.bottom && b.top <= a.bottom;
+}
+
+bounds bounds_union(bounds a, bounds b)
+{
+    return (bounds){MIN(a.left, b.left), MIN(a.top, b.top), MAX(a.right, b.right), MAX(a.bottom, b.bottom)};
+}
+
 bounds polygon_bounds(const ocrprep_point *points, size_t count)
 {
     if (count == 0)
@@ -22,11 +38,6 @@ bounds polygon_bounds(const ocrprep_point *points, size_t count)
         box.bottom = MAX(box.bottom, points[i].y);
     }
     return box;
-}
-
-bounds bounds_join(bounds a, bounds b)
-{
-    return (bounds){MIN(a.left, b.left), MIN(a.top, b.top), MAX(a.right, b.right), MAX(a.bottom, b.bottom)};
 }
 
 double polygon_signed_area(const ocrprep_point *points, size_t count)

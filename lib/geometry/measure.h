@@ -1,4 +1,4 @@
-/* Measuring closed polygons. The first point is not repeated at the end; y runs down. */
+/* Measuring points, bounds and closed polygons. A polygon's first point is not repeated at its end; y runs down. */
 #ifndef GEOMETRY_MEASURE_H
 #define GEOMETRY_MEASURE_H
 
@@ -19,11 +19,20 @@ static inline bool point_equal(ocrprep_point a, ocrprep_point b)
     return a.x == b.x && a.y == b.y;
 }
 
+static inline ocrprep_point point_between(ocrprep_point from, ocrprep_point to, float share)
+{
+    return (ocrprep_point){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
+}
+
 double point_distance(ocrprep_point a, ocrprep_point b);
+/* Of length 1; to the right if the points are the same. */
+ocrprep_point direction_between(ocrprep_point from, ocrprep_point to);
+
+bool bounds_meet(bounds a, bounds b);
+bounds bounds_union(bounds a, bounds b);
 
 /* All zero for no points. */
 bounds polygon_bounds(const ocrprep_point *points, size_t count);
-bounds bounds_join(bounds a, bounds b);
 /* Positive if the points run clockwise on screen. */
 double polygon_signed_area(const ocrprep_point *points, size_t count);
 double polygon_area(const ocrprep_point *points, size_t count);

@@ -80,13 +80,3 @@ float box_overlap(const oriented_box *a, const oriented_box *b)
     box_corners(b, b_corners);
     return (float)polygon_overlap(a_corners, 4, b_corners, 4);
 }
-
-bool bounds_meet(bounds a, bounds b)
-{
-    return a.left <= b.right && b.left <= a.right && a.top <= b.bottom && b.top <= a.bottom;
-}
-
-bounds bounds_union(bounds a, bounds b)
-{
-    return (bounds){MIN(a.left, b.left), MIN(a.top, b.top), MAX(a.right, b.right), MAX(a.bottom, b.bottom)};
-}

@@ -44,7 +44,4 @@ bool box_contains(const oriented_box *box, ocrprep_point point);
 float box_area(const oriented_box *box);
 float box_overlap(const oriented_box *a, const oriented_box *b);
 
-bool bounds_meet(bounds a, bounds b);
-bounds bounds_union(bounds a, bounds b);
-
 #endif

@@ -151,7 +151,7 @@ static void build_boxes(const polygon *path, bounds *boxes)
         boxes[path->count + i] =
             polygon_bounds((ocrprep_point[]){path->items[i], path->items[(i + 1) % path->count]}, 2);
     for (size_t node = path->count - 1; node > 0; node--)
-        boxes[node] = bounds_join(boxes[2 * node], boxes[2 * node + 1]);
+        boxes[node] = bounds_union(boxes[2 * node], boxes[2 * node + 1]);
 }
 
 static bool same_course(course a, course b)

@@ -41,7 +41,7 @@ SPECIALISED void copy_tiles(walk from, raster target, size_t pixel_size)
     }
 }
 
-void reorient(raster source, reorientation how, raster target)
+static void reorient(raster source, reorientation how, raster target)
 {
     const size_t pixel_size = raster_pixel_size(source);
     if (pixel_size == 1)

@@ -16,8 +16,7 @@ typedef enum reorientation {
     ORIENT_TURN_ANTICLOCKWISE,
 } reorientation;
 
-/* From ORIENT_TRANSPOSE on, the target's width is the source's height. */
-void reorient(raster source, reorientation how, raster target);
+/* From ORIENT_TRANSPOSE on, the image's width is the source's height. */
 ocrprep_status image_reorient(ocrprep_view source, reorientation how, ocrprep_image **image, ocrprep_error *error);
 /* Clockwise; `quarters` may be negative. */
 ocrprep_status image_turn(ocrprep_view source, int quarters, ocrprep_image **image, ocrprep_error *error);

@@ -13,6 +13,11 @@ typedef struct homography {
 
 homography homography_of(ocrprep_matrix matrix);
 
+static inline homography homography_shift(double x, double y)
+{
+    return (homography){{1, 0, x, 0, 1, y, 0, 0, 1}};
+}
+
 /* Each is false if there is no such matrix. */
 bool homography_invert(const homography *matrix, homography *inverse);
 /* Takes (0, 0), (width, 0), (width, height) and (0, height) to the four corners. */

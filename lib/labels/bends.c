@@ -8,7 +8,6 @@
 #include "geometry/quad.h"
 #include "geometry/simplify.h"
 #include "labels/reader.h"
-#include "labels/shape.h"
 
 #define MOST_SPINE_POINTS 48
 /* Every pair of edges is tried as the outline's two ends, so it is first simplified to this many points. */

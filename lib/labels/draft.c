@@ -6,7 +6,6 @@
 #include "core/utf8.h"
 #include "geometry/measure.h"
 #include "labels/format.h"
-#include "labels/shape.h"
 
 /* Where a Latin line's baseline lies, as a share of its box's height from the top. */
 #define BASELINE_DEPTH 0.78F

@@ -17,12 +17,6 @@
 /* Polygons of more points come from programs, which start them anywhere. */
 #define MOST_DRAWN_POINTS 64
 
-ocrprep_point direction_between(ocrprep_point from, ocrprep_point to)
-{
-    double length = point_distance(from, to);
-    return length > 0 ? (ocrprep_point){(to.x - from.x) / length, (to.y - from.y) / length} : (ocrprep_point){1, 0};
-}
-
 static bool in_range(const ocrprep_point *points, size_t count)
 {
     for (size_t i = 0; i < count; i++)

@@ -18,12 +18,4 @@ ocrprep_status shape_find_corners(ocrprep_region *region, top_left_rule rule, co
 ocrprep_status shape_check_corners(ocrprep_region *region, top_left_rule rule, const char **fault,
                                    ocrprep_error *error);
 
-static inline ocrprep_point point_between(ocrprep_point from, ocrprep_point to, float share)
-{
-    return (ocrprep_point){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
-}
-
-/* Of length 1; to the right if the points are the same. */
-ocrprep_point direction_between(ocrprep_point from, ocrprep_point to);
-
 #endif

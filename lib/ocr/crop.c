@@ -92,18 +92,14 @@ static ocrprep_status check_shape(const crop_settings *settings, ocrprep_view pa
     return OCRPREP_OK;
 }
 
-static homography translation(double x, double y)
-{
-    return (homography){{1, 0, x, 0, 1, y, 0, 0, 1}};
-}
-
 /* `origin` is where the centre of the source's first pixel lies among the region's coordinates. */
 static void cut_quad(ocrprep_view source, ocrprep_point origin, double centre, const ocrprep_region *region,
                      ocrprep_image *crop)
 {
     ocrprep_point quad[4];
     clockwise_corners(region, quad);
-    homography to_page, to_centres = translation(centre, centre), to_source = translation(-origin.x, -origin.y);
+    homography to_page, to_centres = homography_shift(centre, centre),
+                        to_source = homography_shift(-origin.x, -origin.y);
     if (polygon_area(quad, 4) == 0 || !homography_from_rectangle(crop->width, crop->height, quad, &to_page))
         to_page = (homography){{0, 0, quad[0].x, 0, 0, quad[0].y, 0, 0, 1}};
     to_page = homography_then(&to_centres, &to_page);

@@ -48,7 +48,7 @@ ocrprep_status mask_outside(ocrprep_view page, const ocrprep_region *region, con
 {
     bounds box = polygon_bounds(region->points, 4);
     if (region->outline.count > 0)
-        box = bounds_join(box, polygon_bounds(region->outline.items, region->outline.count));
+        box = bounds_union(box, polygon_bounds(region->outline.items, region->outline.count));
     part->left = CLAMP((int)box.left - FILTER_REACH, 0, page.width - 1);
     part->top = CLAMP((int)box.top - FILTER_REACH, 0, page.height - 1);
     int right = CLAMP((int)box.right + FILTER_REACH, 0, page.width - 1);

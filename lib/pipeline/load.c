@@ -45,7 +45,6 @@ static ocrprep_status check_steps(ocrprep_pipeline *pipeline, ocrprep_error *err
     ocrprep_status status = pipeline_begin_plan(pipeline, 0, 0, &work, error);
     if (status == OCRPREP_OK)
         status = pipeline_lower(pipeline, &pipeline->steps, &work, error);
-    pipeline->output_type = plan_result(&work).type;
     plan_free(&work);
     return status;
 }

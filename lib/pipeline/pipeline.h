@@ -27,7 +27,7 @@ typedef struct pipeline_setting {
 struct ocrprep_pipeline {
     char *path; /* or a ready pipeline's name */
     const channel_set *input;
-    ocrprep_type input_type, output_type;
+    ocrprep_type input_type;
     step_list steps;
     struct {
         pipeline_setting *items;

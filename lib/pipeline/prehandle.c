@@ -25,11 +25,6 @@ bool pipeline_has_steps(const ocrprep_pipeline *pipeline)
     return pipeline->steps.count > 0;
 }
 
-bool pipeline_gives_floats(const ocrprep_pipeline *pipeline)
-{
-    return pipeline->output_type == OCRPREP_FLOAT32;
-}
-
 const text_list *pipeline_classes(const ocrprep_pipeline *pipeline)
 {
     return &pipeline->classes;

@@ -19,8 +19,6 @@ ocrprep_status pipeline_apply_settings(const ocrprep_pipeline *pipeline, ocrprep
                                        ocrprep_error *error);
 
 bool pipeline_has_steps(const ocrprep_pipeline *pipeline);
-/* True if the steps end in floats, so that they can feed a model. */
-bool pipeline_gives_floats(const ocrprep_pipeline *pipeline);
 /* An inference.yml's character_dict or label_list; empty if it has neither. */
 const text_list *pipeline_classes(const ocrprep_pipeline *pipeline);
 

@@ -113,35 +113,30 @@ ocrprep_status ocrprep_pipeline_run_tensor(const ocrprep_pipeline *pipeline, con
     return status;
 }
 
-static homography shift(double x, double y)
-{
-    return (homography){{1, 0, x, 0, 1, y, 0, 0, 1}};
-}
-
 /* From the operation's result to what it was given. */
 static homography operation_map(const operation *next, extent before)
 {
     extent after = next->result.size;
     if (next->kind == OP_CROP)
-        return shift(next->frame.left.value, next->frame.top.value);
+        return homography_shift(next->frame.left.value, next->frame.top.value);
     if (next->kind == OP_PAD)
-        return shift(-next->frame.left.value, -next->frame.top.value);
+        return homography_shift(-next->frame.left.value, -next->frame.top.value);
     if (next->kind == OP_RESIZE && next->resize.factor_x.value > 0)
         return (homography){{[0] = 1 / next->resize.factor_x.value, [4] = 1 / next->resize.factor_y.value, [8] = 1}};
     if (next->kind == OP_RESIZE)
         return (homography){
             {[0] = before.width.value / after.width.value, [4] = before.height.value / after.height.value, [8] = 1}};
     if (next->kind != OP_WARP)
-        return shift(0, 0);
+        return homography_shift(0, 0);
     /* A warp's matrix is between pixel centres. */
-    homography to_centres = shift(-0.5, -0.5), to_corners = shift(0.5, 0.5);
+    homography to_centres = homography_shift(-0.5, -0.5), to_corners = homography_shift(0.5, 0.5);
     homography warped = homography_then(&to_centres, &next->warp.to_source);
     return homography_then(&warped, &to_corners);
 }
 
 pipeline_map plan_map(const plan *work)
 {
-    homography back = shift(0, 0);
+    homography back = homography_shift(0, 0);
     for (size_t i = work->operations.count; i-- > 0;) {
         homography own = operation_map(&work->operations.items[i], plan_shape_before(work, i)->size);
         back = homography_then(&back, &own);

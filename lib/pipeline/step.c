@@ -3,7 +3,6 @@
 #include <float.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 #include "core/memory.h"
 
@@ -55,13 +54,8 @@ static ocrprep_status set_bounded(const parameter *row, const char *text, void *
 
 static ocrprep_status set_switch(const parameter *row, const char *text, bool *field, ocrprep_error *error)
 {
-    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if (strcasecmp(text, words[i]) == 0) {
-            *field = i % 2;
-            return OCRPREP_OK;
-        }
-    }
+    if (text_to_switch(text, field))
+        return OCRPREP_OK;
     return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s is '%s'; it must be true or false", row->name, text);
 }
 

@@ -11,13 +11,11 @@
 
 static ocrprep_status parse_switch(const char *text, double *value, ocrprep_error *error)
 {
-    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
-    for (int i = 0; words[i]; i++) {
-        *value = i % 2;
-        if (strcasecmp(text, words[i]) == 0)
-            return OCRPREP_OK;
-    }
-    return FAIL(error, OCRPREP_BAD_ARGUMENT, "'%s' is neither true nor false", text);
+    bool on;
+    if (!text_to_switch(text, &on))
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "'%s' is neither true nor false", text);
+    *value = on;
+    return OCRPREP_OK;
 }
 
 static ocrprep_status parse_number(const setting *row, const char *text, double *value, ocrprep_error *error)

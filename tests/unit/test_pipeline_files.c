@@ -189,7 +189,6 @@ static void paddlex_detector(void **state)
     check_steps(pipeline, "det_resize: {limit_side_len: 640, max_side_limit: 4000}; "
                           "normalize: {mean: [0.1, 0.2, 0.3], std: [0.4, 0.5, 0.6]}; hwc_to_chw; batch_axis");
     assert_string_equal(pipeline->input->name, "bgr");
-    assert_true(pipeline_gives_floats(pipeline));
     ocrprep_settings *settings = test_settings("");
     assert_ok(pipeline_apply_settings(pipeline, settings, RANK_MODEL, &test_error));
     static const char *const wanted[][2] = {{"threshold", "0.2"},       {"min-score", "0.45"},    {"expand", "1.4"},
