@@ -6,12 +6,10 @@
 #include "core/error.h"
 #include "core/memory.h"
 
-#define TERMS 5         /* a quartic follows an arc of 150 degrees, and an S */
-#define LEAST_LENGTH 4  /* in text heights: a shorter kernel's bend is the shape of its letters */
-#define LEAST_BEND 0.6f /* how far the centre line must stray from straight, in text heights */
-#define MOST_SCATTER                                                                                 \
-    1.5 /* around the curve, relative to a clean band's; more means that two lines have run together \
-         */
+#define TERMS 5          /* a quartic follows an arc of 150 degrees, and an S */
+#define LEAST_LENGTH 4   /* in text heights: a shorter kernel's bend is the shape of its letters */
+#define LEAST_BEND 0.6f  /* how far the centre line must stray from straight, in text heights */
+#define MOST_SCATTER 1.5 /* about the curve, relative to a clean band's; more means two lines have run together */
 #define MOST_STEPS 32
 
 /* v of u, where u runs from -1 to 1 over the box's length. */

@@ -6,9 +6,9 @@
 #include "ocr/shapes.h"
 #include "ocr/text/ink.h"
 
-/* In text heights: how far the network's own boxes reach beyond the ink's ends. A box fitted to ink gets the same. */
+/* In text heights. */
 #define LEAST_MARGIN 0.06f /* kept however close the next line is */
-#define ROOM_BESIDE 0.17f
+#define ROOM_BESIDE 0.17f  /* added to the ends of a box that fits its ink, since the network's own boxes have it */
 
 #define GAP_SHARE 0.33f /* the most that a box takes of the gap to the next, so that a gutter stays open */
 #define BODY 0.5f /* the share of a loose box's height, about its middle, that another line's margin keeps out of */
