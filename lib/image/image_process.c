@@ -33,10 +33,13 @@ void ocrprep_image_process_options_init(ocrprep_image_process_options *options, 
     memcpy(options, &defaults, MIN(size, sizeof defaults));
 }
 
-static ocrprep_status check_options(const ocrprep_image_process_options *options, ocrprep_error *error)
+static ocrprep_status read_options(const ocrprep_image_process_options *given, ocrprep_image_process_options *options,
+                                   ocrprep_error *error)
 {
-    if (options->size != sizeof *options)
+    if (given->size == 0 || given->size > sizeof *options)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "the options were not initialised, or are from a later release");
+    ocrprep_image_process_options_init(options, sizeof *options);
+    memcpy(options, given, given->size);
     if ((unsigned)options->filter > OCRPREP_BICUBIC)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "%d is not a filter", options->filter);
     if ((unsigned)options->wrap > OCRPREP_WRAP_REPEAT)
@@ -158,8 +161,10 @@ static void write_run(const job *work, const uint8_t *pixels, int x, int y, int 
 ocrprep_status ocrprep_image_process(const ocrprep_image_process_options *options, ocrprep_frame source,
                                      ocrprep_surface target, ocrprep_error *error)
 {
+    ocrprep_image_process_options whole;
+    TRY(read_options(options, &whole, error));
+    options = &whole;
     job work = {options, image_kernels_in_use(), .target = target};
-    TRY(check_options(options, error));
     TRY(conversion_init(&work.colour, options->source_format, options->dest_format, error));
     TRY(frame_check(&source, options->source_format, &work.planes, error));
     TRY(check_target(&work.target, options->dest_format, error));

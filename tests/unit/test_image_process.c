@@ -207,6 +207,19 @@ static void planes_and_strides(void **state)
     }
 }
 
+static void an_earlier_callers_options_get_the_defaults(void **state)
+{
+    (void)state;
+    const uint8_t in[] = {7, 200};
+    float out[2];
+    ocrprep_image_process_options options = options_for(OCRPREP_PIXEL_GRAY, OCRPREP_PIXEL_GRAY);
+    options.normal[0] = NAN;
+    options.size = offsetof(ocrprep_image_process_options, mean);
+    const ocrprep_surface target = {out, sizeof out, 2, 1, .type = OCRPREP_FLOAT32};
+    assert_ok(ocrprep_image_process(&options, frame_of(in, sizeof in, 2, 1), target, &test_error));
+    assert_true(out[0] == 7 && out[1] == 200);
+}
+
 static void refusals(void **state)
 {
     (void)state;
@@ -261,6 +274,7 @@ int main(void)
         cmocka_unit_test(frames_agree_in_every_layout),
         cmocka_unit_test(padding_is_converted_and_normalised),
         cmocka_unit_test(planes_and_strides),
+        cmocka_unit_test(an_earlier_callers_options_get_the_defaults),
         cmocka_unit_test(refusals),
         cmocka_unit_test(draw_mode_clips),
     };
