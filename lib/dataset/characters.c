@@ -1,11 +1,14 @@
 #include "dataset/characters.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/memory.h"
 #include "core/utf8.h"
 #include "labels/label_file.h"
 #include "labels/text_stream.h"
+
+#define BLOCK 4096 /* characters; nearly all such blocks of a set are empty */
 
 bool characters_have(const character_set *set, int32_t character)
 {
@@ -58,12 +61,20 @@ ocrprep_status dictionary_read(const char *path, character_set **set, ocrprep_er
     return status;
 }
 
-void dictionary_write(const character_set *set, buffer *out)
+static void write_block(const character_set *set, int32_t first, buffer *out)
 {
-    for (int32_t character = 1; character < CHARACTER_COUNT; character++) {
+    for (int32_t character = MAX(first, 1); character < first + BLOCK; character++) {
         if (character == ' ' || !characters_have(set, character))
             continue;
         utf8_add(out, character);
         buffer_add_char(out, '\n');
     }
+}
+
+void dictionary_write(const character_set *set, buffer *out)
+{
+    static const uint8_t none[BLOCK / 8];
+    for (int32_t first = 0; first < CHARACTER_COUNT; first += BLOCK)
+        if (memcmp(set->bits + first / 8, none, sizeof none) != 0)
+            write_block(set, first, out);
 }
