@@ -24,19 +24,25 @@ typedef struct last_pass {
     const gatherer *gatherers[GATHERER_COUNT];
     void *states[GATHERER_COUNT];
     buffer line;
-    int64_t inputs_seen;
+    int64_t inputs_seen, pages_seen;
     uint64_t key;      /* of the input that the walk is in */
     char *source;      /* its name */
     int pages_missing; /* of it, so far */
 } last_pass;
 
+ocrprep_status stored_notes_read(const char *text, json_t **notes, ocrprep_error *error)
+{
+    const char *tab = strchr(text, '\t');
+    *notes = NULL;
+    if (tab && !(*notes = json_loads(tab, 0, NULL)))
+        return FAIL(error, OCRPREP_BAD_DATA, "a journal is damaged: a page's notes are not JSON");
+    return OCRPREP_OK;
+}
+
 ocrprep_status stored_record_read(const char *text, ocrprep_page **page, json_t **notes, ocrprep_error *error)
 {
-    size_t length = strcspn(text, "\t");
-    *notes = NULL;
-    if (text[length] && !(*notes = json_loads(text + length, 0, NULL)))
-        return FAIL(error, OCRPREP_BAD_DATA, "a journal is damaged: a page's notes are not JSON");
-    ocrprep_status status = record_read(text, length, page, error);
+    TRY(stored_notes_read(text, notes, error));
+    ocrprep_status status = record_read(text, strcspn(text, "\t"), page, error);
     if (status != OCRPREP_OK) {
         error_prefix(error, "a journal is damaged");
         json_decref(*notes);
@@ -78,6 +84,7 @@ static ocrprep_status begin_input(last_pass *pass, uint64_t key, int page_count,
 
 static ocrprep_status gather_page(last_pass *pass, ocrprep_page *page, const json_t *notes, ocrprep_error *error)
 {
+    pass->pages_seen++;
     if (--pass->pages_missing > 0)
         TRY(text_replace(&pass->source, page->source, error));
     for (size_t i = 0; i < GATHERER_COUNT; i++) {
@@ -147,7 +154,7 @@ static ocrprep_status gather(last_pass *pass, ocrprep_error *error)
     return OCRPREP_OK;
 }
 
-/* For a journal that is to replace others of a long run, which a power cut must not take with it. */
+/* For a journal that is to replace that of a long run, or those of several, which a power cut must not take with it. */
 static ocrprep_status flush_to_disk(const char *path, ocrprep_error *error)
 {
     int descriptor = open(path, O_WRONLY | O_CLOEXEC);
@@ -162,10 +169,10 @@ static ocrprep_status flush_to_disk(const char *path, ocrprep_error *error)
 /* The summary first takes the highest number, which voids the others in one step, and then number 0. */
 static ocrprep_status replace_journals(last_pass *pass, const journal_list *list, ocrprep_error *error)
 {
-    enum { INPUTS_WORTH_A_FLUSH = 100 };
+    enum { PAGES_WORTH_A_FLUSH = 100 };
     const char *journals = pass->summary.folder, *part = pass->summary.files.items[0].part;
     TRY(gathering_close(&pass->summary, SUMMARY_NAME, error));
-    if (pass->inputs_seen >= INPUTS_WORTH_A_FLUSH)
+    if (pass->pages_seen >= PAGES_WORTH_A_FLUSH || list->count > 1)
         TRY(flush_to_disk(part, error));
 
     char *highest = journal_path(journals, list->count > 0 ? list->items[list->count - 1].number + 1 : 1);

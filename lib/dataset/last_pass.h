@@ -25,7 +25,8 @@ ocrprep_status last_pass_run(const char *folder, const char *journals, const jou
                              const ocrprep_settings *settings, bool summarise, const pass_watcher *watcher,
                              ocrprep_error *error);
 
-/* Parses the text of a journal's record. *notes may come back NULL. */
+/* These parse the text of a journal's record. *notes may come back NULL. */
+ocrprep_status stored_notes_read(const char *text, json_t **notes, ocrprep_error *error);
 ocrprep_status stored_record_read(const char *text, ocrprep_page **page, json_t **notes, ocrprep_error *error);
 
 #endif

@@ -9,6 +9,7 @@
 
 #include "core/file.h"
 #include "core/memory.h"
+#include "dataset/file_sizes.h"
 #include "dataset/run_file.h"
 
 static bool folder_has(const output_folder *folder, const char *name)
@@ -17,6 +18,16 @@ static bool folder_has(const output_folder *folder, const char *name)
     bool found = path && access(path, F_OK) == 0;
     free(path);
     return found;
+}
+
+/* As a power cut in a folder's first moments can leave it. */
+static bool run_file_is_empty(const output_folder *folder)
+{
+    char *path = path_join(folder->path, RUN_FILE);
+    struct stat facts;
+    bool empty = path && stat(path, &facts) == 0 && facts.st_size == 0;
+    free(path);
+    return empty;
 }
 
 static ocrprep_status folder_new(const char *path, output_folder **folder, ocrprep_error *error)
@@ -123,7 +134,11 @@ static ocrprep_status join_results(output_folder *folder, shard own, uint64_t en
         if (folder->list.items[i].shard_count != own.count || folder->list.items[i].shard_number == own.number)
             return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s already holds results (add to them with --resume)",
                         folder->path);
-    return run_file_check(folder->path, folder->settings, engine, warnings, error);
+    if (!run_file_is_empty(folder))
+        return run_file_check(folder->path, folder->settings, engine, warnings, error);
+    TRY(messages_add(warnings, error, "%s: " RUN_FILE " is empty, so the settings are taken to be unchanged",
+                     folder->path));
+    return run_file_write(folder->path, folder->settings, engine, error);
 }
 
 /* Labels that lie among the results could be removed or replaced before they are read. */
@@ -235,6 +250,14 @@ static void survey_shards(const journal_list *list, buffer *unfinished, bool *li
     }
 }
 
+static ocrprep_status report_gap(const ocrprep_error *problem, bool incomplete, text_list *messages,
+                                 ocrprep_error *error)
+{
+    if (incomplete)
+        return text_list_add(messages, problem->message, error);
+    return FAIL(error, problem->status, "%s (go on with --resume, or merge with --incomplete)", problem->message);
+}
+
 static ocrprep_status check_shards(const output_folder *folder, bool incomplete, bool *complete, text_list *messages,
                                    ocrprep_error *error)
 {
@@ -246,9 +269,7 @@ static ocrprep_status check_shards(const output_folder *folder, bool incomplete,
     if (status == OCRPREP_OK && !*complete) {
         ocrprep_error problem;
         error_set(&problem, OCRPREP_BAD_ARGUMENT, "%s: %s did not finish", folder->path, unfinished.data);
-        status = incomplete ? text_list_add(messages, problem.message, error)
-                            : FAIL(error, problem.status, "%s (go on with --resume, or merge with --incomplete)",
-                                   problem.message);
+        status = report_gap(&problem, incomplete, messages, error);
     }
     buffer_free(&unfinished);
     if (status == OCRPREP_OK && lists_differ)
@@ -259,12 +280,44 @@ static ocrprep_status check_shards(const output_folder *folder, bool incomplete,
     return status;
 }
 
+typedef struct damage_count {
+    output_folder *folder;
+    size_t pages;
+} damage_count;
+
+static ocrprep_status count_damaged(void *context, uint64_t key, int number, const ledger_page *page,
+                                    ocrprep_error *error)
+{
+    (void)key, (void)number;
+    damage_count *count = context;
+    bool damaged = false;
+    if (page->state == ENTRY_DONE)
+        TRY(file_sizes_check(count->folder->path, &count->folder->earlier, page, &damaged, error));
+    count->pages += damaged;
+    return OCRPREP_OK;
+}
+
+static ocrprep_status check_files(output_folder *folder, bool incomplete, text_list *messages, ocrprep_error *error)
+{
+    damage_count count = {folder};
+    TRY(ledger_load(&folder->earlier, folder->journals, &folder->list, error));
+    TRY(ledger_walk(&folder->earlier, count_damaged, &count, error));
+    ledger_free(&folder->earlier);
+    if (count.pages == 0)
+        return OCRPREP_OK;
+    ocrprep_error problem;
+    error_set(&problem, OCRPREP_BAD_DATA, "%s: files are missing or cut short for %zu of its pages", folder->path,
+              count.pages);
+    return report_gap(&problem, incomplete, messages, error);
+}
+
 static ocrprep_status merge(output_folder *folder, const ocrprep_settings *settings, bool incomplete,
                             const pass_watcher *watcher, ocrprep_error *error)
 {
     bool complete;
     TRY(refuse_rivals(folder, (shard){0, 0}, error));
     TRY(check_shards(folder, incomplete, &complete, watcher->messages, error));
+    TRY(check_files(folder, incomplete, watcher->messages, error));
     return last_pass_run(folder->path, folder->journals, &folder->list, settings, complete, watcher, error);
 }
 

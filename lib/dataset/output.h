@@ -45,7 +45,8 @@ typedef struct page_numbers {
 /* Writes an entry that has no text. */
 ocrprep_status output_mark(output_folder *folder, entry_kind kind, const input_id *input, int number,
                            ocrprep_error *error);
-/* Removes what is outdated or half done of the input. If all its pages are done, they are listed in `finished`. */
+/* Removes what is outdated, damaged or half done of the input. If all its pages are done, they are listed in
+ * `finished`. */
 ocrprep_status output_review(output_folder *folder, const input_id *input, page_numbers *finished,
                              ocrprep_error *error);
 /* Removes all that earlier runs made of the input. */
@@ -57,7 +58,7 @@ ocrprep_status output_suspects(output_folder *folder, const input_id *input, int
 ocrprep_status output_recall(output_folder *folder, const input_id *input, int number, ocrprep_page **page,
                              json_t **notes, ocrprep_error *error);
 /* Stores the page's files, and then its record, as ENTRY_DONE, ENTRY_FAILED or ENTRY_CRASHED. */
-ocrprep_status output_commit(output_folder *folder, entry_kind kind, const input_id *input, const page_output *made,
+ocrprep_status output_commit(output_folder *folder, entry_kind kind, const input_id *input, page_output *made,
                              ocrprep_error *error);
 
 #endif

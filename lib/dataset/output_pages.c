@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
+#include "dataset/file_sizes.h"
 #include "dataset/output.h"
 #include "labels/record.h"
 
@@ -48,7 +49,10 @@ static ocrprep_status review(output_folder *folder, const input_id *input, page_
         ledger_page page;
         TRY(ledger_find(&folder->earlier, input->key, number, &page, error));
         bool is_useful = page.state == ENTRY_DONE || page.state == ENTRY_TRY || page.state == ENTRY_CRASHED;
-        if (page.state != ENTRY_DROP && !(finished && is_useful && is_current(&page, input))) {
+        bool is_kept = finished && is_useful && is_current(&page, input), damaged = false;
+        if (is_kept && page.state == ENTRY_DONE && input->stamp != 0)
+            TRY(file_sizes_check(folder->path, &folder->earlier, &page, &damaged, error));
+        if (page.state != ENTRY_DROP && (!is_kept || damaged)) {
             TRY(drop_page(folder, input, number, &page, error));
         } else if (page.state == ENTRY_DONE) {
             int *entry = LIST_ADD(finished);
@@ -117,9 +121,10 @@ static int add_to_buffer(const char *bytes, size_t size, void *out)
     return 0;
 }
 
-static ocrprep_status commit(output_folder *folder, entry_kind kind, const input_id *input, const page_output *made,
+static ocrprep_status commit(output_folder *folder, entry_kind kind, const input_id *input, page_output *made,
                              buffer *text, ocrprep_error *error)
 {
+    TRY(file_sizes_note(made, error));
     for (size_t i = 0; i < made->files.count; i++)
         buffer_printf(text, "%s%s", i > 0 ? "\t" : "", made->files.items[i].path);
     if (made->files.count > 0)
@@ -137,7 +142,7 @@ static ocrprep_status commit(output_folder *folder, entry_kind kind, const input
     return append(folder, kind, input, made->page->number, text, error);
 }
 
-ocrprep_status output_commit(output_folder *folder, entry_kind kind, const input_id *input, const page_output *made,
+ocrprep_status output_commit(output_folder *folder, entry_kind kind, const input_id *input, page_output *made,
                              ocrprep_error *error)
 {
     buffer text = {0};

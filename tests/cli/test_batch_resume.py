@@ -9,6 +9,7 @@ import subprocess
 
 from batches import HEIGHT, WIDTH, BatchTest, page_pixels, page_png, tree
 from image_files import pdf, scanned_page, tiff
+from labelled import box
 from support import PROGRAM, read_png
 
 
@@ -203,6 +204,86 @@ class ResumeTest(BatchTest):
         self.assertIn("did not all see the same inputs", self.ocrprep("merge", "out").stderr)
         self.ocrprep("detect", "in", "-o", "out", "--resume")
         self.assert_as_unbroken("in")
+
+
+class PowerCutTest(BatchTest):
+    """The journal says that pages are done, but their files did not all reach the disk."""
+
+    def setUp(self):
+        super().setUp()
+        self.names = self.put_pages(4)
+
+    def run_twice(self, *arguments):
+        for folder in "out", "unbroken":
+            self.ocrprep(*arguments, "-o", folder, "--overwrite")
+
+    def assert_mended(self, arguments, kept):
+        result = self.ocrprep(*arguments, "-o", "out", "--resume")
+        self.assertIn(f"4 done ({kept} by an earlier run)" if kept else "4 done,", result.stderr)
+        self.assert_same_folders("out", "unbroken")
+
+    def crop_command(self, *options):
+        region = {"points": box(10, 10, 180, 44), "text": "Harbour road"}
+        records = [{"source": name, "regions": [region]} for name in self.names]
+        self.put("labels.jsonl", "".join(json.dumps(record) + "\n" for record in records).encode())
+        return ["crop", "--labels", "labels.jsonl", *options]
+
+    def test_crops_that_are_missing_empty_or_short(self):
+        self.run_twice("detect", "in")
+        missing, empty, short = (max(self.dir.glob(f"out/crops/0{page}-*/*")) for page in (0, 1, 3))
+        shutil.rmtree(missing.parent)
+        os.truncate(empty, 0)
+        os.truncate(short, short.stat().st_size - 1)
+        self.assert_mended(["detect", "in"], kept=1)
+
+    def test_each_kind_of_file(self):
+        for options, pattern in [
+            (["--tensors"], "tensors/01-*"),
+            (["--layout", "tesstrain"], "ground-truth/*/01-*.gt.txt"),
+            (["--layout", "webdataset"], "journal/crops/01-*"),
+            (["--layout", "paddle-det"], "**/01-*.png"),
+            (["--dedupe", "text"], "crops/01-*/*.duplicate"),
+        ]:
+            with self.subTest(options):
+                command = self.crop_command(*options)
+                self.run_twice(*command)
+                os.truncate(min((self.dir / "out").glob(pattern)), 0)
+                self.assert_mended(command, kept=3)
+
+    def test_every_file_but_the_journal_is_empty(self):
+        self.run_twice("detect", "in")
+        for path in (self.dir / "out").rglob("*.*"):
+            if path.suffix != ".log":
+                os.truncate(path, 0)
+        self.assert_mended(["detect", "in"], kept=0)
+
+    def test_zeros_in_the_journal(self):
+        self.run_twice("detect", "in")
+        journal = (self.dir / "out/journal/000000.log").read_bytes()
+        self.put("out/journal/000000.log", journal.replace(b"files", bytes(5), 1))
+        self.assert_mended(["detect", "in"], kept=3)
+
+    def test_an_edited_page_is_left_alone(self):
+        command = self.crop_command("--layout", "tesstrain", "--copies", "1")
+        self.ocrprep(*command, "-o", "out")
+        min(self.dir.glob("out/ground-truth/*/01-*.gt.txt")).write_text("Harbour\n")
+        min(self.dir.glob("out/ground-truth/*/01-*.png")).unlink()
+        before = tree(self.dir / "out")
+        self.ocrprep(*command, "-o", "out", "--resume")
+        self.assertEqual(tree(self.dir / "out"), before)
+
+    def test_merge_refuses(self):
+        self.ocrprep("detect", "in", "-o", "unbroken")
+        shard = ["detect", "in", "-o", "out", "--shard", "1/1", "--resume"]
+        self.ocrprep(*shard)
+        os.truncate(min(self.dir.glob("out/crops/*/*")), 0)
+        self.assertIn(
+            "cut short for 1 of its pages (go on with --resume", self.ocrprep("merge", "out", status=2).stderr
+        )
+        self.assertIn("cut short", self.ocrprep("merge", "out", "--incomplete").stderr)
+        self.ocrprep(*shard)
+        self.ocrprep("merge", "out")
+        self.assert_same_folders("out", "unbroken")
 
 
 class BadDecoderTest(BatchTest):
