@@ -1,0 +1,125 @@
+"""Each limit of the man page, at its default where a small file can pass it, with too little memory to do the work.
+
+test_decoding.py has the exact boundaries.
+"""
+
+import os
+import resource
+import struct
+import zlib
+
+import image_files as files
+from batches import BatchTest
+from support import SANITIZED
+
+GIB = 1 << 30
+SIDE = 16385  # the smallest square over the limit
+NO_PIXELS = zlib.compress(b"0")
+SQUARE = ((72, 72), "", "", None)
+JPEG_TABLES = b"\xff\xdb\0\x43\0" + 64 * b"\1" + b"\xff\xc4\0\x14\0\1" + bytes(16)
+JPEG_SCAN = b"\xff\xda\0\x08\x01\x01\0\0\0\0"
+
+
+def cap():
+    resource.setrlimit(resource.RLIMIT_CPU, (60, 60))  # ends a refusal that does the work first
+    if not SANITIZED:
+        resource.setrlimit(resource.RLIMIT_AS, (200 << 20, 200 << 20))
+
+
+def progressive_jpeg(side, scans):
+    frame = b"\xff\xc2\0\x0b\x08" + struct.pack(">HH", side, side) + b"\1\1\x11\0"
+    blocks = bytes((side // 8) ** 2 // 8)  # a bit each
+    return b"\xff\xd8" + JPEG_TABLES + frame + scans * (JPEG_SCAN + blocks) + b"\xff\xd9"
+
+
+def animated_webp(side, frames):
+    still = files.webp(1, 1, bytes(4))[30:]
+    body = b"WEBP" + riff_chunk(b"VP8X", struct.pack("<I", 0x12) + 2 * (side - 1).to_bytes(3, "little"))
+    return riff_chunk(b"RIFF", body + riff_chunk(b"ANIM", bytes(6)) + frames * riff_chunk(b"ANMF", bytes(16) + still))
+
+
+def riff_chunk(kind, data):
+    return kind + struct.pack("<I", len(data)) + data
+
+
+def long_tiff(pages):
+    """Every page is the one pixel at offset 8."""
+    tags = (256, 1), (257, 1), (258, 8), (262, 1), (273, 8), (279, 1)
+    page = struct.pack("<H", len(tags)) + b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in tags)
+    places = [12 + number * (len(page) + 4) for number in range(1, pages)] + [0]
+    return b"II*\0" + struct.pack("<II", 12, 0) + b"".join(page + struct.pack("<I", place) for place in places)
+
+
+class LimitsTest(BatchTest):
+    def assert_refused(self, name, words, *options, **more):
+        """The batch goes on to the next page."""
+        arguments = ["-j1", name, self.put("next.png"), *options]
+        refused, following = self.detect(*arguments, status=1, preexec_fn=cap, **more)
+        self.assertIn(words, refused["error"])
+        self.assertEqual(len(following["regions"]), 2)
+
+    def put_sparse(self, name, head, size):
+        os.truncate(self.dir / self.put(name, head), size)
+        return name
+
+    def test_pixels(self):
+        for name, data in {
+            "a.jpg": progressive_jpeg(SIDE, 1),
+            "a.png": files.png(SIDE, SIDE, b"", compressed=NO_PIXELS),
+            "a.tif": files.tiff((SIDE, SIDE, bytes(8), {"compression": files.LZW})),
+            "a.webp": animated_webp(SIDE, 1),
+            "a.bmp": files.bmp(SIDE, SIDE, b"\0\1", 8, 1),
+            "a.gif": files.gif(SIDE, SIDE, (0, 0, 1, 1, [0], 0)),
+            "a.pgm": files.pgm(SIDE, SIDE, b""),
+            "a.pdf": files.pdf(((14400, 14400), "", "", None)),
+        }.items():
+            with self.subTest(name):
+                self.assert_refused(self.put(name, data), "268435456 pixels (raise it with --max-pixels")
+
+    def test_pixels_in_the_other_commands(self):
+        self.put("a.png", files.png(SIDE, SIDE, b"", compressed=NO_PIXELS))
+        self.put("a.jsonl", b'{"source": "a.png", "regions": [{"points": [[0, 0], [9, 0], [9, 9], [0, 9]]}]}\n')
+        for command in "crop --labels a.jsonl -o out", "transform ppocr-det a.png -o a.npy":
+            with self.subTest(command):
+                self.assertIn("--max-pixels", self.ocrprep(*command.split(), status=1, preexec_fn=cap).stderr)
+                self.assertIn("limit is 5 ", self.ocrprep(*command.split(), "--max-pixels=5", status=1).stderr)
+
+    def test_pages(self):
+        count, empty = 100_001, files.gif(1, 1)[:-1]
+        frame = files.gif(1, 1, (0, 0, 1, 1, [0], 0))[len(empty) : -1]
+        for name, data in {
+            "a.tif": long_tiff(count),
+            "a.gif": empty + count * frame + b";",
+            "a.webp": animated_webp(1, count),
+            "a.pgm": count * files.pgm(1, 1, b"0"),
+        }.items():
+            with self.subTest(name):
+                self.assert_refused(self.put(name, data), "limit of 100000 pages (raise it with --max-pages)")
+        self.assert_refused(self.put("a.pdf", files.pdf(SQUARE, SQUARE)), "--max-pages", "--max-pages=1")
+
+    def test_scans(self):
+        name = self.put("a.jpg", progressive_jpeg(2048, 1000))
+        self.assert_refused(name, "limit of 100 scans (raise it with --max-scans)")
+
+    def test_file_bytes(self):
+        name = self.put_sparse("a.pgm", files.pgm(8, 8, b""), 2 * GIB + 1)
+        self.assert_refused(name, "limit of 2147483648 bytes (raise it with --max-file-bytes)")
+        self.assert_refused("-", "--max-file-bytes", "--max-file-bytes=9999", stdin=files.pgm(8, 8, bytes(1 << 20)))
+
+    def test_time_for_a_pdf_page(self):
+        """A large page, filled again and again."""
+        content = "0 0 m 999 1 l 999 999 l 1 998 l f " * 100_000
+        name = self.put("a.pdf", files.pdf(((1000, 1000), "", content, None)))
+        self.assert_refused(name, "--pdf-timeout", "--pdf-timeout=0.5")
+
+    def test_time_for_an_image(self):
+        self.put("a.jpg", progressive_jpeg(2048, 5000))  # 300 million blocks
+        self.assert_refused("a.jpg", "--decode-timeout", "--decode-timeout=0.2", "--max-scans=5000", "-o", "out")
+
+    def test_limits_that_no_option_raises(self):
+        wide = self.put("a.png", files.png(17000, 17000, b"", 6, compressed=NO_PIXELS))
+        self.assert_refused(wide, "PNG images of over 1 GiB of pixels", f"--max-pixels={GIB}")
+        header = b"{'descr': '|u1', 'fortran_order': False, 'shape': (65536, 65536)}\n"
+        self.put_sparse("a.npy", b"\x93NUMPY\1\0" + struct.pack("<H", len(header)) + header, 4 * GIB + 76)
+        result = self.ocrprep("op", "OCRFindContours", "img=a.npy", "-o", "out", status=2, preexec_fn=cap)
+        self.assertIn("the limit is 4294967296", result.stderr)
