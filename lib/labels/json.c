@@ -7,6 +7,7 @@
 #include "core/memory.h"
 #include "core/page.h"
 #include "core/utf8.h"
+#include "labels/json_load.h"
 
 static void add_code(buffer *out, int32_t character)
 {
@@ -92,11 +93,9 @@ void json_add_points(buffer *out, const ocrprep_point *points, size_t count)
 ocrprep_status json_parse(const char *text, size_t size, json_t **value, size_t *line, ocrprep_error *error)
 {
     json_error_t fault;
-    *value = json_loadb(text, size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &fault);
+    TRY(json_load_text(text, size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, value, &fault, error));
     if (*value)
         return OCRPREP_OK;
-    if (json_error_code(&fault) == json_error_out_of_memory)
-        return FAIL_MEMORY(error);
     if (line)
         *line = MAX(fault.line, 1);
     return FAIL(error, OCRPREP_BAD_DATA, "not valid JSON: %s", fault.text);
