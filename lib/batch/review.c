@@ -1,6 +1,5 @@
 #include "batch/review.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,13 +33,12 @@ static ocrprep_status check_options(const review *job, ocrprep_error *error)
     const ocrprep_review_options *options = &job->options;
     if (options->pages == 0 || !options->format || !job->folder)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "a review needs a number of pages, a format and an output folder");
-    DIR *folder = opendir(job->folder);
-    size_t entries = 0;
-    while (folder && entries <= 2 && readdir(folder))
-        entries++;
-    if (folder)
-        closedir(folder);
-    if (entries > 2)
+    text_list names = {0};
+    ocrprep_status status = folder_list(job->folder, &names, error);
+    size_t entries = names.count;
+    text_list_free(&names);
+    TRY(status);
+    if (entries > 0)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s is not empty, and may hold corrections: choose a new folder",
                     job->folder);
     return label_format_check(options->format, error);

@@ -12,6 +12,7 @@ typedef struct picker {
     picked_pages *picked; /* the best first */
     origins nearby, earlier;
     size_t read, failed, reviewed;
+    text_list *messages;
 } picker;
 
 /* The mean over the regions. A page without any comes last, since most of those are blank. */
@@ -69,7 +70,9 @@ static ocrprep_status consider(picker *pick, picked_page *page, ocrprep_error *e
     const ocrprep_page *record = page->item->page;
     if (record->error) {
         pick->failed++;
-        return OCRPREP_OK;
+        if (!page->item->unreadable)
+            return OCRPREP_OK;
+        return text_list_printf(pick->messages, error, "%s: %s", record->source, record->error);
     }
     TRY(origins_find(&pick->nearby, record->source, &page->origin, error));
     if (!page->origin)
@@ -111,7 +114,7 @@ static int by_place(const void *a, const void *b)
 ocrprep_status review_pick(ocrprep_batch *batch, label_reader *results, const ocrprep_review_options *options,
                            picked_pages *picked, ocrprep_error *error)
 {
-    picker pick = {options, picked};
+    picker pick = {options, picked, .messages = &batch->messages};
     ocrprep_status status = consider_all(&pick, results, error);
     origins_free(&pick.nearby);
     origins_free(&pick.earlier);

@@ -278,7 +278,11 @@ static ocrprep_status visit_all(walk *files, ocrprep_input_visitor *visit, void 
     found_file file;
     ocrprep_status status;
     while ((status = walk_next(files, &file, error)) == OCRPREP_OK) {
-        if (file.kind != FOUND_SPECIAL && file.kind != FOUND_LOOP)
+        /* The visitor learns by itself of a folder that is closed to it, but not of a passing failure. */
+        errno = file.cause;
+        if (file.kind == FOUND_UNREADABLE && !errno_is_absence())
+            status = FAIL_ERRNO(error, "cannot read the folder %s", file.path);
+        else if (file.kind != FOUND_SPECIAL && file.kind != FOUND_LOOP)
             status = visit(context, file.path, file.kind != FOUND_IN_FOLDER, error);
         free(file.path);
         TRY(status);

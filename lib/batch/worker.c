@@ -37,6 +37,9 @@ static uint64_t stamp_of(const ocrprep_batch *batch, const input *source)
     uint64_t seed = source->id.stamp ^ batch->texts_stamp;
     if (source->in_memory)
         return hash_bytes(buffer_text(&source->content), source->content.size, seed) | 1;
+    /* A folder or a label file that could not be read counts as missing, so its failure goes once it has been read. */
+    if (source->labels ? source->labels->unreadable : source->file.kind == FOUND_UNREADABLE)
+        return 0;
     return file_stamp(source->file.path, seed);
 }
 

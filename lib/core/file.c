@@ -1,14 +1,15 @@
 #include "core/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/memory.h"
-#include "core/text.h"
 
 #define PIPE_READ_SIZE 65536
 
@@ -77,6 +78,19 @@ bool path_is_folder(const char *path)
     return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
 }
 
+bool folder_holds(const char *folder, const char *name, struct stat *facts)
+{
+    char path[PATH_MAX];
+    return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX &&
+           stat(path, facts ? facts : &(struct stat){0}) == 0;
+}
+
+bool errno_is_absence(void)
+{
+    return errno == ENOENT || errno == ENOTDIR || errno == EISDIR || errno == EACCES || errno == EPERM ||
+           errno == ELOOP || errno == ENAMETOOLONG;
+}
+
 static bool make_one_folder(const char *path)
 {
     return mkdir(path, 0777) == 0 || (errno == EEXIST && path_is_folder(path));
@@ -94,6 +108,21 @@ ocrprep_status folder_make(const char *path, ocrprep_error *error)
             return status;
     }
     return FAIL_ERRNO(error, "cannot make the folder %s", path);
+}
+
+ocrprep_status folder_list(const char *path, text_list *names, ocrprep_error *error)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return errno_is_absence() ? OCRPREP_OK : FAIL_ERRNO(error, "cannot read %s", path);
+    ocrprep_status status = OCRPREP_OK;
+    for (const struct dirent *entry; status == OCRPREP_OK && (errno = 0, entry = readdir(folder));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            status = text_list_add(names, entry->d_name, error);
+    if (status == OCRPREP_OK && errno != 0)
+        status = FAIL_ERRNO(error, "cannot read %s", path);
+    closedir(folder);
+    return status;
 }
 
 const char *path_name(const char *path)

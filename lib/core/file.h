@@ -2,7 +2,10 @@
 #ifndef CORE_FILE_H
 #define CORE_FILE_H
 
+#include <sys/stat.h>
+
 #include "core/buffer.h"
+#include "core/text.h"
 
 /* Appends the file to `out`; OCRPREP_TOO_LARGE if it has more than `limit` bytes. */
 ocrprep_status file_read(const char *path, size_t limit, buffer *out, ocrprep_error *error);
@@ -16,7 +19,13 @@ ocrprep_status file_write(const char *path, const void *bytes, size_t size, ocrp
 
 /* Like `mkdir -p`. */
 ocrprep_status folder_make(const char *path, ocrprep_error *error);
+/* Adds the names in a folder, in no order. One that is missing, or closed to this user, has none. */
+ocrprep_status folder_list(const char *path, text_list *names, ocrprep_error *error);
 bool path_is_folder(const char *path);
+/* It needs no memory, so a lack of that cannot hide the file. `facts` may be NULL. */
+bool folder_holds(const char *folder, const char *name, struct stat *facts);
+/* Whether errno says that a path leads nowhere or is closed to this user, rather than that the system failed. */
+bool errno_is_absence(void);
 
 /* The part after the last slash. */
 const char *path_name(const char *path);

@@ -1,6 +1,5 @@
 #include "dataset/journal.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -58,7 +57,7 @@ ocrprep_status journal_create(const char *journals, int number, journal_writer *
     if (writer->descriptor >= 0 && TEMP_FAILURE_RETRY(flock(writer->descriptor, LOCK_EX)) == 0)
         return OCRPREP_OK;
     ocrprep_status status = FAIL_ERRNO(error, "cannot make %s", writer->path);
-    journal_close(writer);
+    journal_close(writer, NULL);
     return status;
 }
 
@@ -78,12 +77,14 @@ ocrprep_status journal_append(journal_writer *writer, const journal_entry *entry
     return status;
 }
 
-void journal_close(journal_writer *writer)
+ocrprep_status journal_close(journal_writer *writer, ocrprep_error *error)
 {
-    if (writer->path && writer->descriptor >= 0)
-        close(writer->descriptor);
+    ocrprep_status status = OCRPREP_OK;
+    if (writer->path && writer->descriptor >= 0 && close(writer->descriptor) != 0)
+        status = FAIL_ERRNO(error, "cannot write %s", writer->path);
     free(writer->path);
     writer->path = NULL;
+    return status;
 }
 
 static ocrprep_status read_failure(const journal_reader *reader, ocrprep_error *error)
@@ -181,15 +182,13 @@ static ocrprep_status add_journal(journal_list *list, journal_reader *reader, co
 ocrprep_status journal_list_read(const char *journals, journal_list *list, ocrprep_error *error)
 {
     list->count = 0;
-    DIR *folder = opendir(journals);
-    if (!folder)
-        return FAIL_ERRNO(error, "cannot read %s", journals);
+    text_list names = {0};
     journal_reader reader = {journals};
-    ocrprep_status status = OCRPREP_OK;
-    for (struct dirent *item; status == OCRPREP_OK && (item = readdir(folder));)
-        status = add_journal(list, &reader, item->d_name, error);
+    ocrprep_status status = folder_list(journals, &names, error);
+    for (size_t i = 0; i < names.count && status == OCRPREP_OK; i++)
+        status = add_journal(list, &reader, names.items[i], error);
     journal_reader_free(&reader);
-    closedir(folder);
+    text_list_free(&names);
     if (list->count > 1)
         qsort(list->items, list->count, sizeof *list->items, by_number);
     return status;

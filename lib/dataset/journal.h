@@ -47,7 +47,8 @@ typedef struct journal_writer {
 /* Makes the journal and locks it until it is closed, which is how others know that its process lives. */
 ocrprep_status journal_create(const char *journals, int number, journal_writer *writer, ocrprep_error *error);
 ocrprep_status journal_append(journal_writer *writer, const journal_entry *entry, ocrprep_error *error);
-void journal_close(journal_writer *writer);
+/* On NFS, this may be the first news of a full disk. */
+ocrprep_status journal_close(journal_writer *writer, ocrprep_error *error);
 
 /* Reading. Start with {.journals}. */
 typedef struct journal_reader {

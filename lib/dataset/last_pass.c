@@ -11,6 +11,7 @@
 #include "dataset/ledger.h"
 #include "dataset/survey.h"
 #include "dataset/tensors.h"
+#include "labels/json_load.h"
 #include "labels/record.h"
 
 #define GATHERER_COUNT 4
@@ -18,6 +19,7 @@
 
 typedef struct last_pass {
     const pass_watcher *watcher;
+    const layout *layout;
     ledger book;
     gathering files;
     gathering summary; /* in the journals' folder; apart, because it takes its name last */
@@ -34,7 +36,10 @@ ocrprep_status stored_notes_read(const char *text, json_t **notes, ocrprep_error
 {
     const char *tab = strchr(text, '\t');
     *notes = NULL;
-    if (tab && !(*notes = json_loads(tab, 0, NULL)))
+    if (!tab)
+        return OCRPREP_OK;
+    TRY(json_load_text(tab, strlen(tab), 0, notes, NULL, error));
+    if (!*notes)
         return FAIL(error, OCRPREP_BAD_DATA, "a journal is damaged: a page's notes are not JSON");
     return OCRPREP_OK;
 }
@@ -44,7 +49,8 @@ ocrprep_status stored_record_read(const char *text, ocrprep_page **page, json_t 
     TRY(stored_notes_read(text, notes, error));
     ocrprep_status status = record_read(text, strcspn(text, "\t"), page, error);
     if (status != OCRPREP_OK) {
-        error_prefix(error, "a journal is damaged");
+        if (status != OCRPREP_NO_MEMORY)
+            error_prefix(error, "a journal is damaged");
         json_decref(*notes);
         *notes = NULL;
     }
@@ -82,8 +88,17 @@ static ocrprep_status begin_input(last_pass *pass, uint64_t key, int page_count,
     return summarise_entry(pass, (journal_entry){ENTRY_INPUT, key, pass->inputs_seen++}, error);
 }
 
+static ocrprep_status check_texts(const layout *chosen, const ocrprep_page *page, ocrprep_error *error)
+{
+    for (size_t i = 0; i < page->regions.count && chosen->text == TEXT_NEEDED; i++)
+        if (region_is_sample(&page->regions.items[i]) && !region_has_text(&page->regions.items[i]))
+            return FAIL(error, OCRPREP_BAD_DATA, "a journal is damaged: %s has no text", page->regions.items[i].crop);
+    return OCRPREP_OK;
+}
+
 static ocrprep_status gather_page(last_pass *pass, ocrprep_page *page, const json_t *notes, ocrprep_error *error)
 {
+    TRY(check_texts(pass->layout, page, error));
     pass->pages_seen++;
     if (--pass->pages_missing > 0)
         TRY(text_replace(&pass->source, page->source, error));
@@ -161,8 +176,8 @@ static ocrprep_status flush_to_disk(const char *path, ocrprep_error *error)
     ocrprep_status status = OCRPREP_OK;
     if (descriptor < 0 || fdatasync(descriptor) != 0)
         status = FAIL_ERRNO(error, "cannot write %s", path);
-    if (descriptor >= 0)
-        close(descriptor);
+    if (descriptor >= 0 && close(descriptor) != 0)
+        status = FAIL_ERRNO(error, "cannot write %s", path);
     return status;
 }
 
@@ -197,6 +212,7 @@ ocrprep_status last_pass_run(const char *folder, const char *journals, const jou
     TRY(layout_find(settings, &chosen, error));
     last_pass pass = {
         .watcher = watcher,
+        .layout = chosen,
         .files = {settings, folder, watcher->messages},
         .summary = {settings, journals},
         .gatherers = {&duplicate_remover, &dataset_survey, &chosen->gather, &tensor_index},

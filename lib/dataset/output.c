@@ -14,20 +14,14 @@
 
 static bool folder_has(const output_folder *folder, const char *name)
 {
-    char *path = path_join(folder->path, name);
-    bool found = path && access(path, F_OK) == 0;
-    free(path);
-    return found;
+    return folder_holds(folder->path, name, NULL);
 }
 
 /* As a power cut in a folder's first moments can leave it. */
 static bool run_file_is_empty(const output_folder *folder)
 {
-    char *path = path_join(folder->path, RUN_FILE);
     struct stat facts;
-    bool empty = path && stat(path, &facts) == 0 && facts.st_size == 0;
-    free(path);
-    return empty;
+    return folder_holds(folder->path, RUN_FILE, &facts) && facts.st_size == 0;
 }
 
 static ocrprep_status folder_new(const char *path, output_folder **folder, ocrprep_error *error)
@@ -48,7 +42,7 @@ void output_free(output_folder *folder)
 {
     if (!folder)
         return;
-    journal_close(&folder->journal);
+    journal_close(&folder->journal, NULL);
     ledger_free(&folder->earlier);
     if (folder->lock >= 0)
         close(folder->lock);
@@ -136,8 +130,8 @@ static ocrprep_status join_results(output_folder *folder, shard own, uint64_t en
                         folder->path);
     if (!run_file_is_empty(folder))
         return run_file_check(folder->path, folder->settings, engine, warnings, error);
-    TRY(messages_add(warnings, error, "%s: " RUN_FILE " is empty, so the settings are taken to be unchanged",
-                     folder->path));
+    TRY(text_list_printf(warnings, error, "%s: " RUN_FILE " is empty, so the settings are taken to be unchanged",
+                         folder->path));
     return run_file_write(folder->path, folder->settings, engine, error);
 }
 
@@ -146,12 +140,9 @@ static bool holds_labels(const output_folder *folder)
 {
     struct stat labels, own;
     const char *path = folder->settings->run.labels;
-    char *manifest = path_join(folder->path, MANIFEST_FILE);
-    bool same = path && manifest && stat(path, &labels) == 0 &&
-                stat(S_ISDIR(labels.st_mode) ? folder->path : manifest, &own) == 0 && labels.st_dev == own.st_dev &&
-                labels.st_ino == own.st_ino && folder_has(folder, MANIFEST_FILE);
-    free(manifest);
-    return same;
+    return path && stat(path, &labels) == 0 &&
+           folder_holds(folder->path, S_ISDIR(labels.st_mode) ? "." : MANIFEST_FILE, &own) &&
+           labels.st_dev == own.st_dev && labels.st_ino == own.st_ino && folder_has(folder, MANIFEST_FILE);
 }
 
 /* Ours, or another program's that the layout would write over. */
@@ -216,9 +207,9 @@ ocrprep_status output_finish(output_folder *folder, uint64_t list_hash, const pa
     TRY(journal_append(&folder->journal, &(journal_entry){ENTRY_END, list_hash}, error));
     ledger_free(&folder->earlier);
     if (folder->settings->run.shard)
-        return OCRPREP_OK;
+        return journal_close(&folder->journal, error);
     TRY(take_lock(folder, error));
-    journal_close(&folder->journal);
+    TRY(journal_close(&folder->journal, error));
     return last_pass_run(folder->path, folder->journals, &folder->list, folder->settings, true, watcher, error);
 }
 

@@ -1,36 +1,64 @@
 #include "labels/file_tree.h"
 
-#include <fts.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-static int compare_entries(const FTSENT **a, const FTSENT **b)
+#include "core/file.h"
+
+typedef struct tree_level {
+    const struct tree_level *parent;
+    struct stat facts;
+} tree_level;
+
+static int by_name(const void *a, const void *b)
 {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
+    return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static ocrprep_status visit_entry(const FTSENT *entry, tree_visitor *visit, void *context, ocrprep_error *error)
+static bool leads_back(const tree_level *level)
 {
-    int kind = entry->fts_info;
-    if (entry->fts_level > 0 && entry->fts_name[0] == '.')
-        return OCRPREP_END;
-    if (kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS)
-        return FAIL(error, OCRPREP_IO, "cannot read %s: %s", entry->fts_path, strerror(entry->fts_errno));
-    return kind == FTS_F || kind == FTS_D ? visit(context, entry->fts_path, kind == FTS_D, error) : OCRPREP_OK;
+    for (const tree_level *above = level->parent; above; above = above->parent)
+        if (above->facts.st_dev == level->facts.st_dev && above->facts.st_ino == level->facts.st_ino)
+            return true;
+    return false;
+}
+
+/* The C library's fts_read() would leave files out in silence when memory runs short. */
+static ocrprep_status visit_path(const char *path, const tree_level *parent, tree_visitor *visit, void *context,
+                                 ocrprep_error *error)
+{
+    tree_level level = {parent};
+    if (stat(path, &level.facts) != 0) {
+        ocrprep_status status = FAIL_ERRNO(error, "cannot read %s", path);
+        bool is_dead_link = lstat(path, &level.facts) == 0;
+        return is_dead_link ? OCRPREP_OK : status;
+    }
+    bool is_folder = S_ISDIR(level.facts.st_mode);
+    if (is_folder ? leads_back(&level) : !S_ISREG(level.facts.st_mode))
+        return OCRPREP_OK;
+    ocrprep_status status = visit(context, path, is_folder, error);
+    if (status != OCRPREP_OK || !is_folder)
+        return status == OCRPREP_END ? OCRPREP_OK : status;
+    if (access(path, R_OK) != 0)
+        return FAIL_ERRNO(error, "cannot read %s", path);
+
+    text_list names = {0};
+    status = folder_list(path, &names, error);
+    if (names.count > 1)
+        qsort(names.items, names.count, sizeof *names.items, by_name);
+    for (size_t i = 0; i < names.count && status == OCRPREP_OK; i++) {
+        if (names.items[i][0] == '.')
+            continue;
+        char *inner = path_join(path, names.items[i]);
+        status = inner ? visit_path(inner, &level, visit, context, error) : FAIL_MEMORY(error);
+        free(inner);
+    }
+    text_list_free(&names);
+    return status;
 }
 
 ocrprep_status file_tree_visit(const char *path, tree_visitor *visit, void *context, ocrprep_error *error)
 {
-    FTS *walk = fts_open((char *const[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_entries);
-    if (!walk)
-        return FAIL_ERRNO(error, "cannot read %s", path);
-    ocrprep_status status = OCRPREP_OK;
-    for (FTSENT *entry; status == OCRPREP_OK && (entry = fts_read(walk));) {
-        status = visit_entry(entry, visit, context, error);
-        if (status == OCRPREP_END) {
-            fts_set(walk, entry, FTS_SKIP);
-            status = OCRPREP_OK;
-        }
-    }
-    fts_close(walk);
-    return status;
+    return visit_path(path, NULL, visit, context, error);
 }

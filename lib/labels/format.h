@@ -40,7 +40,8 @@ typedef struct label_draft {
     text_list types;       /* see draft_type_number() */
     buffer scratch;
     size_t lost[FACT_COUNT];
-    bool failed; /* memory ran out */
+    bool failed;      /* memory ran out */
+    int source_errno; /* of a failure to read the page's image */
 } label_draft;
 
 typedef enum image_naming {

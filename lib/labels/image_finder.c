@@ -1,6 +1,5 @@
 #include "labels/image_finder.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -69,7 +68,7 @@ static ocrprep_status try_index(search *look, const name_index *index, file_name
     return accept_path(look, path, error);
 }
 
-/* Takes `path`, which may be NULL for lack of memory. A folder that cannot be listed has no images. */
+/* Takes `path`, which may be NULL for lack of memory. */
 static ocrprep_status list_images(struct nearby_folder *folder, char *path, ocrprep_error *error)
 {
     if (!path)
@@ -80,17 +79,16 @@ static ocrprep_status list_images(struct nearby_folder *folder, char *path, ocrp
     if (is_listed)
         return OCRPREP_OK;
     name_index_free(&folder->images);
-    DIR *listing = opendir(*path ? path : ".");
-    ocrprep_status status = OCRPREP_OK;
-    for (const struct dirent *entry; status == OCRPREP_OK && listing && (entry = readdir(listing));) {
-        if (!path_has_image_extension(entry->d_name))
+    text_list names = {0};
+    ocrprep_status status = folder_list(*path ? path : ".", &names, error);
+    for (size_t i = 0; i < names.count && status == OCRPREP_OK; i++) {
+        if (!path_has_image_extension(names.items[i]))
             continue;
-        char *image = path_join(path, entry->d_name);
+        char *image = path_join(path, names.items[i]);
         status = image ? name_index_add(&folder->images, (file_name){image}, error) : FAIL_MEMORY(error);
         free(image);
     }
-    if (listing)
-        closedir(listing);
+    text_list_free(&names);
     return status;
 }
 

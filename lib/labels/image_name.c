@@ -1,15 +1,16 @@
 #include "labels/image_name.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "core/file.h"
 
-/* NULL if there is no such file. A link keeps its own name. */
+/* NULL, with errno set, on failure. A link keeps its own name. */
 static char *absolute_path(const char *path)
 {
-    char *folder = access(path, F_OK) == 0 ? path_folder(path) : NULL;
+    char *folder = path_folder(path);
     char *real = folder ? realpath(folder, NULL) : NULL;
     char *absolute = real ? path_join(real, path_name(path)) : NULL;
     free(folder);
@@ -37,8 +38,10 @@ static char *relative_path(const char *path, const char *folder)
 static char *path_from(const char *folder, const char *absolute)
 {
     char *real = realpath(folder, NULL);
-    char *start = real ? path_join(real, "") : NULL;
-    char *relative = start ? relative_path(absolute, start) : strdup(absolute);
+    if (!real)
+        return errno == ENOMEM ? NULL : strdup(absolute);
+    char *start = path_join(real, "");
+    char *relative = start ? relative_path(absolute, start) : NULL;
     free(real);
     free(start);
     return relative;
@@ -61,7 +64,9 @@ char *image_name_for(const char *path, const char *folder, image_naming naming, 
     if (style == PATHS_AUTO && (naming == NAMED_AS_GIVEN || (naming == NAMED_BY_PATH && !folder)))
         return strdup(path);
 
-    char *absolute = absolute_path(path), *name;
+    char *absolute = access(path, F_OK) == 0 ? absolute_path(path) : NULL, *name;
+    if (!absolute && errno == ENOMEM)
+        return NULL;
     if (style == PATHS_AUTO && naming == NAMED_BY_FOLDER)
         name = last_two_parts(absolute ? absolute : path);
     else if (style == PATHS_AUTO && absolute)

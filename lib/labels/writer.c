@@ -1,5 +1,6 @@
 #include "labels/writer.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
@@ -106,8 +107,9 @@ static ocrprep_status open_file(label_writer *writer, const char *name, ocrprep_
     free(writer->path);
     writer->path = path_join(writer->output.folder, name);
     free(writer->partial_path);
-    writer->partial_path =
-        text_format("%s/.%016" PRIx64 ".part", writer->output.folder, hash_bytes(name, strlen(name), getpid()));
+    /* The same in every run, which so takes over what a killed one left; but shards work side by side. */
+    uint64_t hash = hash_bytes(name, strlen(name), (uint64_t)run_shard(&writer->draft.settings->run).number);
+    writer->partial_path = text_format("%s/.%016" PRIx64 ".part", writer->output.folder, hash);
     if (!writer->path || !writer->partial_path)
         return FAIL_MEMORY(error);
     writer->descriptor = open(writer->partial_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
@@ -245,6 +247,10 @@ static ocrprep_status write_page(label_writer *writer, const ocrprep_page *page,
 {
     TRY(start_page(writer, page, image, error));
     writer->format->write(&writer->draft, page, image);
+    if (writer->draft.source_errno) {
+        errno = writer->draft.source_errno;
+        return FAIL_ERRNO(error, "cannot read %s", page->source);
+    }
     writer->draft.pages++;
     writer->draft.regions += page->regions.count;
     return writes_file_per_page(writer) ? end_file(writer, error) : flush(writer, error);

@@ -1,6 +1,5 @@
 #include "models/onnx_files.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,13 +14,12 @@
 
 static ocrprep_status list_models(const char *folder, text_list *names, ocrprep_error *error)
 {
-    DIR *listing = opendir(folder);
-    ocrprep_status status = OCRPREP_OK;
-    for (struct dirent *entry; listing && status == OCRPREP_OK && (entry = readdir(listing));)
-        if (entry->d_name[0] != '.' && strcasecmp(path_extension(entry->d_name), ".onnx") == 0)
-            status = text_list_add(names, entry->d_name, error);
-    if (listing)
-        closedir(listing);
+    text_list all = {0};
+    ocrprep_status status = folder_list(folder, &all, error);
+    for (size_t i = 0; i < all.count && status == OCRPREP_OK; i++)
+        if (all.items[i][0] != '.' && strcasecmp(path_extension(all.items[i]), ".onnx") == 0)
+            status = text_list_add(names, all.items[i], error);
+    text_list_free(&all);
     return status;
 }
 

@@ -163,6 +163,21 @@ class ResumeTest(BatchTest):
         self.ocrprep("detect", self.names[0], "-o", "out", "--overwrite")
         self.assertEqual(len(tree(self.dir / "in")), 6)
 
+    def test_a_mended_label_file_leaves_no_failure_behind(self):
+        good = json.dumps({"source": self.names[0], "regions": [{"points": box(10, 10, 180, 44)}]}) + "\n"
+        self.ocrprep("crop", "--labels", self.put("a.jsonl", (good + good[:30]).encode()), "-o", "out", status=1)
+        self.ocrprep("crop", "--labels", self.put("a.jsonl", good.encode()), "-o", "out", "--resume")
+        self.assertEqual([record["source"] for record in self.manifest("out")], self.names[:1])
+
+    def test_a_journal_that_lacks_a_needed_text(self):
+        record = {"source": self.names[0], "regions": [{"points": box(10, 10, 180, 44), "text": "Harbour"}]}
+        labels = self.put("a.jsonl", json.dumps(record).encode())
+        for layout in "paddle-rec", "doctr", "lmdb":
+            self.ocrprep("crop", "--labels", labels, "-o", layout, "--layout", layout)
+            journal = self.dir / layout / "journal/000000.log"
+            journal.write_text(journal.read_text().replace('"Harbour"', "null"))
+            self.assertIn("a journal is damaged", self.ocrprep("merge", layout, status=2).stderr)
+
     def test_a_second_run_is_kept_out(self):
         first = self.start_fed(self.names, "-o", "out")
         for options in [[], ["--resume"], ["--overwrite"], ["--resume", "--shard", "1/2"]]:

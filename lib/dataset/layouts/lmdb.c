@@ -98,6 +98,8 @@ static ocrprep_status finish(void *state, gathering *pass, ocrprep_error *error)
         if (base->samples > 0)
             TRY(put(base, "num-samples", count, (size_t)length, error));
         TRY(commit(base, error));
+        if (base->environment) /* closing it would not tell of a late failure, as on NFS */
+            TRY(checked(base, mdb_env_sync(base->environment, 1), error));
     }
     return OCRPREP_OK;
 }

@@ -1,7 +1,9 @@
 /* docTR's labels.json for detection. */
+#include <errno.h>
 #include <sha2.h>
 #include <string.h>
 
+#include "core/file.h"
 #include "labels/format.h"
 #include "labels/json.h"
 
@@ -76,7 +78,10 @@ static void write_page(label_draft *draft, const ocrprep_page *page, const char 
     buffer_add_char(out, ']');
     if (page->width)
         buffer_printf(out, ", \"img_dimensions\": [%d, %d]", page->height, page->width);
-    json_add_text_field(out, "img_hash", page->source ? SHA256File(page->source, digest) : NULL);
+    if (page->source && SHA256File(page->source, digest))
+        json_add_text_field(out, "img_hash", digest);
+    else if (page->source && !errno_is_absence())
+        draft->source_errno = errno;
     buffer_add_char(out, '}');
 }
 
