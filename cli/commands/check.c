@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include <ocrprep/check.h>
 
@@ -55,10 +56,13 @@ static bool save_html(const ocrprep_check *check, const char *path)
         return false;
     }
     FILE *file = fopen(path, "w");
-    bool saved = file && fputs(html, file) >= 0;
+    bool file_was_made = file != NULL, saved = file && fputs(html, file) >= 0;
     saved = file && fclose(file) == 0 && saved;
     if (!saved)
         report("cannot write %s: %s", path, strerror(errno));
+    struct stat facts;
+    if (!saved && file_was_made && lstat(path, &facts) == 0 && S_ISREG(facts.st_mode))
+        remove(path);
     ocrprep_free(html);
     return saved;
 }

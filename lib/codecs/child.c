@@ -71,18 +71,21 @@ static ocrprep_status start(child *process, ocrprep_error *error)
 }
 
 /* Reads what is waiting, and closes the pipe at its end. */
-static size_t read_piece(int *end, char *piece, size_t room)
+static ocrprep_status read_piece(int *end, char *piece, size_t room, size_t *size, ocrprep_error *error)
 {
-    ssize_t size = read(*end, piece, room);
-    if (size == 0 || (size < 0 && errno != EINTR))
+    ssize_t got = TEMP_FAILURE_RETRY(read(*end, piece, room));
+    if (got < 0)
+        return FAIL_ERRNO(error, "cannot read from a child process");
+    if (got == 0)
         close_end(end);
-    return MAX(size, 0);
+    *size = (size_t)got;
+    return OCRPREP_OK;
 }
 
 static ocrprep_status collect(child *process, buffer *output, child_result *result, ocrprep_error *error)
 {
     const child_job *job = process->job;
-    size_t printed = 0, complained = 0;
+    size_t printed = 0, complained = 0, size;
     char piece[65536];
     while (process->output[READ_END] >= 0 || process->complaints[READ_END] >= 0) {
         double left = process->deadline - clock_seconds();
@@ -92,7 +95,7 @@ static ocrprep_status collect(child *process, buffer *output, child_result *resu
         if (poll(pipes, 2, (int)ceil(left * 1000)) < 0 && errno != EINTR)
             return FAIL_ERRNO(error, "cannot wait for %s", job->arguments[0]);
         if (pipes[0].revents) {
-            size_t size = read_piece(&process->output[READ_END], piece, sizeof piece);
+            TRY(read_piece(&process->output[READ_END], piece, sizeof piece, &size, error));
             printed += size;
             if (printed > job->output_limit)
                 return FAIL(error, OCRPREP_TOO_LARGE, "%s printed more than %zu bytes", job->arguments[0],
@@ -101,7 +104,7 @@ static ocrprep_status collect(child *process, buffer *output, child_result *resu
             TRY(buffer_status(output, error));
         }
         if (pipes[1].revents) {
-            size_t size = read_piece(&process->complaints[READ_END], piece, sizeof piece);
+            TRY(read_piece(&process->complaints[READ_END], piece, sizeof piece, &size, error));
             size = MIN(size, sizeof result->complaints - 1 - complained);
             memcpy(result->complaints + complained, piece, size);
             complained += size;

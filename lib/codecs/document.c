@@ -112,6 +112,12 @@ static ocrprep_status make_seekable(ocrprep_document *document, ocrprep_error *e
     return OCRPREP_OK;
 }
 
+/* libtiff and libwebp call a file damaged when they run out of memory, and someone might delete it for that. */
+static ocrprep_status blame_memory(ocrprep_status status, ocrprep_error *error)
+{
+    return status == OCRPREP_BAD_DATA && errno == ENOMEM ? FAIL_MEMORY(error) : status;
+}
+
 static ocrprep_status find_pages(ocrprep_document *document, ocrprep_error *error)
 {
     const image_format *format = document->format;
@@ -120,7 +126,8 @@ static ocrprep_status find_pages(ocrprep_document *document, ocrprep_error *erro
     if (!format->open)
         return OCRPREP_OK;
     document->state = alloc_zeroed(1, format->state_size);
-    return document->state ? format->open(document, error) : FAIL_MEMORY(error);
+    errno = 0;
+    return document->state ? blame_memory(format->open(document, error), error) : FAIL_MEMORY(error);
 }
 
 /* Ends an opening that has come to `status` so far. */
@@ -191,7 +198,8 @@ static ocrprep_status read_stored(const ocrprep_document *document, int number, 
     page->pixel_aspect = 1;
     if (number == 1 && document->warning[0])
         page_add_warning(page, "%s", document->warning);
-    return document->format->read(document, number - 1, page, error);
+    errno = 0;
+    return blame_memory(document->format->read(document, number - 1, page, error), error);
 }
 
 ocrprep_status document_probe(ocrprep_document *document, int page, page_facts *facts, ocrprep_error *error)

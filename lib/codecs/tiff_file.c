@@ -109,9 +109,10 @@ const char *tiff_file_complaint(const tiff_file *file)
 
 ocrprep_status tiff_file_failure(const tiff_file *file, ocrprep_error *error)
 {
-    errno = file->read_errno;
-    if (errno)
+    if (file->read_errno) {
+        errno = file->read_errno;
         return FAIL_ERRNO(error, "cannot read");
+    }
     if (file->cut_off)
         return FAIL_CUT_OFF(error, "TIFF");
     return FAIL_DAMAGED(error, "TIFF", tiff_file_complaint(file));

@@ -121,6 +121,8 @@ static ocrprep_status normalize(char **text, normal_form form, json_int_t *chang
     utf8proc_uint8_t *normal;
     utf8proc_ssize_t size =
         utf8proc_map((const utf8proc_uint8_t *)*text, 0, &normal, options[form] | UTF8PROC_NULLTERM | UTF8PROC_STABLE);
+    if (size == UTF8PROC_ERROR_NOMEM)
+        return FAIL_MEMORY(error);
     if (size < 0)
         return FAIL(error, OCRPREP_BAD_DATA, "cannot normalise a text: %s", utf8proc_errmsg(size));
     *changed += strcmp(*text, (char *)normal) != 0;

@@ -57,7 +57,10 @@ static ocrprep_status settle(label_item *item, const ocrprep_settings *settings,
 {
     page_facts facts = {0};
     ocrprep_error fault;
-    if (probe_image(item, settings, &facts, &fault) != OCRPREP_OK) {
+    ocrprep_status status = probe_image(item, settings, &facts, &fault);
+    if (status == OCRPREP_NO_MEMORY)
+        return FAIL_MEMORY(error);
+    if (status != OCRPREP_OK) {
         facts = (page_facts){0};
         TRY(page_warn(item->page, error, "its size could not be read: %s", fault.message));
     }
@@ -73,7 +76,10 @@ ocrprep_status ocrprep_labels_next(ocrprep_labels *labels, ocrprep_page **page, 
     TRY(label_reader_next(labels->reader, &labels->latest, error));
     label_item *item = labels->latest;
     ocrprep_error fault;
-    if (!item->page->error && settle(item, labels->settings, &fault) != OCRPREP_OK) {
+    ocrprep_status status = item->page->error ? OCRPREP_OK : settle(item, labels->settings, &fault);
+    if (status == OCRPREP_NO_MEMORY)
+        return FAIL_MEMORY(error);
+    if (status != OCRPREP_OK) {
         TRY(text_replace(&item->page->error, fault.message, error));
         while (item->page->regions.count)
             region_clear(&item->page->regions.items[--item->page->regions.count]);

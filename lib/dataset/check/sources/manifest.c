@@ -68,17 +68,19 @@ static ocrprep_status read_line(const source_file *file, void *context, char *li
 }
 
 /* Without a run.json that can be read, the stricter check is made. */
-static bool was_split_by_page(const char *folder)
+static ocrprep_status was_split_by_page(const char *folder, bool *by_page, ocrprep_error *error)
 {
     ocrprep_settings *settings;
-    bool by_page = run_file_load(folder, &settings, NULL) == OCRPREP_OK && settings->dataset.split_by == SPLIT_BY_PAGE;
+    if (run_file_load(folder, &settings, NULL) == OCRPREP_NO_MEMORY)
+        return FAIL_MEMORY(error);
+    *by_page = settings && settings->dataset.split_by == SPLIT_BY_PAGE;
     ocrprep_settings_free(settings);
-    return by_page;
+    return OCRPREP_OK;
 }
 
 ocrprep_status manifest_check(const source_file *file, bool as_samples, ocrprep_error *error)
 {
-    file->check->is_split_by_page = was_split_by_page(file->folder);
+    TRY(was_split_by_page(file->folder, &file->check->is_split_by_page, error));
     manifest_state state = {as_samples, json_object()};
     ocrprep_status status = state.splits ? source_read_lines(file, read_line, &state, error) : FAIL_MEMORY(error);
     json_decref(state.splits);
