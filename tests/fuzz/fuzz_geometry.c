@@ -1,9 +1,14 @@
 /* The input as a score map for every fit and clip rule, and as a polygon for the geometry and the crop stage. */
 #include "core/image.h"
 #include "core/memory.h"
+#include "geometry/fill.h"
 #include "geometry/hull.h"
 #include "geometry/measure.h"
 #include "geometry/offset.h"
+#include "geometry/oriented_box.h"
+#include "geometry/peer_order.h"
+#include "geometry/quad.h"
+#include "geometry/reading_order.h"
 #include "geometry/simplify.h"
 #include "ocr/crop.h"
 #include "ocr/shapes.h"
@@ -11,7 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHOICES = 4, MOST_POINTS = 64, MOST_PIXELS = 1024 };
+enum { CHOICES = 5, MOST_POINTS = 64, MOST_PIXELS = 1024 };
 
 static void require(bool condition)
 {
@@ -51,6 +56,39 @@ static void run_geometry(const ocrprep_point *points, size_t count, double dista
     polygon_free(&shape);
 }
 
+static void run_fill(const ocrprep_point *points, size_t count)
+{
+    span_list spans = {0};
+    require(polygon_fill(points, count, 30, 20, &spans, NULL) == OCRPREP_OK);
+    spans_free(&spans);
+    polygon_overlap(points, count / 2, points + count / 2, count - count / 2);
+}
+
+/* Each four points are a quad. Every order must keep every box. */
+static void run_orders(ocrprep_point *points, size_t count, int choice)
+{
+    read_box boxes[MOST_POINTS / 4];
+    placed_corner corners[MOST_POINTS / 4];
+    count /= 4;
+    for (size_t i = 0; i < count; i++) {
+        ocrprep_point *quad = points + 4 * i;
+        (choice % 3 == 0 ? quad_order_upright : choice % 3 == 1 ? quad_order_by_x : quad_order_by_diagonal)(quad);
+        oriented_box box = box_of_corners(quad), first = box_of_corners(points);
+        box_overlap(&box, &first);
+        boxes[i] = (read_box){polygon_bounds(quad, 4), i};
+        corners[i] = (placed_corner){quad[0], i};
+    }
+    (choice & 4 ? order_like_paddleocr : order_like_rapidocr)(corners, count);
+    order_by_rows(boxes, count);
+    require(order_by_columns(boxes, count, NULL) == OCRPREP_OK);
+    unsigned boxes_seen = 0, corners_seen = 0;
+    for (size_t i = 0; i < count; i++) {
+        boxes_seen |= 1U << boxes[i].id;
+        corners_seen |= 1U << corners[i].index;
+    }
+    require(boxes_seen == (1U << count) - 1 && corners_seen == boxes_seen);
+}
+
 static void run_crop(ocrprep_point *points, size_t count, int choices)
 {
     static const uint8_t pixels[20 * 30 * 3];
@@ -70,7 +108,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     const uint8_t *choices = bytes;
     bytes += CHOICES;
     size -= CHOICES;
-    run_stages(choices, bytes, size);
 
     ocrprep_point points[MOST_POINTS] = {{0}};
     size_t count = MIN(size / 2, MOST_POINTS);
@@ -79,7 +116,21 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         int x = (bytes[2 * i] - 128) / coarseness, y = (bytes[2 * i + 1] - 128) / coarseness;
         points[i] = (ocrprep_point){x, y};
     }
-    run_geometry(points, count, choices[3] / 16.0);
-    run_crop(points, count, choices[1]);
+    switch (choices[4] % 5) {
+    case 0:
+        run_stages(choices, bytes, size);
+        break;
+    case 1:
+        run_geometry(points, count, choices[3] / 16.0);
+        break;
+    case 2:
+        run_fill(points, count);
+        break;
+    case 3:
+        run_crop(points, count, choices[1]);
+        break;
+    default:
+        run_orders(points, count, choices[2]);
+    }
     return 0;
 }

@@ -1,14 +1,13 @@
 /* Reads the input as labels, readies each page for cropping, pairs it with itself as words, and writes every format. */
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "labels/format.h"
 #include "labels/pairing.h"
 #include "labels/record.h"
 #include "labels/writer.h"
+#include "ocrprep/labels.h"
+#include "support/folders.h"
 
 enum { WIDTH = 400, HEIGHT = 200, MOST_PAGES = 4 };
 
@@ -80,19 +79,15 @@ static void read_pages(const char *path, const ocrprep_settings *settings, int o
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     ocrprep_settings *settings;
-    int descriptor = memfd_create("labels", 0);
-    if (descriptor < 0 || write(descriptor, data, size) != (ssize_t)size ||
-        ocrprep_settings_new(&settings, NULL) != OCRPREP_OK)
+    /* One input in seven is read as a format that it may not look like. */
+    const char *from = size % 7 ? NULL : ocrprep_label_format_at(size / 7 % 16, NULL);
+    if (ocrprep_settings_new(&settings, NULL) || (from && ocrprep_settings_set(settings, "from", from, NULL)))
         abort();
     settings->search.level = size % 2 ? LEVEL_WORD : LEVEL_LINE;
     settings->labels.corners = size % 3;
     settings->labels.frame = size % 5 ? FRAME_DISPLAYED : FRAME_STORED;
     settings->labels.size_mismatch = MISMATCH_SCALE;
-
-    char path[32];
-    snprintf(path, sizeof path, "/dev/fd/%d", descriptor);
-    read_pages(path, settings, 1 + size % 8);
+    read_pages(path_of_bytes(data, size), settings, 1 + size % 8);
     ocrprep_settings_free(settings);
-    close(descriptor);
     return 0;
 }

@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 import struct
 import subprocess
 import sys
@@ -10,6 +11,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 
 import image_files as files  # noqa: E402
+import other_labels  # noqa: E402
+import tiny_models  # noqa: E402
+from labelled import box  # noqa: E402
 from support import PROGRAM, ROOT  # noqa: E402
 
 WIDTH, HEIGHT = 8, 6
@@ -19,6 +23,14 @@ REGIONS = [
     {"points": [[20, 90], [300, 90], [300, 150], [20, 150]], "ignore": True}
     | {"polygon": [[20, 90], [160, 120], [300, 90], [300, 120], [160, 150], [20, 120]]},
 ]
+LAYOUTS = [
+    ["crops", "--tensors", "--height", "4", "--batch-min-width", "8", "--dedupe", "image"],
+    ["paddle-rec", "--copies", "1", "--split", "50,50,0"],
+    ["tesstrain", "--dedupe", "text"],
+    ["npy", "--height", "4", "--batch-min-width", "8"],
+    *([name] for name in ("doctr", "lmdb", "imagefolder", "webdataset", "paddle-det", "doctr-det", "ppocrlabel")),
+]
+CHANGED_SETTINGS = {"layout"} | {word[2:] for options in LAYOUTS for word in options if word.startswith("--")}
 
 
 def ocrprep(folder, *arguments):
@@ -31,17 +43,52 @@ def write_labelled_page(folder):
     (folder / "labels.jsonl").write_text(json.dumps(record) + "\n")
 
 
+def pack_folder(folder, skip=()):
+    """In the form that tests/support/folders.h reads."""
+    paths = [
+        path for path in sorted(folder.rglob("*")) if path.is_file() and path.relative_to(folder).parts[0] not in skip
+    ]
+    return b"".join(f"\n==> {path.relative_to(folder)}\n".encode() + path.read_bytes() for path in paths)
+
+
+def animated_webp():
+    def chunk(kind, data):
+        return kind + struct.pack("<I", len(data)) + data
+
+    still = files.webp(WIDTH, HEIGHT, GREY * 4)
+    size, picture = still[24:30], still[30:]
+    body = b"WEBP" + chunk(b"VP8X", struct.pack("<I", 0x12) + size) + chunk(b"ANIM", bytes(6))
+    return chunk(b"RIFF", body + 3 * chunk(b"ANMF", bytes(6) + size + bytes(4) + picture))
+
+
+def bmps():
+    yield from (files.bmp(WIDTH, HEIGHT, GREY * 4, bits) for bits in (1, 4, 8, 16, 24, 32))
+    yield files.bmp(4, 2, b"\4\7\0\0\0\4\1\2\3\4\0\1", compression=1)
+    yield files.bmp(4, 2, b"\0\2\1\0\3\x12\0\0\0\4\x12\x34\0\1", 4, compression=2)
+    masked = files.bmp(WIDTH, -HEIGHT, struct.pack("<3I", 0xF800, 0x7E0, 0x1F) + GREY * 2, 16, compression=3)
+    yield masked[:10] + struct.pack("<I", 66) + masked[14:]
+
+
+def tiffs():
+    yield files.tiff((WIDTH, HEIGHT, GREY, {}), (HEIGHT, WIDTH, GREY, {"subfile": 1}), (HEIGHT, WIDTH, GREY, {}))
+    yield files.tiff((WIDTH, HEIGHT, GREY * 4, {"bits": 16, "samples": 2, "alpha": 1, "orientation": 6}), mode="wb")
+    yield files.tiff((WIDTH, HEIGHT, GREY * 4, {"photometric": 2, "samples": 4, "alpha": 2}), mode="w8")
+    yield files.tiff((WIDTH, HEIGHT, GREY * 4, {"photometric": 5, "samples": 4, "compression": files.LZW}))
+    fax = {"bits": 1, "compression": files.GROUP_3, "x_dpi": 204, "y_dpi": 98}
+    yield files.tiff((WIDTH, HEIGHT, GREY[:HEIGHT], fax))
+
+
 def image(folder):
+    yield from (files.exif(6, "<"), b"Exif\0\0" + files.exif(6, ">"))
     yield files.pgm(WIDTH, HEIGHT, GREY) + files.pgm(WIDTH // 2, HEIGHT, GREY, 65535)
-    yield from (b"P1\n# c\n2 2\n0 1 1 0\n", b"P3 1 1 9 1 2 3\n", b"P4\n8 2\n\x55\xaa")
-    yield files.png(WIDTH, HEIGHT, GREY, eXIf=files.exif(6, ">"))
+    yield from (b"P1\n# c\n2 2\n0 1 1 0\n", b"P2 2 1 300 7 299\n", b"P3 1 1 9 1 2 3\n", b"P4\n8 2\n\x55\xaa")
+    yield b"P6 4 4 255\n" + GREY
+    yield files.png(WIDTH, HEIGHT, GREY, eXIf=files.exif(6, ">"), acTL=struct.pack(">II", 2, 0))
     yield files.png(WIDTH, HEIGHT, GREY, 3, PLTE=bytes(range(256)) * 3, tRNS=GREY)
     yield files.png(WIDTH, HEIGHT, GREY * 8, 6, 16)
-    yield files.bmp(WIDTH, HEIGHT, GREY)
-    yield files.bmp(4, 2, b"\4\7\0\0\0\4\1\2\3\4\0\1", compression=1)
-    yield files.gif(WIDTH, HEIGHT, (0, 0, WIDTH, HEIGHT, GREY, 1), (2, 2, 2, 2, GREY[:4], 2))
-    yield files.webp(WIDTH, HEIGHT, GREY * 4, files.exif(3, "<"))
-    yield files.tiff((WIDTH, HEIGHT, GREY, {}), (HEIGHT, WIDTH, GREY, {}))
+    yield files.gif(WIDTH, HEIGHT, (0, 0, WIDTH, HEIGHT, GREY, 1), (2, 2, 2, 2, GREY[:4], 2), (0, 0, 1, 1, [1], 3))
+    yield from (files.webp(WIDTH, HEIGHT, GREY * 4, files.exif(3, "<")), animated_webp())
+    yield from (*bmps(), *tiffs())
     write_labelled_page(folder)
     ocrprep(folder, "crop", "--labels", "labels.jsonl", "-o", "out", "--crop-format", "jpeg", "--crop-height", "16")
     yield files.jpeg_with_exif(min(folder.glob("out/crops/*/*")).read_bytes(), files.exif(8, "<"))
@@ -50,7 +97,62 @@ def image(folder):
 def labels(folder):
     write_labelled_page(folder)
     for line in ocrprep(folder, "convert", "--list").decode().splitlines():
-        yield ocrprep(folder, "convert", "labels.jsonl", "--to", line.split()[0])
+        for level in "line", "word":
+            written = ocrprep(folder, "convert", "labels.jsonl", "--to", line.split()[0], "--level", level)
+            yield from (written, written + b"\n")  # the size chooses the settings
+    for text in other_labels.SAMPLES:
+        yield from (text.encode() + b"\n" * ends for ends in range(2))
+
+
+def make_sets(folder, *options):
+    """Yields a small output folder of each layout."""
+    (folder / "page.png").write_bytes(files.png(WIDTH, HEIGHT, GREY))
+    regions = [{"points": box(0, 0, 8, 4), "text": text} for text in ("Lot 7", "é")] + [{"points": box(0, 2, 8, 6)}]
+    (folder / "labels.jsonl").write_text(json.dumps({"source": "page.png", "regions": regions}) + "\n")
+    for layout, *more in LAYOUTS:
+        shutil.rmtree(folder / "out", ignore_errors=True)
+        ocrprep(folder, "crop", "--labels", "labels.jsonl", "-o", "out", "--layout", layout, *more, *options)
+        yield folder / "out"
+
+
+def folder(scratch):
+    for options in [], ["--shard", "1/1"]:
+        for made in make_sets(scratch, *options):
+            # The defaults are most of run.json, and would take most of the changes.
+            run = json.loads((made / "run.json").read_text())
+            run["settings"] = {name: value for name, value in run["settings"].items() if name in CHANGED_SETTINGS}
+            (made / "run.json").write_text(json.dumps(run))
+            packed = pack_folder(made, skip=("manifest.jsonl", "train", "tensors"))
+            yield from (b"\n" * spaces + packed for spaces in range(4))  # the size chooses the command
+
+
+def data_set(folder):
+    for made in make_sets(folder):
+        if (made / "train/data.mdb").exists():
+            continue
+        yield pack_folder(made, skip=("journal", "run.json"))
+        yield pack_folder(made, skip=("journal", "run.json", "manifest.jsonl"))
+
+
+def onnx(folder):
+    node = tiny_models.node
+    nodes = [node("Conv", ["x", "k"], "a"), node("Relu", ["a"], "b"), node("Concat", ["a", "b"], "c", axis=1)]
+    nodes += [node("Identity", ["c"], "d"), node("Conv", ["d", "m"], "e"), node("Sigmoid", ["e"], "gate")]
+    nodes += [node("Mul", ["e", "gate"], "f"), node("Add", ["e", "f"], "y")]
+    constants = [tiny_models.weights("k", [1, 3, 1, 1], [1] * 3), tiny_models.weights("m", [1, 2, 1, 1], [1] * 2)]
+    yield tiny_models.save(folder / "m", nodes, constants, ["n", 3, "h", "w"], ["n", 1, "h", "w"]).read_bytes()
+    for make in tiny_models.detector, tiny_models.recognizer, tiny_models.classifier:
+        yield make(folder / "m").read_bytes()
+
+
+def lists(_folder):
+    """The first byte chooses the reader."""
+    yield b"\0pages=1-3,7,10-\nshard=2/3\nsplit=80,10,10\nmax-pixels=9\nlevel=word\nmask\nskip-flag=curved\ndpi=7.5"
+    yield b"\0min-width=3\nmax-width=2\nprovider-option=a=b\nnormalize=nfc\nregion-type=text\nlayout=npy"
+    yield b'\1a/p1-0001.png\tLot 7\t0.9\r\n"b-p1-0002"\t"say ""so"""\n'
+    yield b"\1" + json.dumps({"source": "page.png", "width": 40, "height": 20, "regions": REGIONS}).encode()
+    yield from ("\2\ufeffa\r\né\n \n".encode(), b"\2abc", b"\2" + "ab".encode("utf-16"))
+    yield b'\3{"source": "a.pdf", "page": 2}\n'
 
 
 def npy(_folder):

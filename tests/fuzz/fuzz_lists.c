@@ -1,0 +1,84 @@
+/* The plain lists that users write: options, texts by crop name, dictionaries, and a review's origins. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "dataset/characters.h"
+#include "dataset/filters.h"
+#include "dataset/origins.h"
+#include "dataset/splits.h"
+#include "labels/text_source.h"
+#include "ocr/reading/alphabet.h"
+#include "support/folders.h"
+
+/* Each line is NAME=VALUE. */
+static void read_options(const uint8_t *bytes, size_t size, ocrprep_settings *settings)
+{
+    char *text = strndup((const char *)bytes, size), *rest = text;
+    ocrprep_error error;
+    for (char *value; (value = strsep(&rest, "\n"));) {
+        const char *name = strsep(&value, "=");
+        ocrprep_settings_set(settings, name, value ? value : "true", &error);
+    }
+    free(text);
+    pages_include(settings->input.pages, (int)size);
+    run_shard(&settings->run);
+    filters_check(&settings->dataset, &error);
+    ocrprep_settings *copy;
+    if (settings_copy(settings, &copy, &error) != OCRPREP_OK)
+        abort();
+    ocrprep_settings_free(copy);
+}
+
+static void read_texts(const char *path, ocrprep_settings *settings)
+{
+    static const uint8_t pixels[40 * 20];
+    static const ocrprep_point corners[4] = {{1, 1}, {30, 1}, {30, 10}, {1, 10}};
+    text_source *source;
+    ocrprep_page *page;
+    if (ocrprep_settings_set(settings, "text-from", path, NULL) || ocrprep_page_new("page.png", 1, &page, NULL) ||
+        ocrprep_page_add(page, corners, NULL) || text_replace(&page->regions.items[0].crop, "a/p1-0001.png", NULL))
+        abort();
+    if (text_source_new(settings, &source, NULL) == OCRPREP_OK)
+        text_source_fill(source, NULL, &(page_facts){0}, (ocrprep_view){pixels, 40, 20, 1, 40}, page, NULL);
+    text_source_free(source);
+    ocrprep_page_free(page);
+}
+
+static void read_dictionary(const char *path, size_t size)
+{
+    character_set *set;
+    dictionary_read(path, &set, NULL);
+    free(set);
+    text_list classes = {0};
+    size_t count = 2 + size % 7;
+    if (alphabet_read(&(onnx_model){.path = "m"}, path, count, size % 2, &classes, NULL) == OCRPREP_OK &&
+        classes.count != count)
+        abort();
+    text_list_free(&classes);
+}
+
+static void read_origins(const char *path)
+{
+    origins known = {0};
+    origins_read(&known, path, NULL);
+    origins_free(&known);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    ocrprep_settings *settings;
+    if (size == 0 || ocrprep_settings_new(&settings, NULL) != OCRPREP_OK)
+        return 0;
+    int kind = bytes[0] % 4;
+    const char *path = path_of_bytes(++bytes, --size);
+    if (kind == 0)
+        read_options(bytes, size, settings);
+    else if (kind == 1)
+        read_texts(path, settings);
+    else if (kind == 2)
+        read_dictionary(path, size);
+    else
+        read_origins(path);
+    ocrprep_settings_free(settings);
+    return 0;
+}
