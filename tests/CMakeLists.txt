@@ -49,10 +49,11 @@ foreach(file IN LISTS cli_tests)
 endforeach()
 
 # What `make test-threads` runs under ThreadSanitizer.
-set(threaded_units test_threads test_queue test_batch test_codecs test_imaging test_network)
+set(threaded_units test_threads test_queue test_batch test_codecs test_imaging test_network test_pipeline_fusion
+    test_line_model test_tensor_memory)
 add_custom_target(threaded DEPENDS ocrprep ${tools} ${threaded_units})
 list(TRANSFORM threaded_units PREPEND unit/)
-set_tests_properties(${threaded_units} cli/test_batch_inputs cli/test_layouts PROPERTIES LABELS threads)
+set_tests_properties(${threaded_units} cli/test_batch_inputs cli/test_layouts cli/test_threads PROPERTIES LABELS threads)
 
 # Rules for tests that need more, such as another library.
 file(GLOB rules CONFIGURE_DEPENDS */*.cmake)

@@ -1,5 +1,7 @@
 #include <string.h>
 
+#include "core/error.h"
+#include "core/threads.h"
 #include "models/tensor_memory.h"
 #include "support/test.h"
 
@@ -46,11 +48,38 @@ static void a_large_block_is_made_of_freed_smaller_ones(void **state)
     assert_null(tensor_memory_take(SIZE_MAX));
 }
 
+static ocrprep_status use_a_block(void *context, size_t index, ocrprep_error *error)
+{
+    (void)context;
+    size_t size = (1 + index % 5) * MEGABYTE;
+    uint8_t *bytes = tensor_memory_take(size);
+    for (size_t at = 0; at < size; at += MEGABYTE / 2)
+        bytes[at] = (uint8_t)index;
+    if (index % 7 == 0)
+        tensor_memory_trim();
+    bool intact = true;
+    for (size_t at = 0; at < size; at += MEGABYTE / 2)
+        intact &= bytes[at] == index;
+    tensor_memory_give(bytes);
+    return intact ? OCRPREP_OK : FAIL(error, OCRPREP_BAD_DATA, "block %zu was written over", index);
+}
+
+static void threads_share_the_blocks(void **state)
+{
+    (void)state;
+    thread_pool *pool;
+    assert_ok(thread_pool_new(4, &pool, &test_error));
+    assert_ok(parallel_for(pool, 100, use_a_block, NULL, &test_error));
+    thread_pool_free(pool);
+    tensor_memory_trim();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blocks_in_use_never_overlap),
         cmocka_unit_test(a_large_block_is_made_of_freed_smaller_ones),
+        cmocka_unit_test(threads_share_the_blocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
