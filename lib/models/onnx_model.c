@@ -117,6 +117,7 @@ static ocrprep_status rewrite(onnx_model *model, const models_settings *settings
             onnx_dense_convolutions(&graph, kernels, &model->dense.blocks);
         if (kernels && model->kind == MODEL_RECOGNIZER)
             model->picked_from = onnx_dense_ending(&graph, kernels, &model->dense.blocks);
+        model->fingerprint += model->dense.blocks.count; /* another processor may have none */
         status = onnx_write(&graph, file, error);
     }
     onnx_clear(&graph);
