@@ -32,7 +32,7 @@ typedef int64_t two_words __attribute__((vector_size(2 * sizeof(int64_t))));
 static inline two_doubles add_to_odd(two_doubles a, two_doubles b)
 {
     const two_doubles sum = a + b, part = sum - a, lost = (a - (sum - part)) + (b - part);
-    const two_words too_large = lost * sum<0, too_small = lost * sum> 0; /* -1 where true */
+    const two_words too_large = (lost * sum < 0), too_small = (lost * sum > 0); /* -1 where true */
     return (two_doubles)(((two_words)sum + too_large) | ((too_large | too_small) & 1));
 }
 

@@ -47,7 +47,8 @@ static int64_t modulo(int64_t value, int64_t period)
     return rest < 0 ? rest + period : rest;
 }
 
-int border_index(int index, int length, border_mode border)
+/* The index inside 0 to length - 1 that stands for this one, or -1 for the fill. */
+static int border_index(int index, int length, border_mode border)
 {
     if (index >= 0 && index < length)
         return index;

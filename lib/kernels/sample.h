@@ -74,8 +74,6 @@ static inline bool sampler_suits_vectors(const sampler *source)
 /* Row y of a 3 x 3 matrix's output. */
 projected_row project_row(const double matrix[9], int y);
 
-/* The index inside 0 to length - 1 that stands for this one, or -1 for the fill. */
-int border_index(int index, int length, border_mode border);
 /* Copies the square of taps whose top left is (left, top), with the border applied. */
 void sample_fetch(const sampler *source, int left, int top, uint8_t *patch, size_t patch_stride);
 

@@ -16,7 +16,8 @@ static bool same(const char *a, const char *b)
     return a && b && strcmp(a, b) == 0;
 }
 
-void *onnx_keep(onnx_graph *graph, void *block)
+/* Makes a block from malloc(), which may be NULL, the graph's. */
+static void *onnx_keep(onnx_graph *graph, void *block)
 {
     void **place = block ? LIST_ADD(&graph->blocks) : NULL;
     if (place)

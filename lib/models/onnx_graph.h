@@ -61,9 +61,7 @@ bool onnx_gives(const onnx_graph *graph, const char *value);
 
 /* These note in the graph when memory runs out, and are then NULL or false. */
 
-/* Makes a block from malloc(), which may be NULL, the graph's. */
-void *onnx_keep(onnx_graph *graph, void *block);
-/* Zeroed. */
+/* Zeroed, and the graph's. */
 void *onnx_take(onnx_graph *graph, size_t size);
 /* Adds a pointer to one of the model's arrays of pointers, given by its address. */
 bool onnx_append(onnx_graph *graph, void *array, size_t *count, void *item);

@@ -6,7 +6,6 @@
 
 #include "core/memory.h"
 
-#define HUGE_PAGE ((size_t)2 << 20)
 #define LEAST_MAPPED HUGE_PAGE
 #define HEADER 64 /* holds the block's number of huge pages, or 0 if it is from the heap */
 
