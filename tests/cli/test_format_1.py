@@ -56,6 +56,11 @@ class Folders(StoredTest):
         self.assertEqual(self.pages("finished")[4:], [("scans/cut-off.png", 1), ("scans/d.png", 1)])
         self.assert_untouched("finished", "crops/*/*")
 
+    def test_a_lost_crop_is_noticed(self):
+        next(self.dir.glob("finished/crops/c-*/*")).write_bytes(b"")
+        result = self.ocrprep("detect", "scans", *FINISHED_OPTIONS, "--resume", status=1)
+        self.assertIn("4 done (3 by an earlier run)", result.stderr)
+
     def test_the_options_that_were_given_are_still_known(self):
         result = self.ocrprep("detect", "scans", *FINISHED_OPTIONS, "--margin", "0.3", "--resume", status=2)
         self.assertIn("--margin was 0.2", result.stderr)
