@@ -59,7 +59,6 @@ static bool is_named(const setting *row, const char *name)
 
 static ocrprep_status find(const char *section, const char *name, size_t *index, ocrprep_error *error)
 {
-    suggestion nearest = {.typed = name};
     const placed_group *place;
     const setting *row;
     for (*index = 0; (row = locate(*index, &place)); (*index)++) {
@@ -69,9 +68,11 @@ static ocrprep_status find(const char *section, const char *name, size_t *index,
             return OCRPREP_OK;
         if (own_section && is_named(row, name))
             return FAIL(error, OCRPREP_BAD_ARGUMENT, "'%s' belongs in the section '%s'", name, own_section);
-        if (allowed)
-            suggestion_offer(&nearest, row->info.name);
     }
+    suggestion nearest = {.typed = name};
+    for (size_t i = 0; (row = locate(i, &place)); i++)
+        if (!section || (place->group->section && strcmp(section, place->group->section) == 0))
+            suggestion_offer(&nearest, row->info.name);
     if (nearest.best)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "unknown setting '%s' (did you mean '%s'?)", name, nearest.best);
     return FAIL(error, OCRPREP_BAD_ARGUMENT, "unknown setting '%s'", name);
