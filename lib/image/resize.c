@@ -229,6 +229,8 @@ ocrprep_status resize_rows(const resize_plan *plan, raster source, int source_to
     return allocated ? OCRPREP_OK : FAIL_MEMORY(error);
 }
 
+enum { STRIP_ROWS = 128, LEAST_STRIP_ROWS = 8 };
+
 typedef struct strips {
     const resize_plan *plan;
     raster source, target;
@@ -248,7 +250,10 @@ ocrprep_status resize_whole(const resize_spec *spec, raster source, raster targe
 {
     resize_plan *plan;
     TRY(resize_plan_new(spec, &plan, error));
-    strips all = {plan, source, target, pool ? 128 : target.height};
+    /* The work follows the taller side. Neighbouring strips both filter the source rows that they share. */
+    const int rows_each =
+        (int)MAX((int64_t)STRIP_ROWS * target.height / MAX(source.height, target.height), LEAST_STRIP_ROWS);
+    strips all = {plan, source, target, thread_pool_size(pool) > 1 ? rows_each : target.height};
     const ocrprep_status status =
         parallel_for(pool, (target.height - 1) / all.rows_each + 1, resize_strip, &all, error);
     resize_plan_free(plan);
