@@ -155,14 +155,10 @@ SPECIALISED void integer_panel(integer_product *p, int vectors)
     ptrdiff_t tile = 0;
     for (; tile + most <= p->tiles; tile += most)
         integer_block(p, tile, most, vectors);
-    if (most > 3 && tile + 3 <= p->tiles) {
-        integer_block(p, tile, 3, vectors);
-        tile += 3;
+    UNROLL (left, most) {
+        if (left > 0 && tile + left == p->tiles)
+            integer_block(p, tile, left, vectors);
     }
-    if (tile + 2 == p->tiles)
-        integer_block(p, tile, 2, vectors);
-    else if (tile + 1 == p->tiles)
-        integer_block(p, tile, 1, vectors);
     p->weights += p->terms * ((p->channels + LANES - 1) / LANES * LANES) * vectors * LANES;
     p->units += vectors * LANES;
     p->out += vectors * p->out_step;

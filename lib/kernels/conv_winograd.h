@@ -187,8 +187,9 @@ SPECIALISED tile_place place_tile(const conv_layer *layer, const conv_band *band
     const ptrdiff_t in_step = TILE * stride * layer->in_pitch;
     const ptrdiff_t out_step = TILE * layer->out_pitch;
     for (int next = 1; x + next * TILE < band->width; tile.repeats = next++) {
-        if (!rows_repeat(band->in, values_at(stride), tile.in + next * in_step, in_step,
-                         values_at(stride) * layer->in_pitch))
+        /* Tiles overlap, so after the first only their new columns need comparing. */
+        const ptrdiff_t size = values_at(stride) * layer->in_pitch, known = next > 1 ? size - in_step : 0;
+        if (!rows_repeat(band->in, values_at(stride), tile.in + next * in_step + known, in_step, size - known))
             break;
         if (band->residual[0] && !rows_repeat(band->residual, TILE, tile.out + next * out_step, out_step, out_step))
             break;
