@@ -71,7 +71,7 @@ def compare_network(title, model, tensor, ours, options):
     seconds = statistics.median(usage.seconds for usage in results[OURS])
     peak = options.threads / min(driver("peak").seconds for _ in range(3 * options.rounds))
     defined, done = (count * 1e-9 / seconds / peak for count in multiply_adds(model, tensor.shape))
-    print(f"  of the peak {peak:.1f} G multiply-adds a second: {done:.0%} done, {defined:.0%} as defined")
+    print(f"  of the peak {peak:.1f} G 16-bit multiply-adds a second: {done:.0%} done, {defined:.0%} as defined")
 
 
 def compare_detector(title, image, options):

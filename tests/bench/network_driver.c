@@ -3,7 +3,7 @@
  *   network_driver detect THREADS WIDTH HEIGHT CHANNELS < pixels
  *   network_driver upright THREADS COUNT < floats
  *   network_driver open
- *   network_driver peak      seconds for 10^9 multiply-adds that wait for nothing */
+ *   network_driver peak      seconds for 10^9 16-bit multiply-adds that wait for nothing */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,8 +45,8 @@ static ocrprep_status upright(bench *b, ocrprep_error *error)
 
 /* Twelve independent sums hide the latency of two multiply-add units. */
 #define TWELVE(step) step(0) step(1) step(2) step(3) step(4) step(5) step(6) step(7) step(8) step(9) step(10) step(11)
-#define FMA_256(i) "vfmadd231ps %%ymm14, %%ymm15, %%ymm" #i "\n"
-#define FMA_512(i) "vfmadd231ps %%zmm14, %%zmm15, %%zmm" #i "\n"
+#define PAIRS_256(i) "vpmaddwd %%ymm14, %%ymm15, %%ymm13\n vpaddd %%ymm13, %%ymm" #i ", %%ymm" #i "\n"
+#define PAIRS_512(i) "vpdpwssd %%zmm14, %%zmm15, %%zmm" #i "\n"
 enum { PEAK_SHARE = 4 }; /* each run does this fraction of the 10^9 */
 
 static ocrprep_status peak(bench *b, ocrprep_error *error)
@@ -56,10 +56,10 @@ static ocrprep_status peak(bench *b, ocrprep_error *error)
 #if defined(__x86_64__)
     if (level != CPU_SCALAR) {
         __asm__ volatile("vzeroall");
-        for (int i = 0; level == CPU_AVX2 && i < 1000000000 / PEAK_SHARE / (12 * 8); i++)
-            __asm__ volatile(TWELVE(FMA_256)::: "memory");
-        for (int i = 0; level == CPU_AVX512 && i < 1000000000 / PEAK_SHARE / (12 * 16); i++)
-            __asm__ volatile(TWELVE(FMA_512)::: "memory");
+        for (int i = 0; level == CPU_AVX2 && i < 1000000000 / PEAK_SHARE / (12 * 16); i++)
+            __asm__ volatile(TWELVE(PAIRS_256)::: "memory");
+        for (int i = 0; level == CPU_AVX512 && i < 1000000000 / PEAK_SHARE / (12 * 32); i++)
+            __asm__ volatile(TWELVE(PAIRS_512)::: "memory");
         __asm__ volatile("vzeroupper");
         return OCRPREP_OK;
     }
