@@ -34,7 +34,7 @@ def race(title, pages, rounds):
     ours, theirs, _ = compare(title, sides, rounds).values()
     memory = max(usage.megabytes for usage in ours) / max(usage.megabytes for usage in theirs)
     cpu = statistics.median(b.cpu_seconds / a.cpu_seconds for a, b in zip(ours, theirs, strict=True))
-    print(f"    {memory:.2f} of RapidOCR's memory; {cpu:.2f} times in CPU time", flush=True)
+    print(f"    {memory:.3f} of RapidOCR's memory; {cpu:.2f} times in CPU time", flush=True)
 
 
 def run(options):
