@@ -160,14 +160,15 @@ static void round_to_levels(int16_t *sums, int count)
         sums[i] = (sums[i] + level / 2) & -level;
 }
 
-/* Puts row y into the ring, and perhaps the next if it is not past `last`. Returns how many. */
-static int filter_source_rows(const strip *work, int y, int last)
+/* Puts row y into the ring, and perhaps the next if it is not past `last`. Returns how many. Row `coming` will follow.
+ */
+static int filter_source_rows(const strip *work, int y, int last, int coming)
 {
     const resize_plan *plan = work->plan;
     const int next = MIN(y + 1, last);
     const uint8_t *const rows[2] = {source_row(work, y), source_row(work, next)};
     int16_t *const sums[2] = {ring_row(work, y), ring_row(work, y + 1)};
-    plan->kernels->filter_rows(&plan->along_rows, rows, sums);
+    plan->kernels->filter_rows(&plan->along_rows, rows, sums, (coming - y) * work->source.stride);
     for (int i = 0; i < 2 && plan->across.rule == AXIS_TRIANGLE; i++)
         round_to_levels(sums[i], plan->spec.width * plan->spec.channels);
     return next - y + 1;
@@ -191,9 +192,12 @@ static void blend_rows(const strip *work)
     const resize_axis *down = &work->plan->down;
     const int end = work->target_top + work->target.height, last = resize_axis_tap(down, end - 1, down->taps - 1);
     for (int y = work->target_top, unfiltered = 0; y < end; y++) {
-        const int top = resize_axis_tap(down, y, 0);
-        for (unfiltered = MAX(unfiltered, top); unfiltered <= resize_axis_tap(down, y, down->taps - 1);)
-            unfiltered += filter_source_rows(work, unfiltered, last);
+        const int bottom = resize_axis_tap(down, y, down->taps - 1);
+        const int next_top = resize_axis_tap(down, MIN(y + 1, end - 1), 0);
+        for (unfiltered = MAX(unfiltered, resize_axis_tap(down, y, 0)); unfiltered <= bottom;) {
+            const int after = unfiltered + 2;
+            unfiltered += filter_source_rows(work, unfiltered, last, after > bottom ? MAX(after, next_top) : after);
+        }
         blend_output_row(work, y);
     }
 }

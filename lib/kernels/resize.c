@@ -30,8 +30,9 @@ static void filter_row(const row_filter *filter, const uint8_t *row, int16_t *su
     }
 }
 
-void filter_rows_scalar(const row_filter *filter, const uint8_t *const rows[2], int16_t *const sums[2])
+void filter_rows_scalar(const row_filter *filter, const uint8_t *const rows[2], int16_t *const sums[2], size_t ahead)
 {
+    (void)ahead;
     filter_row(filter, rows[0], sums[0]);
     filter_row(filter, rows[1], sums[1]);
 }

@@ -4,6 +4,7 @@
 #define KERNELS_RESIZE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum {
@@ -39,8 +40,10 @@ void row_filter_free(row_filter *filter);
 
 /* Copies the first tap of each output pixel. */
 typedef void pick_row_kernel(const row_filter *filter, const uint8_t *row, uint8_t *out);
-/* Two rows at once, since reading the tables is most of the work. */
-typedef void filter_rows_kernel(const row_filter *filter, const uint8_t *const rows[2], int16_t *const sums[2]);
+/* Two rows at once, since reading the tables is most of the work. The next two that will be asked for lie `ahead` bytes
+ * on; that is only a hint for the cache. */
+typedef void filter_rows_kernel(const row_filter *filter, const uint8_t *const rows[2], int16_t *const sums[2],
+                                size_t ahead);
 /* Weighs `taps` rows of sums, an even number, into `count` bytes. */
 typedef void blend_kernel(const int16_t *const *sums, const int16_t *weights, int taps, uint8_t *out, int count);
 

@@ -61,8 +61,8 @@ static void check_row_filter(axis_rule rule, int source_width, int width, int ch
         const uint8_t *const rows[2] = {upper, lower};
         const size_t size = (samples + SUMS_SLACK) * sizeof(int16_t);
         outputs out[2] = {outputs_of(size), outputs_of(size)};
-        scalar->filter_rows(&filter, rows, (int16_t *[]){out[0].wanted, out[1].wanted});
-        vector->filter_rows(&filter, rows, (int16_t *[]){out[0].got, out[1].got});
+        scalar->filter_rows(&filter, rows, (int16_t *[]){out[0].wanted, out[1].wanted}, 0);
+        vector->filter_rows(&filter, rows, (int16_t *[]){out[0].got, out[1].got}, 0);
         for (int r = 0; r < 2; r++) {
             out[r].size = samples * sizeof(int16_t);
             expect_same(out[r], "filter_rows", width, channels);

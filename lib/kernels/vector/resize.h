@@ -54,7 +54,7 @@ SPECIALISED void sum_windows(const row_filter *filter, const uint8_t *const rows
 }
 
 SPECIALISED void filter_rows(const row_filter *filter, const uint8_t *const rows[2], int16_t *const sums[2],
-                             size_t pairs, size_t lanes)
+                             size_t ahead, size_t pairs, size_t lanes)
 {
     const row_filter own = *filter; /* which the stores cannot change */
     const i32v shift = repeat(own.shift);
@@ -63,9 +63,9 @@ SPECIALISED void filter_rows(const row_filter *filter, const uint8_t *const rows
     int16_t *const out[2] = {sums[0], sums[1]};
 
     for (size_t w = 0; w < (size_t)own.windows.count; w += 2 * PARTS) {
-        UNROLL (r, 2) /* the next two rows */
+        UNROLL (r, 2)
             UNROLL (half, 2)
-                fetch_ahead(row[r] + own.windows.offsets[w + half * PARTS], 2 * ((intptr_t)row[1] - (intptr_t)row[0]));
+                fetch_ahead(row[r] + own.windows.offsets[w + half * PARTS], ahead);
         i32v sum[2][2];
         UNROLL (half, 2)
             sum_windows(&own, row, w + half * PARTS, pairs, sum[half]);
@@ -79,21 +79,24 @@ SPECIALISED void filter_rows(const row_filter *filter, const uint8_t *const rows
     }
 }
 
-static void filter_rows_vector(const row_filter *filter, const uint8_t *const rows[2], int16_t *const sums[2])
+static void filter_rows_vector(const row_filter *filter, const uint8_t *const rows[2], int16_t *const sums[2],
+                               size_t ahead)
 {
     const int lanes = filter->windows.lanes, pairs = filter->taps / 2;
     if (lanes == 0)
-        filter_rows_scalar(filter, rows, sums);
+        filter_rows_scalar(filter, rows, sums, ahead);
     else if (lanes == 4 && pairs == 1)
-        filter_rows(filter, rows, sums, 1, 4);
+        filter_rows(filter, rows, sums, ahead, 1, 4);
     else if (lanes == 4 && pairs == 2)
-        filter_rows(filter, rows, sums, 2, 4);
+        filter_rows(filter, rows, sums, ahead, 2, 4);
     else if (lanes == 4 && pairs == 3)
-        filter_rows(filter, rows, sums, 3, 4);
+        filter_rows(filter, rows, sums, ahead, 3, 4);
+    else if (lanes == 2 && pairs == 1)
+        filter_rows(filter, rows, sums, ahead, 1, 2);
     else if (lanes == 3 && pairs == 1)
-        filter_rows(filter, rows, sums, 1, 3);
+        filter_rows(filter, rows, sums, ahead, 1, 3);
     else
-        filter_rows(filter, rows, sums, pairs, lanes);
+        filter_rows(filter, rows, sums, ahead, pairs, lanes);
 }
 
 /* The blends' last step overlaps the one before. */
