@@ -114,7 +114,9 @@ class LimitsTest(BatchTest):
 
     def test_time_for_an_image(self):
         self.put("a.jpg", progressive_jpeg(2048, 5000))  # 300 million blocks
-        self.assert_refused("a.jpg", "--decode-timeout", "--decode-timeout=0.2", "--max-scans=5000", "-o", "out")
+        options = ["--decode-timeout=0.1", "--max-scans=5000", "-o", "out"]
+        (refused,) = self.detect("-j1", "a.jpg", *options, status=1, preexec_fn=cap)
+        self.assertIn("--decode-timeout", refused["error"])
 
     def test_limits_that_no_option_raises(self):
         wide = self.put("a.png", files.png(17000, 17000, b"", 6, compressed=NO_PIXELS))
