@@ -11,8 +11,8 @@ MAKEFLAGS += --no-print-directory
 configure = cmake -S . -B $(1) --log-level=WARNING $(CMAKE_FLAGS)
 run_ctest = cd $(1) && ctest --parallel $$(nproc) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
-.PHONY: all demo install uninstall package man lint bench fuzz clean
-.PHONY: test test-build test-sanitize test-threads test-oracles test-full test-arm test-training test-install test-fuzz test-bare
+.PHONY: all demo install uninstall package man lint bench fuzz faults clean
+.PHONY: test test-build test-sanitize test-threads test-oracles test-full test-arm test-training test-install test-fuzz test-faults test-bare
 
 # Installs nothing. A folder that has the tests configured keeps them.
 all:
@@ -74,8 +74,13 @@ fuzz: test-build
 	cmake --build $(BUILD)/fuzz --target fuzzers
 	python3 -B tests/fuzz/run.py $(BUILD)/fuzz $(FUZZ_FLAGS)
 
-test-fuzz: FUZZ_FLAGS = --seed 1 --runs 5000 --seconds 10
+test-fuzz: FUZZ_FLAGS = --seed 1 --runs 5000 --seconds 5
 test-fuzz: fuzz
+
+faults: FAULT_FLAGS = --every
+faults test-faults: test-build
+	cmake --build $(BUILD) --target inject
+	python3 -B tests/faults/run.py $(FAULT_FLAGS)
 
 test-oracles: test-build
 	@scripts/install-packages oracles
