@@ -24,7 +24,7 @@ typedef struct export_job {
 typedef struct translation {
     step_list steps;
     plan work;
-    graph onnx;
+    graph_builder onnx;
     flow image;
 } translation;
 
@@ -104,7 +104,7 @@ static ocrprep_status choose_opset(export_job *job, ocrprep_error *error)
 }
 
 /* Describes an end of the graph, in the file and in the report. */
-static Onnx__ValueInfoProto *describe_end(export_job *job, graph *onnx, const char *role, const char *name,
+static Onnx__ValueInfoProto *describe_end(export_job *job, graph_builder *onnx, const char *role, const char *name,
                                           const plan_shape *shape, const char *const *open_names)
 {
     buffer_printf(&job->report, "%s '%s': ", role, name);
@@ -119,7 +119,7 @@ static Onnx__ValueInfoProto *describe_end(export_job *job, graph *onnx, const ch
 static ocrprep_status finish(export_job *job, translation *done, ocrprep_error *error)
 {
     const host_model *host = &job->host;
-    graph *onnx = &done->onnx;
+    graph_builder *onnx = &done->onnx;
     plan_shape result = plan_result(&done->work);
     if (host->proto) {
         result.batched |= host_model_input_rank(host) == 4;

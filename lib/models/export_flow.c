@@ -40,7 +40,7 @@ static const char *add_term(flow *self, const term *formula)
         [TERM_FLOOR] = {"Floor", 1},     [TERM_CEIL] = {"Ceil", 1},       [TERM_LESS] = {"Less", 2},
         [TERM_ROUND] = {"Round", 1, 11}, [TERM_CHOOSE] = {"Where", 3, 9},
     };
-    graph *onnx = self->onnx;
+    graph_builder *onnx = self->onnx;
     if (formula->kind == TERM_WIDTH || formula->kind == TERM_HEIGHT) {
         const char *axis = graph_integers(onnx, (const int64_t[]){formula->kind == TERM_WIDTH}, 1);
         return graph_cast(onnx, graph_gather(onnx, NODE(onnx, "Shape", self->input), axis, 0), OCRPREP_FLOAT64);
@@ -110,7 +110,7 @@ void flow_round(flow *self, const plan_shape *result, bool clip)
 {
     if (result->type != OCRPREP_UINT8)
         return;
-    graph *onnx = self->onnx;
+    graph_builder *onnx = self->onnx;
     graph_needs(onnx, 11);
     self->value = NODE(onnx, "Round", self->value);
     if (!clip)

@@ -8,7 +8,7 @@
 /* Layout and type change only when a node needs them to, so they may differ from the plan's until flow_settle().
  * An image that the plan has as uint8 always holds whole numbers from 0 to 255. */
 typedef struct flow {
-    graph *onnx;
+    graph_builder *onnx;
     const char *input, *value;
     ocrprep_type type;
     bool planar, batched;

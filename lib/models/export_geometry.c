@@ -21,7 +21,7 @@ static void insist_on_size(flow *self, const plan_shape *before, const plan_shap
 
 static void slice(flow *self, quantity left, quantity top, extent size)
 {
-    graph *onnx = self->onnx;
+    graph_builder *onnx = self->onnx;
     const quantity bounds[] = {top, left, q_add(size.height, top), q_add(size.width, left)};
     const int64_t axes[] = {flow_height_axis(self), flow_height_axis(self) + 1};
     int64_t fixed[4];
@@ -64,7 +64,7 @@ static padding padding_of(const flow *self, extent near, extent far)
 
 static const char *pad_with(flow *self, const char *value, const padding *pads, double fill)
 {
-    graph *onnx = self->onnx;
+    graph_builder *onnx = self->onnx;
     int64_t fixed[8];
     if (!known_integers(pads->amounts, pads->count, fixed))
         graph_needs(onnx, 11);
@@ -133,7 +133,7 @@ static extent resize_factors(const operation *next, extent from)
 /* Resize computes positions in float32, which now and then picks the neighbour; these indexes are exact. */
 static void take_nearest(flow *self, int axis, quantity from, quantity to, quantity factor)
 {
-    graph *onnx = self->onnx;
+    graph_builder *onnx = self->onnx;
     const char *zero = graph_scalar(onnx, OCRPREP_FLOAT64, 0), *one = graph_scalar(onnx, OCRPREP_FLOAT64, 1);
     const char *places = NODE(onnx, "Range", zero, graph_front_axis(onnx, "Squeeze", flow_quantity(self, to)), one);
     /* As 1 / factor, which ONNX Runtime would merge with the product into one division that rounds differently. */
@@ -166,7 +166,7 @@ static ocrprep_status average(flow *self, extent from, const plan_shape *result,
 }
 
 /* An input that Resize does not use. */
-static const char *unused_input(graph *onnx)
+static const char *unused_input(graph_builder *onnx)
 {
     return onnx->opset >= 13 ? "" : graph_constant(onnx, OCRPREP_FLOAT32, 1, (const int64_t[]){0}, NULL);
 }
@@ -179,7 +179,7 @@ static void hold_layout(flow *self)
         NODE(self->onnx, "Reshape", self->value, graph_integers(self->onnx, (const int64_t[]){0, 0, 0, 0}, 4));
 }
 
-static void describe_filter(graph *onnx, image_filter filter)
+static void describe_filter(graph_builder *onnx, image_filter filter)
 {
     with_text(onnx, "mode", filter == FILTER_CUBIC ? "cubic" : "linear");
     with_text(onnx, "coordinate_transformation_mode", "half_pixel");
@@ -205,7 +205,7 @@ static void stretch(flow *self, const operation *next)
  * give one more output pixel, and the result is cut to size. */
 static void scale(flow *self, const operation *next, extent factors)
 {
-    graph *onnx = self->onnx;
+    graph_builder *onnx = self->onnx;
     extent extra = {q_ceil(q_divide(known(1), factors.width)), q_ceil(q_divide(known(1), factors.height))};
     padding pads = padding_of(self, (extent){known(0), known(0)}, extra);
     self->value = NODE(onnx, "Pad", self->value, flow_vector(self, pads.amounts, pads.count, OCRPREP_INT64));
@@ -245,7 +245,7 @@ ocrprep_status export_resize(flow *self, const operation *next, const plan_shape
 }
 
 /* For each of `shape`'s pixels, which lie in one row or column: (x, y) = first + index x step. */
-static const char *ramp(graph *onnx, const int64_t shape[4], const double first[2], const double step[2])
+static const char *ramp(graph_builder *onnx, const int64_t shape[4], const double first[2], const double step[2])
 {
     size_t count = shape[1] * shape[2] * 2;
     float *values = graph_alloc(onnx, count, sizeof *values);
@@ -260,7 +260,7 @@ static const char *ramp(graph *onnx, const int64_t shape[4], const double first[
 /* Each output pixel's place in the source, which runs from -1 to 1 between its outer corners or its corner pixels. */
 static const char *sampling_grid(flow *self, const operation *next, extent source, bool between_pixels)
 {
-    graph *onnx = self->onnx;
+    graph_builder *onnx = self->onnx;
     const double *m = next->warp.to_source.m;
     double start = between_pixels ? 0 : 0.5;
     const char *across = ramp(onnx, (const int64_t[]){1, 1, next->result.size.width.value, 2}, (const double[]){0, 0},
@@ -300,7 +300,7 @@ ocrprep_status export_warp(flow *self, const operation *next, const plan_shape *
         fill[c] = (float)options->fill[c];
         shifted |= options->border == BORDER_CONSTANT && fill[c] != 0;
     }
-    graph *onnx = self->onnx;
+    graph_builder *onnx = self->onnx;
     graph_needs(onnx, 16);
     flow_arrange(self, true, true);
     flow_retype(self, OCRPREP_FLOAT32);

@@ -11,7 +11,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a constant's raw data is little-endian");
 
-void graph_append(graph *self, pointer_list *list, void *item)
+void graph_append(graph_builder *self, pointer_list *list, void *item)
 {
     void **added = item ? LIST_ADD(list) : NULL;
     if (added)
@@ -20,7 +20,7 @@ void graph_append(graph *self, pointer_list *list, void *item)
         self->failed = true;
 }
 
-void *graph_alloc(graph *self, size_t count, size_t item_size)
+void *graph_alloc(graph_builder *self, size_t count, size_t item_size)
 {
     void *memory = self->failed ? NULL : alloc_zeroed(count, item_size);
     graph_append(self, &self->memory, memory);
@@ -30,13 +30,13 @@ void *graph_alloc(graph *self, size_t count, size_t item_size)
     return NULL;
 }
 
-static void *graph_copy(graph *self, const void *items, size_t count, size_t item_size)
+static void *graph_copy(graph_builder *self, const void *items, size_t count, size_t item_size)
 {
     void *copy = graph_alloc(self, count, item_size);
     return copy && count > 0 ? memcpy(copy, items, count * item_size) : copy;
 }
 
-void graph_free(graph *self)
+void graph_free(graph_builder *self)
 {
     for (size_t i = 0; i < self->memory.count; i++)
         free(self->memory.items[i]);
@@ -65,7 +65,7 @@ static bool has_name(const Onnx__GraphProto *other, const char *name)
     return found;
 }
 
-char *graph_name(graph *self, const char *wanted)
+char *graph_name(graph_builder *self, const char *wanted)
 {
     char *name = graph_alloc(self, NAME_SIZE, 1);
     if (!name)
@@ -76,19 +76,19 @@ char *graph_name(graph *self, const char *wanted)
     return name;
 }
 
-static char *next_name(graph *self, const char *kind)
+static char *next_name(graph_builder *self, const char *kind)
 {
     char wanted[NAME_SIZE];
     snprintf(wanted, sizeof wanted, "pipeline_%u_%s", ++self->serial, kind);
     return graph_name(self, wanted);
 }
 
-void graph_needs(graph *self, int opset)
+void graph_needs(graph_builder *self, int opset)
 {
     self->least_opset = MAX(self->least_opset, opset);
 }
 
-const char *graph_node(graph *self, const char *type, const char *const *inputs)
+const char *graph_node(graph_builder *self, const char *type, const char *const *inputs)
 {
     Onnx__NodeProto node = ONNX__NODE_PROTO__INIT;
     while (inputs[node.n_input])
@@ -112,7 +112,7 @@ static Onnx__AttributeProto attribute_of(const char *name, Onnx__AttributeProto_
     return attribute;
 }
 
-static void attach(graph *self, const Onnx__AttributeProto *attribute)
+static void attach(graph_builder *self, const Onnx__AttributeProto *attribute)
 {
     Onnx__AttributeProto *copy = graph_copy(self, attribute, 1, sizeof *attribute);
     if (!copy)
@@ -121,7 +121,7 @@ static void attach(graph *self, const Onnx__AttributeProto *attribute)
     node->attribute[node->n_attribute++] = copy;
 }
 
-void with_integer(graph *self, const char *name, int64_t value)
+void with_integer(graph_builder *self, const char *name, int64_t value)
 {
     Onnx__AttributeProto attribute = attribute_of(name, ONNX__ATTRIBUTE_PROTO__ATTRIBUTE_TYPE__INT);
     attribute.has_i = true;
@@ -129,7 +129,7 @@ void with_integer(graph *self, const char *name, int64_t value)
     attach(self, &attribute);
 }
 
-void with_integers(graph *self, const char *name, const int64_t *values, size_t count)
+void with_integers(graph_builder *self, const char *name, const int64_t *values, size_t count)
 {
     Onnx__AttributeProto attribute = attribute_of(name, ONNX__ATTRIBUTE_PROTO__ATTRIBUTE_TYPE__INTS);
     attribute.n_ints = count;
@@ -137,7 +137,7 @@ void with_integers(graph *self, const char *name, const int64_t *values, size_t 
     attach(self, &attribute);
 }
 
-void with_real(graph *self, const char *name, float value)
+void with_real(graph_builder *self, const char *name, float value)
 {
     Onnx__AttributeProto attribute = attribute_of(name, ONNX__ATTRIBUTE_PROTO__ATTRIBUTE_TYPE__FLOAT);
     attribute.has_f = true;
@@ -145,7 +145,7 @@ void with_real(graph *self, const char *name, float value)
     attach(self, &attribute);
 }
 
-void with_text(graph *self, const char *name, const char *value)
+void with_text(graph_builder *self, const char *name, const char *value)
 {
     Onnx__AttributeProto attribute = attribute_of(name, ONNX__ATTRIBUTE_PROTO__ATTRIBUTE_TYPE__STRING);
     attribute.has_s = true;
@@ -153,7 +153,7 @@ void with_text(graph *self, const char *name, const char *value)
     attach(self, &attribute);
 }
 
-const char *graph_constant(graph *self, ocrprep_type type, int rank, const int64_t *shape, const void *data)
+const char *graph_constant(graph_builder *self, ocrprep_type type, int rank, const int64_t *shape, const void *data)
 {
     size_t size = ocrprep_type_size(type);
     for (int axis = 0; axis < rank; axis++)
@@ -169,12 +169,12 @@ const char *graph_constant(graph *self, ocrprep_type type, int rank, const int64
     return tensor.name;
 }
 
-const char *graph_integers(graph *self, const int64_t *values, size_t count)
+const char *graph_integers(graph_builder *self, const int64_t *values, size_t count)
 {
     return graph_constant(self, OCRPREP_INT64, 1, (const int64_t[]){(int64_t)count}, values);
 }
 
-const char *graph_scalar(graph *self, ocrprep_type type, double value)
+const char *graph_scalar(graph_builder *self, ocrprep_type type, double value)
 {
     if (type == OCRPREP_UINT8)
         return graph_constant(self, type, 0, NULL, &(uint8_t){(uint8_t)value});
@@ -183,21 +183,21 @@ const char *graph_scalar(graph *self, ocrprep_type type, double value)
     return graph_constant(self, type, 0, NULL, &value);
 }
 
-const char *graph_cast(graph *self, const char *value, ocrprep_type type)
+const char *graph_cast(graph_builder *self, const char *value, ocrprep_type type)
 {
     const char *result = NODE(self, "Cast", value);
     with_integer(self, "to", type);
     return result;
 }
 
-const char *graph_gather(graph *self, const char *value, const char *indexes, int axis)
+const char *graph_gather(graph_builder *self, const char *value, const char *indexes, int axis)
 {
     const char *result = NODE(self, "Gather", value, indexes);
     with_integer(self, "axis", axis);
     return result;
 }
 
-const char *graph_front_axis(graph *self, const char *type, const char *value)
+const char *graph_front_axis(graph_builder *self, const char *type, const char *value)
 {
     static const int64_t axes[] = {0};
     if (self->opset >= 13)
@@ -207,7 +207,8 @@ const char *graph_front_axis(graph *self, const char *type, const char *value)
     return result;
 }
 
-static Onnx__TensorShapeProto *shape_of(graph *self, int rank, const int64_t *shape, const char *const *open_names)
+static Onnx__TensorShapeProto *shape_of(graph_builder *self, int rank, const int64_t *shape,
+                                        const char *const *open_names)
 {
     Onnx__TensorShapeProto sides = ONNX__TENSOR_SHAPE_PROTO__INIT;
     sides.n_dim = rank;
@@ -226,7 +227,7 @@ static Onnx__TensorShapeProto *shape_of(graph *self, int rank, const int64_t *sh
     return graph_copy(self, &sides, 1, sizeof sides);
 }
 
-Onnx__ValueInfoProto *graph_value_info(graph *self, const char *name, int type, int rank, const int64_t *shape,
+Onnx__ValueInfoProto *graph_value_info(graph_builder *self, const char *name, int type, int rank, const int64_t *shape,
                                        const char *const *open_names)
 {
     Onnx__TypeProto__Tensor tensor = ONNX__TYPE_PROTO__TENSOR__INIT;

@@ -111,7 +111,7 @@ static int ir_version(int opset)
 }
 
 /* Version 3 wants every constant listed as an input too. */
-static void list_constants(graph *onnx, pointer_list *inputs)
+static void list_constants(graph_builder *onnx, pointer_list *inputs)
 {
     for (size_t i = 0; i < onnx->constants.count; i++) {
         const Onnx__TensorProto *tensor = onnx->constants.items[i];
@@ -121,7 +121,7 @@ static void list_constants(graph *onnx, pointer_list *inputs)
 }
 
 /* `model` and `body` are shallow copies, whose lists are replaced. */
-static ocrprep_status pack(graph *onnx, Onnx__ValueInfoProto *input, const Onnx__ValueInfoProto *fed,
+static ocrprep_status pack(graph_builder *onnx, Onnx__ValueInfoProto *input, const Onnx__ValueInfoProto *fed,
                            Onnx__ModelProto model, Onnx__GraphProto body, buffer *out, ocrprep_error *error)
 {
     pointer_list inputs = {0};
@@ -150,7 +150,7 @@ static ocrprep_status pack(graph *onnx, Onnx__ValueInfoProto *input, const Onnx_
     return bytes ? OCRPREP_OK : FAIL_MEMORY(error);
 }
 
-ocrprep_status export_pack(graph *onnx, Onnx__ValueInfoProto *input, Onnx__ValueInfoProto *output,
+ocrprep_status export_pack(graph_builder *onnx, Onnx__ValueInfoProto *input, Onnx__ValueInfoProto *output,
                            const host_model *host, buffer *out, ocrprep_error *error)
 {
     if (host->proto)

@@ -23,7 +23,7 @@ int host_model_input_rank(const host_model *host);
 ocrprep_status host_model_check_input(const host_model *host, const plan_shape *given, ocrprep_error *error);
 
 /* Appends the file's bytes. `output` is used only if no host was loaded. */
-ocrprep_status export_pack(graph *onnx, Onnx__ValueInfoProto *input, Onnx__ValueInfoProto *output,
+ocrprep_status export_pack(graph_builder *onnx, Onnx__ValueInfoProto *input, Onnx__ValueInfoProto *output,
                            const host_model *host, buffer *out, ocrprep_error *error);
 
 #endif

@@ -71,7 +71,7 @@ static ocrprep_type search_type(ocrprep_type type, bool narrow)
 static void export_arg_extreme(flow *self, const operation *next, const plan_shape *before)
 {
     const arg_extreme_rule *rule = &next->extreme.rule;
-    graph *onnx = self->onnx;
+    graph_builder *onnx = self->onnx;
     flow_settle(self, before);
     if (rule->flatten)
         self->value = NODE(onnx, "Reshape", self->value, graph_integers(onnx, (const int64_t[]){-1}, 1));

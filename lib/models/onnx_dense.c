@@ -148,41 +148,18 @@ static bool grow_convolutions(chain *row)
     return true;
 }
 
-/* The runtime knows nothing of our operator's result, and chooses its faster layouts by the number of channels. */
-static Onnx__TypeProto *tensor_type(onnx_graph *graph, size_t rank, size_t axis, size_t size)
+/* An open side gets no name, since the runtime takes sides of one name for equal. */
+static Onnx__ValueInfoProto *describe(onnx_graph *graph, const char *value, int rank, const int64_t *shape)
 {
-    struct {
-        Onnx__TypeProto type;
-        Onnx__TypeProto__Tensor tensor;
-        Onnx__TensorShapeProto shape;
-        Onnx__TensorShapeProto__Dimension open, fixed, *sides[4];
-    } *made = onnx_take(graph, sizeof *made);
-    if (!made)
-        return NULL;
-    *made = (__typeof__(*made)){ONNX__TYPE_PROTO__INIT, ONNX__TYPE_PROTO__TENSOR__INIT, ONNX__TENSOR_SHAPE_PROTO__INIT,
-                                ONNX__TENSOR_SHAPE_PROTO__DIMENSION__INIT, ONNX__TENSOR_SHAPE_PROTO__DIMENSION__INIT};
-    made->fixed.value_case = ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_VALUE;
-    made->fixed.dim_value = (int64_t)size;
-    for (size_t i = 0; i < rank; i++)
-        made->sides[i] = i == axis ? &made->fixed : &made->open;
-    made->shape.n_dim = rank;
-    made->shape.dim = made->sides;
-    made->tensor.has_elem_type = true;
-    made->tensor.elem_type = ONNX__TENSOR_PROTO__DATA_TYPE__FLOAT;
-    made->tensor.shape = &made->shape;
-    made->type.value_case = ONNX__TYPE_PROTO__VALUE_TENSOR_TYPE;
-    made->type.tensor_type = &made->tensor;
-    return &made->type;
+    static const char *const no_names[4];
+    return graph_value_info(&graph->parts, value, OCRPREP_FLOAT32, rank, shape, no_names);
 }
 
-static void note_channels(onnx_graph *graph, char *value, size_t channels)
+/* The runtime knows nothing of our operator's result, and chooses its faster layouts by the number of channels. */
+static void note_channels(onnx_graph *graph, const char *value, size_t channels)
 {
-    Onnx__ValueInfoProto *note = onnx_take(graph, sizeof *note);
-    if (!note || !onnx_append(graph, &graph->net->value_info, &graph->net->n_value_info, note))
-        return;
-    onnx__value_info_proto__init(note);
-    note->name = value;
-    note->type = tensor_type(graph, 4, 1, channels);
+    onnx_append(graph, &graph->net->value_info, &graph->net->n_value_info,
+                describe(graph, value, 4, (int64_t[]){-1, (int64_t)channels, -1, -1}));
 }
 
 /* False if memory ran out. */
@@ -215,12 +192,12 @@ static void finish(const chain *row, size_t index)
 
 void onnx_dense_convolutions(onnx_graph *graph, const dense_kernels *kernels, dense_blocks *blocks)
 {
-    for (size_t at = 0; at < graph->net->n_node && !graph->out_of_memory; at++) {
+    for (size_t at = 0; at < graph->net->n_node && !graph->parts.failed; at++) {
         chain row = {graph, .start = graph->net->node[at]};
         if (!is_worth_a_block(graph, row.start))
             continue;
         if (!begin(&row, kernels, blocks) || !grow_convolutions(&row)) {
-            graph->out_of_memory = true;
+            graph->parts.failed = true;
             return;
         }
         finish(&row, blocks->count - 1);
@@ -277,11 +254,11 @@ size_t onnx_dense_ending(onnx_graph *graph, const dense_kernels *kernels, dense_
         if (!weights)
             continue;
         if (!begin(&row, kernels, blocks) || !grow_ending(&row, weights)) {
-            graph->out_of_memory = true;
+            graph->parts.failed = true;
             return 0;
         }
         finish(&row, blocks->count - 1);
-        output->type = tensor_type(graph, 3, 2, PICKED_VALUES);
+        graph->net->output[0] = describe(graph, output->name, 3, (int64_t[]){-1, -1, PICKED_VALUES});
         return row.block->first.outputs;
     }
     return 0;

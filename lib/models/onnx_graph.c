@@ -1,11 +1,10 @@
 #include "models/onnx_graph.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "core/file.h"
 #include "core/memory.h"
-#include "core/text.h"
 
 /* Past these, the copies and the searches made here would cost what they save. */
 #define MOST_FILE_SIZE (256 << 20)
@@ -16,20 +15,9 @@ static bool same(const char *a, const char *b)
     return a && b && strcmp(a, b) == 0;
 }
 
-/* Makes a block from malloc(), which may be NULL, the graph's. */
-static void *onnx_keep(onnx_graph *graph, void *block)
-{
-    void **place = block ? LIST_ADD(&graph->blocks) : NULL;
-    if (place)
-        return *place = block;
-    free(block);
-    graph->out_of_memory = true;
-    return NULL;
-}
-
 void *onnx_take(onnx_graph *graph, size_t size)
 {
-    return onnx_keep(graph, alloc_zeroed(size, 1));
+    return graph_alloc(&graph->parts, size, 1);
 }
 
 bool onnx_append(onnx_graph *graph, void *array, size_t *count, void *item)
@@ -47,7 +35,11 @@ bool onnx_append(onnx_graph *graph, void *array, size_t *count, void *item)
 
 char *onnx_new_name(onnx_graph *graph)
 {
-    return onnx_keep(graph, text_format("ocrprep/%zu", graph->blocks.count));
+    enum { SIZE = 24 };
+    char *name = onnx_take(graph, SIZE);
+    if (name)
+        snprintf(name, SIZE, "ocrprep/%u", ++graph->parts.serial);
+    return name;
 }
 
 onnx_constant *onnx_add_constant(onnx_graph *graph, ocrprep_type type, size_t count, const void *values)
@@ -91,9 +83,7 @@ char *onnx_add_node(onnx_graph *graph, const char *type, char *first, char *seco
 
 void onnx_clear(onnx_graph *graph)
 {
-    while (graph->blocks.count > 0)
-        free(graph->blocks.items[--graph->blocks.count]);
-    free(graph->blocks.items);
+    graph_free(&graph->parts);
 }
 
 bool node_has_type(const onnx_node *node, const char *type)
@@ -272,7 +262,7 @@ static void lift_constants(onnx_graph *graph)
 
 static void *take_block(void *graph, size_t size)
 {
-    return onnx_keep(graph, alloc_array(size, 1));
+    return onnx_take(graph, size);
 }
 
 static void leave_block(void *graph, void *block)
@@ -300,7 +290,7 @@ bool onnx_read(onnx_graph *graph, const char *path)
 
 ocrprep_status onnx_write(onnx_graph *graph, buffer *file, ocrprep_error *error)
 {
-    if (graph->out_of_memory)
+    if (graph->parts.failed)
         return FAIL_MEMORY(error);
     Onnx__GraphProto *net = graph->net;
     close_gaps(net);

@@ -2,10 +2,8 @@
 #ifndef MODELS_ONNX_GRAPH_H
 #define MODELS_ONNX_GRAPH_H
 
-#include <onnx.pb-c.h>
-
 #include "core/buffer.h"
-#include "core/image.h"
+#include "models/export_graph.h"
 
 typedef Onnx__NodeProto onnx_node;
 typedef Onnx__TensorProto onnx_constant;
@@ -13,12 +11,7 @@ typedef Onnx__TensorProto onnx_constant;
 typedef struct onnx_graph {
     Onnx__ModelProto *model;
     Onnx__GraphProto *net;
-    /* Everything that the model points to, so that parts can be shared and replaced freely. */
-    struct {
-        void **items;
-        size_t count, capacity;
-    } blocks;
-    bool out_of_memory;
+    graph_builder parts; /* owns all that the model points to, so that parts can be shared and replaced freely */
 } onnx_graph;
 
 /* Reads into a zeroed graph, which the caller clears. Its Constant nodes become constants, and its Identity nodes go.

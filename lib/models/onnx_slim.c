@@ -128,7 +128,7 @@ static void spread_rows_in_sum(onnx_graph *graph, size_t at)
     char *map = reshape(graph, reshape(graph, sum->input[0], 5, rows, NULL), 5, pairs, NULL);
     char *term = reshape(graph, sum->input[1], 5, rows, NULL);
     reshape(graph, reshape(graph, total, 5, singles, NULL), 4, image, sum->output[0]);
-    if (graph->out_of_memory)
+    if (graph->parts.failed)
         return;
     resize->input[2] = scales;
     sum->input[0] = map;
