@@ -16,7 +16,7 @@ HANDWRITTEN = re.compile(
     re.IGNORECASE,
 )
 TILL_PRINTER = re.compile("mono|terminus|3270|agave|inconsolata|ocr|courier|cmunt", re.IGNORECASE)
-CJK = re.compile("wqy|gbsn|ipaex|setofont$")
+CJK = re.compile("wqy|gbsn|gkai|ipaex|setofont$|CJK-Bold")
 SHAPED_SCRIPTS = ("arabic", "hebrew", "devanagari", "thai", "tamil", "bengali")
 ALPHABETS = {
     "latin": string.ascii_letters + string.digits,

@@ -34,12 +34,14 @@ def log_uniform(low: float, high: float) -> float:
 def colour() -> Array:
     if chance(0.4):
         return np.full(3, choice([uniform(0, 40), uniform(215, 255), uniform(0, 255)]), np.float32)
+    if chance(0.25):
+        return np.array([choice([uniform(0, 60), uniform(170, 255)]) for _ in range(3)], np.float32)
     return np.array([uniform(0, 255) for _ in range(3)], np.float32)
 
 
 def contrasting(ground: Array, by_hue: bool = False) -> Array:
     """A much lighter or darker colour. With `by_hue` it may be nearly as light, as red is on grey."""
-    least = uniform(35, 110)
+    least = min(uniform(35, 170), max(ground.mean(), 255 - ground.mean()) - 15)
     while True:
         ink = colour()
         lighter_by, hue_differs = abs(ink.mean() - ground.mean()), abs(ink - ground.ravel()).max() > 90

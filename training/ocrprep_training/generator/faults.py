@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from ..arrays import Array
-from .dice import chance, field
+from .dice import chance, field, log_uniform
 
 
 def wear(ink: Array, em: float) -> Array:
@@ -19,7 +19,7 @@ def wear(ink: Array, em: float) -> Array:
     if chance(0.6):
         grain = int(max(1, em / 14))
         worn *= (field(height, width, (height // grain, width // grain)) * 1.6 + uniform(-0.1, 0.4)).clip(0, 1.3)
-    if chance(0.35) and em > 11:
+    if chance(0.35) and em > 10:
         worn = (cv2.GaussianBlur(worn, (0, 0), uniform(0.4, 0.9)) > uniform(35, 85)) * 255.0
     worn = worn.clip(0, 255)
     # Text worn down to specks would teach that specks are text.
@@ -32,6 +32,16 @@ def thermal(ink: Array) -> Array:
     columns = np.where(np.random.rand(width) < uniform(0.01, 0.12), uniform(0, 0.5), 1)
     rows = 1 - uniform(0, 0.45) * field(height, 1, (height // 2, 1))
     return np.asarray(ink * rows * columns, np.uint8)
+
+
+def grime(side: int) -> Array:
+    """Coverage of what a copier adds: blots up to the size of a letter, along a streak, an edge or anywhere."""
+    cells = int(side / uniform(1.5, 5))
+    blots = field(side, side, (int(cells * choice([1, uniform(0.3, 1)])), cells))
+    across = abs(np.arange(side, dtype=np.float32) - choice([0, uniform(0, side)])) / log_uniform(1, 14)
+    nearness = np.exp(-(across**2)) * uniform(0.15, 1.2) * (0.3 + field(side, 1, (randint(3, 20), 1)))
+    level = choice([nearness, nearness, nearness.T, field(side, side, (14, 14)) ** 6 * uniform(0.15, 0.45)])
+    return np.asarray(((blots + level - 1.03) * 1500).clip(0, 255), np.uint8)
 
 
 def motion_blur(image: Array, length: float) -> Array:
@@ -49,7 +59,7 @@ def noisy(image: Array, deviation: float) -> Array:
 
 def low_light(image: Array) -> Array:
     """Underexposed and grainy, then smoothed as a phone would."""
-    dark = noisy(image * uniform(0.2, 0.55) + uniform(0, 15), uniform(2, 7))
+    dark = noisy(image * uniform(0.25, 0.6) + uniform(0, 10), uniform(1, 6))
     return cv2.GaussianBlur(dark, (0, 0), uniform(0.4, 1))
 
 

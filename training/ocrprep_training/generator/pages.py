@@ -14,13 +14,14 @@ from . import faults
 from .block import Block
 from .clutter import clutter, picture_patch, put_thing
 from .dice import chance, colour, contrasting, field, log_uniform, weighted
+from .interior import interior
 from .layouts import set_columns, set_manuscript, set_print
 from .ornaments import ornament, stamp
 from .paste import blend, homography, paste
 from .signs import sign_block
 
 # The share of each kind in training. "engraved" is kept out, so that fine-tuning has an unseen style to be tried on.
-KINDS = {"print": 27, "receipt": 11, "manuscript": 5, "vertical": 2, "web": 13, "scene": 42, "engraved": 0}
+KINDS = {"print": 28, "receipt": 11, "manuscript": 7, "vertical": 2, "web": 11, "scene": 41, "engraved": 0}
 
 
 def any_turn(share: float) -> float:
@@ -93,12 +94,12 @@ class Generator:
         return page
 
     def _scene(self) -> Page:
-        page = Page(clutter(self.assets, self.side))
-        for _ in range(math.ceil(choice([0, 3, 6, 10, 14, 20]) * (self.side / 512) ** 2)):
-            self._add_sign(page, log_uniform(11, 55) if chance(0.8) else log_uniform(40, 20 + 0.35 * self.side))
+        page = Page(choice([clutter, interior])(self.assets, self.side))
+        for _ in range(math.ceil(choice([0, 4, 8, 12, 18, 26]) * (self.side / 512) ** 2)):
+            self._add_sign(page, log_uniform(10, 50) if chance(0.82) else log_uniform(40, 20 + 0.35 * self.side))
         if chance(0.25):
             page.image = faults.motion_blur(page.image, uniform(2, 7))
-        if chance(0.15):
+        if chance(0.12):
             page.image = faults.low_light(page.image)
         return page
 
@@ -115,7 +116,7 @@ class Generator:
         return page
 
     def _sheet(self) -> Block:
-        return Block(self.side * uniform(0.6, 1.3), self.side * uniform(0.8, 1.2))
+        return Block(self.side * uniform(0.7, 1.7), self.side * uniform(0.8, 1.25))
 
     def _scanned(self, block: Block, em: float, turn: float = 0) -> Page:
         """The block as a sheet of paper, worn and a little askew."""
@@ -123,6 +124,8 @@ class Generator:
         paper = colour() if chance(0.15) else (uniform(200, 275) - np.random.rand(3) * 20).clip(0, 255)
         ink = contrasting(paper) if chance(0.3) or paper.mean() < 170 else np.full(3, uniform(0, 90))
         page = Page(clutter(self.assets, side) if chance(0.2) else np.full((side, side, 3), paper, np.uint8))
+        if chance(0.2):  # as a scanner leaves it, in black and white
+            paper, ink = np.full(3, 255), np.zeros(3)
         if chance(0.45):
             block.ink = faults.wear(block.ink, em)
         if chance(0.2):
@@ -149,6 +152,8 @@ class Generator:
             specks = field(side, side, (cells, cells)) > uniform(0.95, 1.0)
             image[specks & (field(side, side, (4, 4)) > uniform(0, 0.8))] = ink
         aged = np.asarray(image.clip(0, 255), np.uint8)
+        for _ in range(choice([0, 0, 0, 0, 1, 2])):
+            blend(aged, faults.grime(side), ink)
         if chance(0.1):
             size = randint(side // 8, side // 3)
             stamp(art := np.zeros((size, size), np.uint8))

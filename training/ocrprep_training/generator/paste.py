@@ -12,6 +12,8 @@ from ..page import Page
 from .block import Block
 from .dice import chance, colour, contrasting, field
 
+BUSY = 40  # the deviation, in grey levels, of a ground on which bare letters are hard to read
+
 
 def homography(width: int, height: int, centre: tuple[float, float], turn: float, skew: float) -> Array:
     """Moves a rectangle to `centre`, turned clockwise by `turn` radians. `skew` bounds a random perspective."""
@@ -39,7 +41,7 @@ def letter_sign(view: Array, ink: Array, cover: Array, em: float) -> None:
     """Paint in a colour that stands out: outlined, which a busy ground mostly needs, or raised, lit or shaded."""
     mean, spread = cv2.meanStdDev(view, mask=cover)
     tint, edge = contrasting(mean, by_hue=chance(0.15)), max(1, int(em * uniform(0.02, 0.08)))
-    if chance(0.7 if spread.mean() > 45 else 0.12):
+    if chance(0.7 if spread.mean() > BUSY else 0.1):
         blend(view, cv2.dilate(ink, np.ones((2 * edge + 1, 2 * edge + 1), np.uint8)), contrasting(tint))
     elif chance(0.2):
         shade, way = contrasting(tint) * 0.5, choice([-1, 0, 1])
@@ -73,6 +75,8 @@ def paste(page: Page, block: Block, warp: Array, em: float, ground: Array | None
     if hides_text(page, cover, low):
         return False
     view, marks = page.image[low[1] : high[1], low[0] : high[0]], warped(block.ink, local, (width, height))
+    if ground is None and ink is None and cv2.meanStdDev(view, mask=cover)[1].mean() > BUSY and chance(0.75):
+        ground = colour()
     if ground is not None:
         blend(view, cover, ground)
         if ink is None and chance(0.35):

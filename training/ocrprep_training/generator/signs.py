@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..assets.store import Assets
 from .block import Block, placed_size
-from .dice import chance, weighted
+from .dice import chance, log_uniform, weighted
 from .glyphs import EM
 from .ornaments import pictogram
 from .style import Line, Style
@@ -27,15 +27,20 @@ def sign_rows(assets: Assets, em: float, room: float, vertical: bool) -> list[Ro
         line = style.column(min(room, em * randint(2, 9))) if vertical else style.line(room, choice([1, 1, 2, 2, 4]))
         if line:
             rows.append(Row(line, style, *placed_size(line, style)))
-        if chance(0.4):
-            style = Style(assets, max(8, em * uniform(0.4, 1.4)), sign=True, script=script)
+        if chance(0.5):
+            style = Style(assets, max(8, em * log_uniform(0.4, 1.9)), sign=True, script=script)
+    if rows and not vertical and chance(0.1):
+        style, width = Style(assets, max(7.5, em * uniform(0.25, 0.55))), max(row.width for row in rows)
+        small_print = (style.line(width * uniform(0.7, 1.2)) for _ in range(randint(2, 5)))
+        rows += [Row(line, style, *placed_size(line, style)) for line in small_print if line]
     return rows
 
 
 def sign_block(assets: Assets, em: float, room: float, vertical: bool = False, plain: bool = False) -> Block:
-    """One to four short lines, or columns on their side. Unless `plain`, it may have a pictogram or a frame."""
+    """A few short lines, or columns on their side. Unless `plain`, it may have a pictogram or a frame."""
     rows = sign_rows(assets, em, room, vertical)
-    margin, gap, align = em * uniform(0, 0.85) ** 2 + 1, em * uniform(-0.18, 0.3), choice([0, 0.5, 0.5])
+    margin, align = em * uniform(0, 0.85) ** 2 + 1, choice([0, 0.5, 0.5])
+    gap = min((row.style.em for row in rows), default=em) * uniform(-0.16, 0.3)
     width, height = max((row.width for row in rows), default=1), sum(row.height + gap for row in rows) - gap
     place = None if plain else weighted({None: 72, "left": 14, "right": 6, "above": 8})
     side = em * (uniform(1.3, 3) if place == "above" else uniform(0.7, 1.9))

@@ -1,6 +1,7 @@
 """Sets words in a line, in one randomly chosen style."""
 
 import random
+import re
 from random import choice, randint, uniform
 from typing import NamedTuple
 
@@ -24,6 +25,8 @@ SCRIPT_SHARES = {
     **dict.fromkeys(SYLLABLES, 0.6),
     "arabic": 1.5,
 }
+SIGN_SHARES = {**SCRIPT_SHARES, "latin": 75, "cjk": 25, "till": 3, "hand": 6, "greek": 2}
+HEAVY_FACE = re.compile("bold|black|heavy|bebas", re.IGNORECASE)
 X_HEIGHT = 22  # no box is lower than this, so that a dash or a dot has a kernel
 SHORTEST_RULE = 8  # signs; fewer are text
 BORDER = 5  # room around a line's ink for bolder strokes and wobble
@@ -78,18 +81,21 @@ class Style:
 
     def __init__(self, assets: Assets, em: float, sign: bool = False, script: str | None = None) -> None:
         if script not in assets.faces:
-            script = weighted({name: share for name, share in SCRIPT_SHARES.items() if name in assets.faces})
+            shares = SIGN_SHARES if sign else SCRIPT_SHARES
+            script = weighted({name: share for name, share in shares.items() if name in assets.faces})
         faces = assets.faces[script]
-        face = random.choices(faces, [face.weight for face in faces])[0]
+        weights = [face.weight * (2.5 if sign and HEAVY_FACE.search(face.file) else 1) for face in faces]
+        face = random.choices(faces, weights)[0]
         self.font = load_font(assets.folder / "fonts" / face.file)
         self.em, self.script = em, script
         hand, till = script == "hand", script == "till"
         capitals = 0.08 if script in ("hand", "greek") else 0.6 if sign or till else 0.3
         self.vocabulary = Vocabulary(assets.words, script, capitals)
         self.stretch = log_uniform(0.55, 1.4) if chance(0.8 if till or hand else 0.45) else 1.0
-        self.tracking = uniform(4, 18) if chance(0.2 if sign else 0.05) else uniform(-1, 2.5)
+        self.tracking = uniform(4, 18) if chance(0.15 if sign else 0.05) else uniform(-2.5 if sign else -1.5, 2.5)
         self.space = max(self.font.space, 11) * uniform(0.9, 1.3) + self.tracking * 1.3
         self.bolder = choice([0, 0, 2] if script == "cjk" else [0, 0, 0, 2, 3, 4 if sign else 0])
+        self.thinner = hand and chance(0.3)
         self.dots = randint(4, 6) if chance(0.2 if till else 0.04) and em > 14 else 0
         self.wobble = uniform(0.5, 2.5) if chance(0.6 if hand else 0.05) else 0.0
         self.shake = uniform(2, 5) if hand and chance(0.8) else 0.0
@@ -154,7 +160,10 @@ class Style:
 
     def _printed(self, line: Line) -> Line:
         mask = line.mask
-        if self.bolder:
+        if self.thinner:  # a pencil or a ball-point
+            thin = cv2.erode(mask, np.ones((2, 2), np.uint8))
+            mask = thin if thin.sum() > 0.4 * mask.sum() else mask
+        elif self.bolder:
             mask = cv2.dilate(mask, np.ones((self.bolder, self.bolder), np.uint8))
         if self.shake:
             mask = unsteady(mask, self.shake)
