@@ -28,6 +28,11 @@ typedef struct text_boxes {
     size_t count, capacity;
 } text_boxes;
 
+typedef struct bounds_list {
+    bounds *items;
+    size_t count, capacity;
+} bounds_list;
+
 typedef struct height_list {
     float *items; /* rising */
     size_t count;

@@ -79,17 +79,18 @@ static bool line_goes_on(const piece_rows *job, size_t at)
         return false;
     if (own->justified && !is_letter(piece) && !is_letter(next))
         return true;
-    if (own->aligned >= FEW_ROWS && width > CELL_GAP)
+    bool between_letters = is_letter(piece) && is_letter(next);
+    if (own->aligned >= (between_letters ? 1 : FEW_ROWS) && width > CELL_GAP)
         return false;
     /* A box that was not fitted to its ink reaches about a quarter of its height beyond it. */
     width += 0.25f * (!piece->is_print + !next->is_print);
     /* In running text, and most of all in handwriting, a space may be much wider. */
     bool seen_as_one = piece->line != 0 && piece->line == next->line;
-    bool in_prose = (own->covered || count_alike(job, at, 0.45f, false) >= 2) && own->aligned < FEW_ROWS &&
+    bool in_prose = !between_letters && (own->covered || count_alike(job, at, 0.45f, false) >= 2) && own->aligned < FEW_ROWS &&
                     reach_from(job, at, false) + reach_from(job, own->next, true) > 1.5f * COLUMN_WIDTH * height;
     if (width < (seen_as_one ? WIDE_GAP : WORD_SPACE) * (in_prose ? 2 : 1))
         return true;
-    return own->justified || (is_letter(piece) && is_letter(next) && count_alike(job, at, 0.35f, true) >= 3);
+    return own->justified || (between_letters && count_alike(job, at, 0.35f, true) >= 3);
 }
 
 /* Whether the row, followed from this piece across spaces alone, ends at u in the piece's frame. */

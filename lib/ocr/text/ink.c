@@ -23,16 +23,12 @@
 /* How much of a score's distance from 1 the ink can make up, or add. */
 #define PRINT_BONUS 0.22f
 #define CLUTTER_COST 0.33f
-#define LEAST_COMPANY 5 /* sure boxes of like height that make a page a document */
-
-typedef struct piece_list {
-    bounds *items;
-    size_t count, capacity;
-} piece_list;
+#define LEAST_COMPANY 5 /* sure boxes of print, of like height */
+#define DOCUMENT 20 /* the same, of any height: such a page has little texture to mistake */
 
 typedef struct box_result {
     text_box text;
-    piece_list pieces; /* in its frame */
+    bounds_list pieces; /* in its frame */
 } box_result;
 
 typedef struct reading {
@@ -121,7 +117,7 @@ static void take_sign(box_ink *ink, size_t i)
         take_mark(ink, i);
 }
 
-static ocrprep_status cut_pieces(const box_ink *ink, piece_list *pieces, ocrprep_error *error)
+static ocrprep_status cut_pieces(const box_ink *ink, bounds_list *pieces, ocrprep_error *error)
 {
     float gap = ink->job->settings->search.level == LEVEL_LINE ? PIECE_GAP * ink->text->height : INFINITY;
     bounds *piece = NULL;
@@ -144,7 +140,7 @@ static ocrprep_status cut_pieces(const box_ink *ink, piece_list *pieces, ocrprep
 static bool fills_box(const box_ink *ink)
 {
     bounds box = box_extent(&ink->text->box);
-    float height = ink->text->height, slack = (ink->marks.plainness > VERY_PLAIN ? 2.0f : 0.8f) * height;
+    float height = ink->text->height, slack = (ink->marks.plainness > VERY_PLAIN ? 3.5f : 0.8f) * height;
     return ink->extent.bottom - ink->extent.top > 0.35f * height && ink->extent.left - box.left < slack &&
            box.right - ink->extent.right < slack;
 }
@@ -162,7 +158,7 @@ static ocrprep_status read_letters(box_ink *ink, text_box *text, ocrprep_error *
     return OCRPREP_OK;
 }
 
-static ocrprep_status read_text(box_ink *ink, text_box *text, piece_list *pieces, ocrprep_error *error)
+static ocrprep_status read_text(box_ink *ink, text_box *text, bounds_list *pieces, ocrprep_error *error)
 {
     TRY(read_letters(ink, text, error));
     float slope = text->is_print && !text->follows_page ? marks_slope(&ink->marks, ink->own, text->height) : 0;
@@ -211,14 +207,33 @@ static bool is_hidden(const reading *job, const text_box *text)
 }
 
 /* As the pieces of a dashed rule are. */
-static bool is_flat(const piece_list *pieces)
+static bool is_flat(const bounds_list *pieces)
 {
     const bounds *piece = pieces->items;
     return pieces->count == 1 && piece->right - piece->left > 1.6f * (piece->bottom - piece->top);
 }
 
+/* Much smaller than a letter of the page's usual print. */
+static bool is_crumb(const height_list *print, const text_box *text)
+{
+    float usual = print->items[print->count / 2];
+    return text->height < 0.45f * usual && text->box.length < 1.5f * usual;
+}
+
 /* Texture is what the network mistakes for text, and lone characters, in a document or in a crop of their own, are what
  * it doubts. */
+static float weighed_score(const reading *job, const height_list *print, const text_box *text)
+{
+    if (text->is_print && text_box_fills(text, job->page))
+        return fmaxf(text->score, INK_SCORE);
+    bool in_company = has_company(print, text);
+    if (text->is_print && in_company && !is_flat(&job->results[text - job->boxes->items].pieces))
+        return text->score + PRINT_BONUS * (1 - text->score);
+    bool is_doubtful = print->count >= DOCUMENT ? is_crumb(print, text)
+                                                : !text->is_print && !in_company && text->band.count == 0;
+    return is_doubtful ? text->score - CLUTTER_COST * (1 - text->score) : text->score;
+}
+
 static ocrprep_status weigh_evidence(const reading *job, ocrprep_error *error)
 {
     height_list print;
@@ -226,13 +241,7 @@ static ocrprep_status weigh_evidence(const reading *job, ocrprep_error *error)
     text_box *first = job->boxes->items, *end = first + job->boxes->count;
     for (text_box *text = first; text < end; text++) {
         text->dropped = text->rejected && is_hidden(job, text);
-        bool in_document = has_company(&print, text);
-        if (text->is_print && text_box_fills(text, job->page))
-            text->score = fmaxf(text->score, INK_SCORE);
-        else if (text->is_print && in_document && !is_flat(&job->results[text - first].pieces))
-            text->score += PRINT_BONUS * (1 - text->score);
-        else if (!text->is_print && !in_document && text->band.count == 0)
-            text->score -= CLUTTER_COST * (1 - text->score);
+        text->score = weighed_score(job, &print, text);
     }
     for (text_box *text = first; text < end; text++)
         text->rejected = text->score < job->settings->shape.min_score || (text->rejected && !text->is_print);
@@ -246,7 +255,7 @@ static ocrprep_status replace_by_pieces(const reading *job, ocrprep_error *error
     float margin = job->settings->shape.margin;
     for (size_t i = 0; i < count; i++) {
         text_box whole = job->boxes->items[i];
-        const piece_list *pieces = &job->results[i].pieces;
+        const bounds_list *pieces = &job->results[i].pieces;
         if (whole.rejected || whole.dropped || pieces->count == 0)
             continue;
         job->boxes->items[i].dropped = true;

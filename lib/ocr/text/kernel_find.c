@@ -14,6 +14,7 @@
 #define HIGHEST_CUT 0.9
 #define WORTH_CUTTING 0.7 /* the least score; cutting texture would only make it look like text */
 #define RIM_SHARE 0.25f   /* of a cut's rise, by which it inflates a score */
+#define WIDEST_BRIDGE 4 /* in mean thicknesses */
 
 /* In map pixels. */
 #define THIN 4
@@ -49,6 +50,36 @@ static ocrprep_status keep_above(const score_plane *plane, const span_list *pixe
                 if (i > from)
                     TRY(spans_add(kept, (span){run->y, first + from, first + i - 1}, error));
             }
+        }
+    }
+    return OCRPREP_OK;
+}
+
+static bool is_above(const score_plane *plane, int x, int y, double level)
+{
+    float value = 0;
+    if (x >= 0 && y >= 0 && x < plane->width && y < plane->height)
+        score_plane_read(plane, x, y, 1, &value);
+    return value > level;
+}
+
+/* The kernel's pixels, less those from which it goes on neither forwards nor backwards: the bridges that an ascender
+ * and a tail make between two lines. */
+static ocrprep_status without_bridges(const finder *job, const text_kernel *kernel, double level, span_list *kept,
+                                      ocrprep_error *error)
+{
+    float length = kernel_box(kernel, kernel->along).length;
+    float reach = fminf(WIDEST_BRIDGE * kernel->area / length, length / 8);
+    int dx = (int)lroundf(reach * kernel->along.x), dy = (int)lroundf(reach * kernel->along.y);
+    const score_plane *plane = &job->maps->text;
+    for (const span *run = kernel->pixels.items; run < kernel->pixels.items + kernel->pixels.count; run++) {
+        for (int x = run->first; x <= run->last; x++) {
+            int from = x;
+            while (x <= run->last &&
+                   (is_above(plane, x + dx, run->y + dy, level) || is_above(plane, x - dx, run->y - dy, level)))
+                x++;
+            if (x > from)
+                TRY(spans_add(kept, (span){run->y, from, x - 1}, error));
         }
     }
     return OCRPREP_OK;
@@ -108,6 +139,16 @@ static ocrprep_status hides_lines(const finder *job, const text_kernel *kernel, 
 
 static ocrprep_status add_parts(const finder *job, const span_list *pixels, double level, ocrprep_error *error);
 
+static ocrprep_status cut_deeper(const finder *job, const text_kernel *kernel, double level, ocrprep_error *error)
+{
+    span_list kept = {0};
+    ocrprep_status status = without_bridges(job, kernel, level, &kept, error);
+    if (status == OCRPREP_OK)
+        status = add_parts(job, &kept, level, error);
+    spans_free(&kept);
+    return status;
+}
+
 /* Whether the kernels from `first` on are more than one and its crumbs. */
 static bool holds_several(const kernel_list *kernels, size_t first)
 {
@@ -131,7 +172,7 @@ static ocrprep_status add_part(const finder *job, text_kernel *part, double leve
     }
     if (tangled) {
         size_t before = job->kernels->count;
-        TRY(add_parts(job, &part->pixels, higher, error));
+        TRY(cut_deeper(job, part, higher, error));
         if (holds_several(job->kernels, before))
             return OCRPREP_OK;
         /* It was one ragged line after all. */

@@ -39,8 +39,10 @@ static ocrprep_status add_doubtful(const text_boxes *found, double scale, bounds
         bool is_small = seen < (each->rejected ? GOOD_TEXT : TINY_TEXT);
         bool is_weak =
             each->score > HOPELESS_SCORE && each->score < SURE_SCORE && each->height * scale < 1.5f * LARGE_TEXT;
+        /* The line may well go on beyond what was seen of it. */
+        oriented_box line = box_grown(&each->box, fminf(each->box.length / 2, (float)(CONTEXT / scale)), 0);
         if ((is_small || is_weak) && each->seen_at < scale)
-            TRY(add_bounds(spots, box_bounds(&each->box), error));
+            TRY(add_bounds(spots, box_bounds(&line), error));
     }
     return OCRPREP_OK;
 }

@@ -125,17 +125,30 @@ static bool is_outdone(ocrprep_view page, const planned_look *look, const text_b
     return length > 0.7f * earlier->box.length;
 }
 
+/* Drops the earlier boxes that are outdone, then the new ones that meet a box that stays. True if there were such. */
+static bool settle_rivals(ocrprep_view page, const planned_look *look, const side *fresh, const side *found)
+{
+    size_t id;
+    window part = look->part;
+    bounds seen = {part.x, part.y, part.x + part.width, part.y + part.height};
+    for (bounds_query near = {&found->index, seen}; bounds_query_next(&near, &id);)
+        found->boxes->items[id].dropped = is_outdone(page, look, &found->boxes->items[id], fresh);
+    bool any_lost = false;
+    for (text_box *box = fresh->boxes->items; box < fresh->boxes->items + fresh->boxes->count; box++)
+        if (!box->dropped && has_rival(found, box))
+            any_lost = box->dropped = true;
+    return any_lost;
+}
+
 /* A close-up replaces what was small or weak, and fills in; it leaves the rest alone. */
 static void merge_detail(ocrprep_view page, const planned_look *look, const side *fresh, const side *found)
 {
     text_box *first = fresh->boxes->items, *end = first + fresh->boxes->count;
     for (text_box *box = first; box < end; box++)
         box->dropped = box->score < SURE_SCORE || !is_inside(page, look, box);
-    size_t id;
-    window part = look->part;
-    bounds seen = {part.x, part.y, part.x + part.width, part.y + part.height};
-    for (bounds_query near = {&found->index, seen}; bounds_query_next(&near, &id);)
-        found->boxes->items[id].dropped = is_outdone(page, look, &found->boxes->items[id], fresh);
+    /* A new box that loses must give back what it had replaced, or that text would have no box at all. */
+    while (settle_rivals(page, look, fresh, found))
+        continue;
     /* What is weak here too stays as a near miss, for the ink to decide. */
     for (text_box *box = first; box < end; box++) {
         box->rejected |= box->dropped;

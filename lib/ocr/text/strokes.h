@@ -5,11 +5,6 @@
 #include "core/threads.h"
 #include "ocr/text/boxes.h"
 
-typedef struct bounds_list {
-    bounds *items;
-    size_t count, capacity;
-} bounds_list;
-
 /* Cuts the page into small cells, and adds those that look like print at this scale and meet no box that is
  * `explained`. */
 ocrprep_status strokes_find(ocrprep_view page, double scale, const text_boxes *found,
