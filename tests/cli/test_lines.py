@@ -83,6 +83,14 @@ class Lines(FindingTest):
             )
         self.find_each(page)
 
+    def test_columns_of_single_digits_between_two_long_lines(self):
+        page = Page(700, 260).text(30, 60, 22, "Description and unit price, issued, exchanged and sold")
+        for row, digits in enumerate(("630", "523")):
+            page.text(30, 95 + 30 * row, 22, phrase(row, 2))
+            for column, digit in enumerate(digits):
+                page.text(330 + 42 * column, 95 + 30 * row, 22, digit)
+        self.find_each(page.text(30, 160, 22, "The total of all these supplies, before any tax is added"))
+
     def test_short_boxes_lie_as_the_page_does(self):
         page = Page(900, 600).text(40, 50, 22, phrase(1, 8)).text(40, 90, 22, phrase(2, 8))
         for index, word in enumerate(["7", "of", "it", "Qty", "4", "by", "No.", "If", "3", "gap", "TV", "up"]):

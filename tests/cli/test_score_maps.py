@@ -74,3 +74,13 @@ class ScoreMaps(CommandTest):
             self.assertRegex(
                 self.ocrprep("detect", "page.png", "--score-map", "map.npy", status=1).stderr, f"map.npy: .*{cause}"
             )
+
+    def test_lines_that_a_narrow_bridge_joins_are_parted(self):
+        def is_kernel(x, y):
+            return 10 <= x < 190 and (30 <= y < 35 or 42 <= y < 47) or 90 <= x < 102 and 30 <= y < 47
+
+        data = npy_bytes("f", (100, 200), [0.99 * is_kernel(x, y) for y in range(100) for x in range(200)])
+        upper, lower = (region["points"] for region in self.regions("m.npy", data, "--margin", "0"))
+        for points, middle in ((upper, 65), (lower, 89)):
+            self.assertAlmostEqual((points[0][1] + points[2][1]) / 2, middle, delta=1)
+            self.assertGreater(points[1][0] - points[0][0], 360)
