@@ -1,115 +1,89 @@
-/* PNG out. Every row has Paeth's filter, and is compressed a block at a time while it is still in the cache. */
-#include "codecs/deflate_runs.h"
+/* PNG out: stb_image_write, with libdeflate for compression and checksums. */
 #include "codecs/encode.h"
-#include "core/image.h"
-#include "core/memory.h"
 
-#include <endian.h>
 #include <libdeflate.h>
+#include <limits.h>
+#include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { PAETH_FILTER = 4, LENGTH_SIZE = 4, TYPE_SIZE = 4 };
+/* Level 1 with the Paeth filter is several times faster than the next smaller choice. */
+enum { DEFLATE_LEVEL = 1, PAETH_FILTER = 4 };
 
-/* Whichever of the three is nearest to left + above - corner. In this form the compiler can work on vectors of bytes.
- */
-static uint8_t paeth(uint8_t left, uint8_t above, uint8_t corner)
+static unsigned char *deflate(const unsigned char *data, int size, int *compressed_size, int level);
+
+#define STB_IMAGE_WRITE_STATIC
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STBI_WRITE_NO_STDIO
+#define STBIW_ZLIB_COMPRESS deflate
+#define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, size)
+/* stb declares the functions that the switches above leave out. */
+#pragma GCC diagnostic ignored "-Wunused-function"
+#include <stb_image_write.h>
+
+/* A compressor serves one thread at a time, and making one costs more than a small crop does, so each thread keeps its
+ * own. */
+static pthread_key_t compressor_key;
+static bool have_key;
+
+static void free_compressor(void *compressor)
 {
-    const uint8_t low = MIN(left, above), high = MAX(left, above);
-    const uint8_t over_low = MAX(corner, low) - low, under_high = high - MIN(corner, high);
-    const uint8_t other = over_low <= (uint8_t)(under_high >> 1) ? high : corner;
-    return under_high <= (uint8_t)(over_low >> 1) ? low : other;
+    libdeflate_free_compressor(compressor);
 }
 
-/* Bytes `first` to `end` of row y. What lies outside the image counts as 0. */
-static void filter_part(ocrprep_view image, int y, size_t first, size_t end, uint8_t *restrict out)
+static void set_up(void)
 {
-    const size_t step = image.channels;
-    const uint8_t *row = view_row(image, y), *above = view_row(image, MAX(y - 1, 0));
-    size_t i = first;
-    for (; i < MIN(step, end); i++)
-        *out++ = row[i] - (y > 0 ? above[i] : 0);
-    for (; y == 0 && i < end; i++)
-        *out++ = row[i] - row[i - step];
-    for (; i < end; i++)
-        *out++ = row[i] - paeth(row[i - step], above[i], above[i - step]);
+    stbi_write_force_png_filter = PAETH_FILTER;
+    stbi_write_png_compression_level = DEFLATE_LEVEL;
+    have_key = pthread_key_create(&compressor_key, free_compressor) == 0;
 }
 
-static void add_number(buffer *out, uint32_t number)
+/* Threads that outlive an unloaded library must not call into it. */
+__attribute__((destructor)) static void tear_down(void)
 {
-    number = htobe32(number);
-    buffer_add(out, &number, sizeof number);
+    if (have_key)
+        pthread_key_delete(compressor_key);
 }
 
-/* Returns where it starts, for end_chunk(). */
-static size_t start_chunk(buffer *out, const char *type)
+static struct libdeflate_compressor *thread_compressor(int level)
 {
-    const size_t start = out->size;
-    add_number(out, 0);
-    buffer_add(out, type, TYPE_SIZE);
-    return start;
+    struct libdeflate_compressor *compressor = pthread_getspecific(compressor_key);
+    if (compressor)
+        return compressor;
+    compressor = libdeflate_alloc_compressor(level);
+    if (pthread_setspecific(compressor_key, compressor) == 0)
+        return compressor;
+    libdeflate_free_compressor(compressor);
+    return NULL;
 }
 
-static void end_chunk(buffer *out, size_t start)
+static unsigned char *deflate(const unsigned char *data, int size, int *compressed_size, int level)
 {
-    if (out->failed)
-        return;
-    const size_t size = out->size - start - LENGTH_SIZE;
-    const uint32_t length = htobe32(size - TYPE_SIZE);
-    memcpy(out->data + start, &length, sizeof length);
-    add_number(out, libdeflate_crc32(0, out->data + start + LENGTH_SIZE, size));
+    struct libdeflate_compressor *compressor = have_key ? thread_compressor(level) : NULL;
+    if (!compressor)
+        return NULL;
+    size_t room = libdeflate_zlib_compress_bound(compressor, size);
+    unsigned char *compressed = malloc(room);
+    if (compressed)
+        *compressed_size = (int)libdeflate_zlib_compress(compressor, data, size, compressed, room);
+    return compressed;
 }
 
-/* A zlib stream of the filtered rows, in blocks of `room` bytes. */
-static void add_pixels(ocrprep_view image, uint8_t *block, size_t room, buffer *out)
+static void append(void *out, void *bytes, int size)
 {
-    const size_t row_size = (size_t)image.width * image.channels;
-    deflate_stream stream = {out};
-    uint32_t checksum = 1;
-    size_t used = 0;
-    buffer_add(out, "\x78\x01", 2);
-    for (int y = 0; y < image.height; y++) {
-        block[used++] = PAETH_FILTER;
-        for (size_t first = 0, end; first < row_size; first = end) {
-            end = MIN(row_size, first + room - used);
-            filter_part(image, y, first, end, block + used);
-            used += end - first;
-            const bool last = y == image.height - 1 && end == row_size;
-            if (used == room || last) {
-                checksum = libdeflate_adler32(checksum, block, used);
-                deflate_block(&stream, block, used, last);
-                used = 0;
-            }
-        }
-    }
-    add_number(out, checksum);
+    buffer_add(out, bytes, size);
 }
 
 ocrprep_status encode_png(ocrprep_view image, buffer *out, ocrprep_error *error)
 {
-    /* One chunk holds all the pixels, and data that does not compress grows a little. */
-    const size_t most = INT32_MAX - INT32_MAX / 64, row_size = (size_t)image.width * image.channels + 1;
-    if (row_size > most / image.height)
+    /* stb counts bytes in an int, and data that does not compress grows a little. */
+    const size_t most = INT_MAX - INT_MAX / 64;
+    if (image.stride + 1 > most / image.height)
         return FAIL(error, OCRPREP_UNSUPPORTED, "the image is %d x %d, too large to write as PNG", image.width,
                     image.height);
-    const size_t size = row_size * image.height, room = size / (size / DEFLATE_MOST_BLOCK + 1) + 1;
-    uint8_t *block = alloc_array(room, 1);
-    if (!block)
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_up);
+    if (!stbi_write_png_to_func(append, out, image.width, image.height, image.channels, image.pixels,
+                                (int)image.stride))
         return FAIL_MEMORY(error);
-
-    static const uint8_t colour_types[] = {[1] = 0, [2] = 4, [3] = 2, [4] = 6}; /* by channels */
-    const uint8_t form[] = {8, colour_types[image.channels], 0, 0, 0};          /* 8 bits, not interlaced */
-    buffer_add_text(out, "\x89PNG\r\n\x1a\n");
-    size_t chunk = start_chunk(out, "IHDR");
-    add_number(out, image.width);
-    add_number(out, image.height);
-    buffer_add(out, form, sizeof form);
-    end_chunk(out, chunk);
-
-    chunk = start_chunk(out, "IDAT");
-    add_pixels(image, block, room, out);
-    end_chunk(out, chunk);
-    end_chunk(out, start_chunk(out, "IEND"));
-    free(block);
     return buffer_status(out, error);
 }

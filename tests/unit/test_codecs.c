@@ -1,6 +1,5 @@
 #include "support/test.h"
 
-#include "codecs/deflate_runs.h"
 #include "codecs/document.h"
 #include "codecs/encode.h"
 #include "codecs/npy.h"
@@ -9,7 +8,6 @@
 #include "core/threads.h"
 #include "image/orient.h"
 
-#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,77 +54,6 @@ static void encoded_images_come_back(void **state)
             check_round_trip(OCRPREP_JPEG, width, 1 + width / 3, channels, 5);
         }
     }
-}
-
-static void check_png_of(const uint8_t *pixels, int width, int height)
-{
-    buffer file = {0};
-    assert_ok(image_encode((ocrprep_view){pixels, width, height, 1, width}, OCRPREP_PNG, 0, &file, &test_error));
-    ocrprep_image *image = decode(&file);
-    assert_true(image->width == width && image->height == height);
-    assert_memory_equal(image->pixels, pixels, (size_t)width * height);
-    ocrprep_image_free(image);
-    buffer_free(&file);
-}
-
-/* Few greys give the filter's ties, and blocks end at every place in a row. */
-static void png_blocks_may_end_anywhere(void **state)
-{
-    (void)state;
-    enum { SIZE = 2 * DEFLATE_MOST_BLOCK + 9 };
-    static uint8_t pixels[SIZE];
-    uint64_t seed = 1;
-    for (int i = 0; i < SIZE; i++)
-        pixels[i] = random_int(&seed, 0, 6);
-    for (int width = 1; width <= 3; width++)
-        for (int more = -1; more <= 2; more++)
-            check_png_of(pixels, width, DEFLATE_MOST_BLOCK / (width + 1) + more);
-    check_png_of(pixels, SIZE, 1);
-    check_png_of(pixels, SIZE / 2, 2);
-}
-
-/* Returns the compressed size of two such blocks. */
-static size_t check_deflate(const uint8_t *bytes, size_t size)
-{
-    buffer out = {0};
-    deflate_stream stream = {&out};
-    deflate_block(&stream, bytes, size, false);
-    deflate_block(&stream, bytes, size, true);
-    uint8_t *back = malloc(2 * size);
-    size_t read, compressed = out.size;
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    assert_int_equal(libdeflate_deflate_decompress_ex(inflater, out.data, out.size, back, 2 * size, &read, NULL), 0);
-    assert_int_equal(read, out.size);
-    assert_true(memcmp(back, bytes, size) == 0 && memcmp(back + size, bytes, size) == 0);
-    libdeflate_free_decompressor(inflater);
-    free(back);
-    buffer_free(&out);
-    return compressed;
-}
-
-static void deflate_takes_any_run_and_any_counts(void **state)
-{
-    (void)state;
-    static uint8_t bytes[DEFLATE_MOST_BLOCK];
-    assert_in_range(check_deflate(bytes, sizeof bytes), 1, 2 * sizeof bytes / 500);
-    for (int run = 1; run < 540; run++) {
-        bytes[run] = 1;
-        check_deflate(bytes, run);
-        check_deflate(bytes, run + 20);
-        bytes[run] = 0;
-    }
-    /* Counts that are Fibonacci's numbers make the deepest tree. */
-    size_t size = 0;
-    for (size_t value = 1, count = 1, next = 2; size + count <= sizeof bytes; value++) {
-        memset(bytes + size, (int)value, count);
-        size += count;
-        next += count;
-        count = next - count;
-    }
-    assert_in_range(check_deflate(bytes, size), 1, 2 * size / 3);
-    uint64_t seed = 1;
-    random_bytes(&seed, bytes, sizeof bytes);
-    assert_in_range(check_deflate(bytes, sizeof bytes), 1, 2 * (sizeof bytes + 300));
 }
 
 static void a_caller_can_fill_and_encode_an_image(void **state)
@@ -281,8 +208,6 @@ int main(void)
         cmocka_unit_test(npy_in_the_other_orders_is_rearranged),
         cmocka_unit_test(a_caller_can_fill_and_encode_an_image),
         cmocka_unit_test(bad_npy_headers_are_named),
-        cmocka_unit_test(png_blocks_may_end_anywhere),
-        cmocka_unit_test(deflate_takes_any_run_and_any_counts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
