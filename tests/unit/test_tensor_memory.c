@@ -56,7 +56,7 @@ static ocrprep_status use_a_block(void *context, size_t index, ocrprep_error *er
     for (size_t at = 0; at < size; at += MEGABYTE / 2)
         bytes[at] = (uint8_t)index;
     if (index % 7 == 0)
-        tensor_memory_trim();
+        tensor_memory_trim(SIZE_MAX);
     bool intact = true;
     for (size_t at = 0; at < size; at += MEGABYTE / 2)
         intact &= bytes[at] == index;
@@ -71,7 +71,7 @@ static void threads_share_the_blocks(void **state)
     assert_ok(thread_pool_new(4, &pool, &test_error));
     assert_ok(parallel_for(pool, 100, use_a_block, NULL, &test_error));
     thread_pool_free(pool);
-    tensor_memory_trim();
+    tensor_memory_trim(SIZE_MAX);
 }
 
 int main(void)
