@@ -95,7 +95,7 @@ static ocrprep_status unpack(pack_reader *pack, sample *item, ocrprep_error *err
         if ((size_t)(line_end - name) == length && memcmp(name, *item->crop, length) == 0)
             return OCRPREP_OK;
     }
-    return FAIL(error, OCRPREP_BAD_DATA, "%s is damaged (make the folder again with --overwrite)", pack->path);
+    return FAIL(error, OCRPREP_BAD_DATA, "%s is damaged (remove it, and run again with --resume)", pack->path);
 }
 
 static ocrprep_status open_pack(const gathering *pass, const char *name, pack_reader *pack, ocrprep_error *error)

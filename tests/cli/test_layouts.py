@@ -169,7 +169,8 @@ class Layouts(LabelsTest, BatchTest):
         self.crop(self.labelled("one", "two"), "--layout", "lmdb", out="lmdb")
         (pack,) = self.dir.glob("lmdb/journal/crops/*")
         pack.write_bytes(pack.read_bytes()[:-9])
-        self.assertIn(f"{pack.name} is damaged", self.ocrprep("merge", "lmdb", status=2).stderr)
+        self.assertIn("cut short", self.ocrprep("merge", "lmdb", status=2).stderr)
+        self.assertIn(f"{pack.name} is damaged", self.ocrprep("merge", "lmdb", "--incomplete", status=2).stderr)
         self.assertEqual(len(self.samples("lmdb")), 2)
 
     def test_npy_has_a_row_for_each_sample(self):
