@@ -56,13 +56,16 @@ static struct libdeflate_compressor *thread_compressor(int level)
     return NULL;
 }
 
+/* What deflate() last gave to stb, which forgets to free it if its own next allocation fails. */
+static _Thread_local unsigned char *compressed;
+
 static unsigned char *deflate(const unsigned char *data, int size, int *compressed_size, int level)
 {
     struct libdeflate_compressor *compressor = have_key ? thread_compressor(level) : NULL;
     if (!compressor)
         return NULL;
     size_t room = libdeflate_zlib_compress_bound(compressor, size);
-    unsigned char *compressed = malloc(room);
+    compressed = malloc(room);
     if (compressed)
         *compressed_size = (int)libdeflate_zlib_compress(compressor, data, size, compressed, room);
     return compressed;
@@ -82,8 +85,9 @@ ocrprep_status encode_png(ocrprep_view image, buffer *out, ocrprep_error *error)
                     image.height);
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, set_up);
-    if (!stbi_write_png_to_func(append, out, image.width, image.height, image.channels, image.pixels,
-                                (int)image.stride))
-        return FAIL_MEMORY(error);
-    return buffer_status(out, error);
+    compressed = NULL;
+    if (stbi_write_png_to_func(append, out, image.width, image.height, image.channels, image.pixels, (int)image.stride))
+        return buffer_status(out, error);
+    free(compressed);
+    return FAIL_MEMORY(error);
 }
