@@ -12,6 +12,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 
 import image_files as files  # noqa: E402
 import other_labels  # noqa: E402
+import other_pipelines  # noqa: E402
 import tiny_models  # noqa: E402
 from labelled import box  # noqa: E402
 from support import PROGRAM, ROOT  # noqa: E402
@@ -162,7 +163,8 @@ def npy(_folder):
 
 
 def pipeline(_folder):
-    return (path.read_bytes() for path in sorted(ROOT.glob("pipelines/*.yaml")))
+    yield from (path.read_bytes() for path in sorted(ROOT.glob("pipelines/*.yaml")))
+    yield from (text.encode() for text in other_pipelines.SAMPLES)
 
 
 def weights(_folder):
