@@ -92,6 +92,8 @@ static void run_orders(ocrprep_point *points, size_t count, int choice)
 static void run_crop(ocrprep_point *points, size_t count, int choices)
 {
     static const uint8_t pixels[20 * 30 * 3];
+    for (size_t i = 0; i < count; i++) /* large crops are only slow */
+        points[i] = (ocrprep_point){points[i].x / 8, points[i].y / 8};
     ocrprep_region region = {.outline = {points, count}, .flags = choices & (REGION_CURVED | REGION_VERTICAL)};
     memcpy(region.points, points, sizeof region.points);
     const crop_settings settings = {

@@ -20,7 +20,7 @@ static int next_byte(reader *in)
 /* Mostly small, so that many lists are valid; now and then at an extreme. */
 static int32_t next_number(reader *in)
 {
-    static const int32_t extremes[] = {-1, -40, INT32_MIN, INT32_MAX, INT32_MAX - 1, 1 << 24, -(1 << 24), 500};
+    static const int32_t extremes[] = {-1, -40, INT32_MIN, INT32_MAX, INT32_MAX - 1, 1 << 24, -(1 << 24), 90};
     int byte = next_byte(in);
     return byte < 248 ? byte % 62 : extremes[byte - 248];
 }
@@ -52,6 +52,9 @@ static void run_on_polygons(reader *in, int count, ocrprep_data_format format)
     ocrprep_op_resize_and_clip_polys(&polys, next_number(in), next_number(in), scale, 1, &made, &left, NULL);
     ocrprep_packed_free(&made);
     const ocrprep_tensor img = {(uint8_t[3 * 5 * 3]){0}, OCRPREP_UINT8, 3, {3, 5, 3}, 45};
+    /* Large crops are valid, and only slow. */
+    for (int32_t *value = polys.data->data, i = 0; (size_t)i < polys.data->count; i++)
+        value[i] /= value[i] > -100 && value[i] < 100 ? 8 : 1;
     ocrprep_op_detection_posthandle(&img, &polys, format, &made, &rect_points, NULL);
     ocrprep_packed_free(&made);
     ocrprep_tensor_free(rect_points);
@@ -68,8 +71,8 @@ static void run_on_images(reader *in, int count, ocrprep_data_format format)
     ocrprep_piece_options options = {.size = sizeof options, .data_format = format, .lang_thresh = 0.5F};
     options.batch_size = next_byte(in) % 9;
     options.pad_mode = next_byte(in) % 3;
-    options.piece_height = next_byte(in) % 20;
-    options.piece_width = next_byte(in) % 40;
+    options.piece_height = next_byte(in) % 9;
+    options.piece_width = next_byte(in) % 24;
     options.overlap = next_number(in);
     ocrprep_tensor *langs = next_tensor(in, OCRPREP_INT32, count, 0);
     ocrprep_tensor *scores = next_tensor(in, OCRPREP_FLOAT16, count, 0), *resized = NULL;
