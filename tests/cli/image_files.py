@@ -140,6 +140,17 @@ def webp(width, height, rgba, exif_block=b""):
     return b"RIFF" + struct.pack("<I", len(body)) + body
 
 
+def animated_webp(side, *pixels):
+    """Each frame is one RGBA pixel, in the corner of a square."""
+
+    def chunk(kind, data):
+        return kind + struct.pack("<I", len(data)) + data
+
+    frames = {pixel: chunk(b"ANMF", bytes(16) + webp(1, 1, pixel)[30:]) for pixel in set(pixels)}
+    head = chunk(b"VP8X", struct.pack("<I", 0x12) + 2 * (side - 1).to_bytes(3, "little")) + chunk(b"ANIM", bytes(6))
+    return chunk(b"RIFF", b"WEBP" + head + b"".join(frames[pixel] for pixel in pixels))
+
+
 def bmp(width, height, data, bits=8, compression=0):
     """The palette, if there is one, is of evenly spaced greys."""
     greys = range(0, 256, 255 // (2**bits - 1)) if bits <= 8 else []

@@ -100,6 +100,14 @@ class ResumeTest(BatchTest):
         self.assertIn("cannot be found now", self.ocrprep("detect", "august/a.png", "-o", "out", "--resume").stderr)
         self.assert_same_folders("out", "unbroken")
 
+    def test_merging_a_run_that_was_killed_within_a_file(self):
+        self.put("two.tif", tiff(*[(WIDTH, HEIGHT, page_pixels(1), {})] * 2))
+        self.ocrprep("detect", "two.tif", "-o", "out", "--shard", "1/1", "-j1")
+        journal = self.dir / "out/journal/000001.log"
+        journal.write_text(journal.read_text().rpartition("done ")[0])
+        self.assertIn("lacks 1 of its pages", self.ocrprep("merge", "out", "--incomplete").stderr)
+        self.assertEqual([path.name for path in self.crop_inodes()], ["p1-0001.png"])
+
     def test_a_mistyped_input_does_not_stay_in_the_manifest(self):
         self.ocrprep("detect", "in", "typo", "-o", "out", status=1)
         self.ocrprep("detect", "in", "-o", "out", "--resume")

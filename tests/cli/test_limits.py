@@ -32,16 +32,6 @@ def progressive_jpeg(side, scans):
     return b"\xff\xd8" + JPEG_TABLES + frame + scans * (JPEG_SCAN + blocks) + b"\xff\xd9"
 
 
-def animated_webp(side, frames):
-    still = files.webp(1, 1, bytes(4))[30:]
-    body = b"WEBP" + riff_chunk(b"VP8X", struct.pack("<I", 0x12) + 2 * (side - 1).to_bytes(3, "little"))
-    return riff_chunk(b"RIFF", body + riff_chunk(b"ANIM", bytes(6)) + frames * riff_chunk(b"ANMF", bytes(16) + still))
-
-
-def riff_chunk(kind, data):
-    return kind + struct.pack("<I", len(data)) + data
-
-
 def long_tiff(pages):
     """Every page is the one pixel at offset 8."""
     tags = (256, 1), (257, 1), (258, 8), (262, 1), (273, 8), (279, 1)
@@ -67,7 +57,7 @@ class LimitsTest(BatchTest):
             "a.jpg": progressive_jpeg(SIDE, 1),
             "a.png": files.png(SIDE, SIDE, b"", compressed=NO_PIXELS),
             "a.tif": files.tiff((SIDE, SIDE, bytes(8), {"compression": files.LZW})),
-            "a.webp": animated_webp(SIDE, 1),
+            "a.webp": files.animated_webp(SIDE, bytes(4)),
             "a.bmp": files.bmp(SIDE, SIDE, b"\0\1", 8, 1),
             "a.gif": files.gif(SIDE, SIDE, (0, 0, 1, 1, [0], 0)),
             "a.pgm": files.pgm(SIDE, SIDE, b""),
@@ -90,7 +80,7 @@ class LimitsTest(BatchTest):
         for name, data in {
             "a.tif": long_tiff(count),
             "a.gif": empty + count * frame + b";",
-            "a.webp": animated_webp(1, count),
+            "a.webp": files.animated_webp(1, *count * [bytes(4)]),
             "a.pgm": count * files.pgm(1, 1, b"0"),
         }.items():
             with self.subTest(name):

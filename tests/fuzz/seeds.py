@@ -52,16 +52,6 @@ def pack_folder(folder, skip=()):
     return b"".join(f"\n==> {path.relative_to(folder)}\n".encode() + path.read_bytes() for path in paths)
 
 
-def animated_webp():
-    def chunk(kind, data):
-        return kind + struct.pack("<I", len(data)) + data
-
-    still = files.webp(WIDTH, HEIGHT, GREY * 4)
-    size, picture = still[24:30], still[30:]
-    body = b"WEBP" + chunk(b"VP8X", struct.pack("<I", 0x12) + size) + chunk(b"ANIM", bytes(6))
-    return chunk(b"RIFF", body + 3 * chunk(b"ANMF", bytes(6) + size + bytes(4) + picture))
-
-
 def bmps():
     yield from (files.bmp(WIDTH, HEIGHT, GREY * 4, bits) for bits in (1, 4, 8, 16, 24, 32))
     yield files.bmp(4, 2, b"\4\7\0\0\0\4\1\2\3\4\0\1", compression=1)
@@ -88,7 +78,10 @@ def image(folder):
     yield files.png(WIDTH, HEIGHT, GREY, 3, PLTE=bytes(range(256)) * 3, tRNS=GREY)
     yield files.png(WIDTH, HEIGHT, GREY * 8, 6, 16)
     yield files.gif(WIDTH, HEIGHT, (0, 0, WIDTH, HEIGHT, GREY, 1), (2, 2, 2, 2, GREY[:4], 2), (0, 0, 1, 1, [1], 3))
-    yield from (files.webp(WIDTH, HEIGHT, GREY * 4, files.exif(3, "<")), animated_webp())
+    yield from (
+        files.webp(WIDTH, HEIGHT, GREY * 4, files.exif(3, "<")),
+        files.animated_webp(4, GREY[:4], GREY[4:8], GREY[8:12]),
+    )
     yield from (*bmps(), *tiffs())
     write_labelled_page(folder)
     ocrprep(folder, "crop", "--labels", "labels.jsonl", "-o", "out", "--crop-format", "jpeg", "--crop-height", "16")
