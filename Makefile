@@ -11,7 +11,7 @@ MAKEFLAGS += --no-print-directory
 configure = cmake -S . -B $(1) --log-level=WARNING $(CMAKE_FLAGS)
 run_ctest = cd $(1) && ctest --parallel $$(nproc) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
-.PHONY: all demo install uninstall package man lint bench fuzz faults clean
+.PHONY: all demo install uninstall package man lint bench fuzz faults coverage clean
 .PHONY: test test-build test-sanitize test-threads test-oracles test-full test-arm test-training test-install test-fuzz test-faults test-bare
 
 # Installs nothing. A folder that has the tests configured keeps them.
@@ -81,6 +81,16 @@ faults: FAULT_FLAGS = --every
 faults test-faults: test-build
 	cmake --build $(BUILD) --target inject
 	python3 -B tests/faults/run.py $(FAULT_FLAGS)
+
+# The tests left out would see the symbols that counting adds.
+coverage: COUNTING = -fcoverage-mapping -fprofile-instr-generate=$(OCRPREP_BUILD)/coverage/profiles/%m.profraw
+coverage:
+	@scripts/install-packages build test coverage
+	@CC=clang $(call configure,$(BUILD)/coverage) -DCMAKE_C_FLAGS='$(COUNTING)'
+	cmake --build $(BUILD)/coverage
+	rm -rf $(BUILD)/coverage/profiles
+	$(call run_ctest,$(BUILD)/coverage) --exclude-regex 'test_abi|test_headers'
+	scripts/coverage $(BUILD)/coverage
 
 test-oracles: test-build
 	@scripts/install-packages oracles
