@@ -4,6 +4,8 @@
 const conv_kernels *conv_kernels_for(cpu_level level)
 {
 #if defined(__x86_64__)
+    if (level == CPU_AVX512_VNNI || level == CPU_AVX512_VBMI)
+        return &conv_avx512vnni;
     if (level == CPU_AVX512)
         return &conv_avx512;
     if (level == CPU_AVX2)

@@ -62,7 +62,7 @@ typedef struct conv_kernels {
 /* The best kernels that need no more than `level`. */
 const conv_kernels *conv_kernels_for(cpu_level level);
 
-extern const conv_kernels conv_scalar, conv_avx2, conv_avx512, conv_neon;
+extern const conv_kernels conv_scalar, conv_avx2, conv_avx512, conv_avx512vnni, conv_neon;
 
 static inline int conv_pitch(const conv_kernels *kernels, int channels)
 {

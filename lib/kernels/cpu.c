@@ -6,13 +6,15 @@
 bool cpu_supports(cpu_level level)
 {
 #if defined(__x86_64__)
-    bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
     if (level == CPU_AVX2)
-        return avx2;
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
     if (level == CPU_AVX512)
-        return avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-               __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
-               __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512vbmi");
+        return cpu_supports(CPU_AVX2) && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+               __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+    if (level == CPU_AVX512_VNNI)
+        return cpu_supports(CPU_AVX512) && __builtin_cpu_supports("avx512vnni");
+    if (level == CPU_AVX512_VBMI)
+        return cpu_supports(CPU_AVX512_VNNI) && __builtin_cpu_supports("avx512vbmi");
 #elif defined(__aarch64__)
     if (level == CPU_NEON)
         return true;
@@ -22,7 +24,7 @@ bool cpu_supports(cpu_level level)
 
 const char *cpu_level_name(cpu_level level)
 {
-    static const char *const names[CPU_LEVEL_COUNT] = {"scalar", "avx2", "avx512", "neon"};
+    static const char *const names[CPU_LEVEL_COUNT] = {"scalar", "avx2", "avx512", "avx512vnni", "avx512vbmi", "neon"};
     return names[level];
 }
 

@@ -4,9 +4,16 @@
 
 #include <stdbool.h>
 
-/* On one architecture, each level includes those before it. AVX2 includes FMA. AVX-512 is F, BW, DQ, VL, VNNI and
- * VBMI, as from Ice Lake and Zen 4 on. */
-typedef enum cpu_level { CPU_SCALAR, CPU_AVX2, CPU_AVX512, CPU_NEON, CPU_LEVEL_COUNT } cpu_level;
+/* On one architecture, each level includes those before it. */
+typedef enum cpu_level {
+    CPU_SCALAR,
+    CPU_AVX2,        /* with FMA */
+    CPU_AVX512,      /* F, BW, DQ and VL: Skylake servers */
+    CPU_AVX512_VNNI, /* Cascade Lake */
+    CPU_AVX512_VBMI, /* Ice Lake, Zen 4 */
+    CPU_NEON,
+    CPU_LEVEL_COUNT,
+} cpu_level;
 
 bool cpu_supports(cpu_level level);
 const char *cpu_level_name(cpu_level level);

@@ -85,10 +85,12 @@ const dense_kernels dense_scalar = {quantize, multiply, gelu, pick};
 const dense_kernels *dense_kernels_for(cpu_level level)
 {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512f") && !__builtin_cpu_supports("avx512vnni"))
-        return NULL;
-    if (level == CPU_AVX2 || level == CPU_AVX512)
-        return level == CPU_AVX2 ? &dense_avx2 : &dense_avx512;
+    if (level == CPU_AVX512_VNNI || level == CPU_AVX512_VBMI)
+        return &dense_avx512vnni;
+    if (level == CPU_AVX512)
+        return &dense_avx512;
+    if (level == CPU_AVX2)
+        return &dense_avx2;
 #endif
     (void)level;
     return NULL;

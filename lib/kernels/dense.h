@@ -43,9 +43,9 @@ typedef struct dense_kernels {
     void (*pick)(const float *rows, size_t channels, dense_row best, dense_row probability);
 } dense_kernels;
 
-extern const dense_kernels dense_scalar, dense_avx2, dense_avx512;
+extern const dense_kernels dense_scalar, dense_avx2, dense_avx512, dense_avx512vnni;
 
-/* NULL where floats are as fast: on NEON, and on AVX-512 without VNNI. */
+/* NULL where floats are as fast: without vectors, and on NEON. */
 const dense_kernels *dense_kernels_for(cpu_level level);
 
 /* Rounded up to whole panels, and so to whole pairs. */

@@ -32,7 +32,7 @@ typedef struct image_kernels {
             normalize_##form, filter_floats_##form, blend_floats_##form,                                   \
     }
 
-extern const image_kernels image_avx2, image_avx512, image_neon;
+extern const image_kernels image_avx2, image_avx512, image_avx512vbmi, image_neon;
 
 const image_kernels *image_kernels_for(cpu_level level);
 

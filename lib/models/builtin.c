@@ -92,7 +92,8 @@ ocrprep_status builtin_open(const char *weights_path, builtin **net, ocrprep_err
 {
     *net = NULL;
     if (!cpu_cap_is_valid())
-        return FAIL(error, OCRPREP_BAD_ARGUMENT, "OCRPREP_CPU must be scalar, avx2, avx512 or neon");
+        return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                    "OCRPREP_CPU must be scalar, avx2, avx512, avx512vnni, avx512vbmi or neon");
     if (!weights_path)
         return open_compiled_in(net, error);
     buffer file = {0};

@@ -46,7 +46,8 @@ static ocrprep_status upright(bench *b, ocrprep_error *error)
 /* Twelve independent sums hide the latency of two multiply-add units. */
 #define TWELVE(step) step(0) step(1) step(2) step(3) step(4) step(5) step(6) step(7) step(8) step(9) step(10) step(11)
 #define PAIRS_256(i) "vpmaddwd %%ymm14, %%ymm15, %%ymm13\n vpaddd %%ymm13, %%ymm" #i ", %%ymm" #i "\n"
-#define PAIRS_512(i) "vpdpwssd %%zmm14, %%zmm15, %%zmm" #i "\n"
+#define PAIRS_512(i) "vpmaddwd %%zmm14, %%zmm15, %%zmm13\n vpaddd %%zmm13, %%zmm" #i ", %%zmm" #i "\n"
+#define PAIRS_VNNI(i) "vpdpwssd %%zmm14, %%zmm15, %%zmm" #i "\n"
 enum { PEAK_SHARE = 4 }; /* each run does this fraction of the 10^9 */
 
 static ocrprep_status peak(bench *b, ocrprep_error *error)
@@ -60,6 +61,8 @@ static ocrprep_status peak(bench *b, ocrprep_error *error)
             __asm__ volatile(TWELVE(PAIRS_256)::: "memory");
         for (int i = 0; level == CPU_AVX512 && i < 1000000000 / PEAK_SHARE / (12 * 32); i++)
             __asm__ volatile(TWELVE(PAIRS_512)::: "memory");
+        for (int i = 0; level >= CPU_AVX512_VNNI && i < 1000000000 / PEAK_SHARE / (12 * 32); i++)
+            __asm__ volatile(TWELVE(PAIRS_VNNI)::: "memory");
         __asm__ volatile("vzeroupper");
         return OCRPREP_OK;
     }

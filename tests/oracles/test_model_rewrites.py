@@ -24,7 +24,7 @@ def runtime(monkeypatch):
     monkeypatch.setenv("OCRPREP_ONNXRUNTIME", str(peer_models.RUNTIME))
 
 
-@pytest.fixture(params=["avx2", "avx512"])
+@pytest.fixture(params=["avx2", "avx512", "avx512vnni"])
 def dense(request, monkeypatch):
     monkeypatch.setenv("OCRPREP_CPU", request.param)
     if not bridge.bridge_has_dense_kernels():

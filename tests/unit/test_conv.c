@@ -57,7 +57,8 @@ static void the_environment_caps_the_level(void **state)
         assert_true(cpu_cap_is_valid());
         assert_true(cpu_supports(cpu_level_in_use()));
         assert_int_equal(cpu_level_in_use() == level, cpu_supports(level));
-        assert_string_equal(conv_kernels_for(cpu_level_in_use())->name, cpu_level_name(cpu_level_in_use()));
+        cpu_level used = cpu_level_in_use() == CPU_AVX512_VBMI ? CPU_AVX512_VNNI : cpu_level_in_use();
+        assert_string_equal(conv_kernels_for(cpu_level_in_use())->name, cpu_level_name(used));
     }
     setenv("OCRPREP_CPU", "sse9", 1);
     assert_false(cpu_cap_is_valid());

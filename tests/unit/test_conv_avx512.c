@@ -40,7 +40,7 @@ typedef union halves {
 #define _mm512_cvtps_epi32(v) \
     (halves) EACH_HALF(whole_half, _mm256_cvtps_epi32, real_half, (halves){.reals = (v)}).whole
 
-/* It lacks these two as well. */
+/* It lacks this as well. */
 static float largest_lane(simde__m512 v)
 {
     float largest = v[0];
@@ -50,9 +50,7 @@ static float largest_lane(simde__m512 v)
 }
 
 #undef _mm512_reduce_max_ps
-#undef _mm512_dpwssd_epi32
 #define _mm512_reduce_max_ps largest_lane
-#define _mm512_dpwssd_epi32(sums, a, b) simde_mm512_add_epi32(sums, simde_mm512_madd_epi16(a, b))
 // NOLINTEND(bugprone-reserved-identifier)
 
 /* This table takes the place of the library's, so CPU_AVX512 selects the emulation here. */

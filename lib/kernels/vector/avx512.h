@@ -134,8 +134,18 @@ SPECIALISED bool any(i32v holds)
 /* Widens bytes from anywhere in two vectors to `size` bytes each. An index is the first byte of its element. */
 SPECIALISED u8v pick_across(u8v first, u8v second, u8v indexes, int size)
 {
-    return (u8v)_mm512_maskz_permutex2var_epi8(size == 2 ? 0x5555555555555555 : 0x1111111111111111, (__m512i)first,
-                                               (__m512i)indexes, (__m512i)second);
+    const __m512i a = (__m512i)first, b = (__m512i)second, at = (__m512i)indexes;
+#ifdef __AVX512VBMI__
+    return (u8v)_mm512_maskz_permutex2var_epi8(size == 2 ? 0x5555555555555555 : 0x1111111111111111, a, at, b);
+#else
+    /* The element that holds the byte, and then the byte within it. */
+    if (size == 2) {
+        const __m512i holders = _mm512_permutex2var_epi16(a, _mm512_srli_epi16(at, 1), b);
+        return (u8v)((i16v)_mm512_srlv_epi16(holders, (__m512i)(((i16v)at & 1) << 3)) & 0xFF);
+    }
+    const __m512i holders = _mm512_permutex2var_epi32(a, _mm512_srli_epi32(at, 2), b);
+    return (u8v)((i32v)_mm512_srlv_epi32(holders, (__m512i)(((i32v)at & 3) << 3)) & 0xFF);
+#endif
 }
 
 /* Lane i is from[indexes[i]], of the first vector's worth. */

@@ -2,7 +2,7 @@
 #ifndef KERNELS_VECTOR_PIXELS_H
 #define KERNELS_VECTOR_PIXELS_H
 
-#if defined(__AVX512VBMI__)
+#if defined(__AVX512BW__)
 #include "kernels/vector/avx512.h"
 #elif defined(__AVX2__)
 #include "kernels/vector/avx2.h"

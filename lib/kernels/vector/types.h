@@ -10,7 +10,7 @@
 
 #include "kernels/inline.h"
 
-#if defined(__AVX512VBMI__)
+#if defined(__AVX512BW__)
 #define PICKS_ACROSS /* bytes can also move between parts */
 enum { PARTS = 4 };
 #elif defined(__AVX2__)

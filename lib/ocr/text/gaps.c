@@ -86,7 +86,8 @@ static bool line_goes_on(const piece_rows *job, size_t at)
     width += 0.25f * (!piece->is_print + !next->is_print);
     /* In running text, and most of all in handwriting, a space may be much wider. */
     bool seen_as_one = piece->line != 0 && piece->line == next->line;
-    bool in_prose = !between_letters && (own->covered || count_alike(job, at, 0.45f, false) >= 2) && own->aligned < FEW_ROWS &&
+    bool in_prose = !between_letters && (own->covered || count_alike(job, at, 0.45f, false) >= 2) &&
+                    own->aligned < FEW_ROWS &&
                     reach_from(job, at, false) + reach_from(job, own->next, true) > 1.5f * COLUMN_WIDTH * height;
     if (width < (seen_as_one ? WIDE_GAP : WORD_SPACE) * (in_prose ? 2 : 1))
         return true;

@@ -24,7 +24,7 @@
 #define PRINT_BONUS 0.22f
 #define CLUTTER_COST 0.33f
 #define LEAST_COMPANY 5 /* sure boxes of print, of like height */
-#define DOCUMENT 20 /* the same, of any height: such a page has little texture to mistake */
+#define DOCUMENT 20     /* the same, of any height: such a page has little texture to mistake */
 
 typedef struct box_result {
     text_box text;
@@ -229,8 +229,8 @@ static float weighed_score(const reading *job, const height_list *print, const t
     bool in_company = has_company(print, text);
     if (text->is_print && in_company && !is_flat(&job->results[text - job->boxes->items].pieces))
         return text->score + PRINT_BONUS * (1 - text->score);
-    bool is_doubtful = print->count >= DOCUMENT ? is_crumb(print, text)
-                                                : !text->is_print && !in_company && text->band.count == 0;
+    bool is_doubtful =
+        print->count >= DOCUMENT ? is_crumb(print, text) : !text->is_print && !in_company && text->band.count == 0;
     return is_doubtful ? text->score - CLUTTER_COST * (1 - text->score) : text->score;
 }
 

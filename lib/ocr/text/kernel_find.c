@@ -14,7 +14,7 @@
 #define HIGHEST_CUT 0.9
 #define WORTH_CUTTING 0.7 /* the least score; cutting texture would only make it look like text */
 #define RIM_SHARE 0.25f   /* of a cut's rise, by which it inflates a score */
-#define WIDEST_BRIDGE 4 /* in mean thicknesses */
+#define WIDEST_BRIDGE 4   /* in mean thicknesses */
 
 /* In map pixels. */
 #define THIN 4

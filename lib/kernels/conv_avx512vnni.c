@@ -1,0 +1,3 @@
+#include "kernels/conv_avx512.h"
+
+const conv_kernels conv_avx512vnni = CONV_VECTOR_KERNELS("avx512vnni");
