@@ -3,11 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "batch/page_work.h"
 #include "codecs/encode.h"
 #include "core/file.h"
 #include "core/image.h"
 #include "core/memory.h"
 #include "dataset/run_file.h"
+#include "dataset/stored_files.h"
 
 /* The names and types here are those that the tasks use. */
 static const char label_studio_view[] =
@@ -133,6 +135,7 @@ static ocrprep_status write_labels(review *job, label_writer *writer, const pick
         job->batch->counted.counts[OCRPREP_PAGES_FAILED]++;
         return OCRPREP_OK;
     }
+    page_work_forget_crops(page); /* they stay in the run's folder */
     TRY(tally_page(&job->batch->counted, page, NULL, error));
     origin_write(&job->origin_lines, picked->origin);
     page->number = 1;

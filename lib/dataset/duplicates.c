@@ -8,6 +8,7 @@
 #include "core/hash.h"
 #include "core/image.h"
 #include "dataset/disk_table.h"
+#include "dataset/stored_files.h"
 
 /* A hash for each region. */
 #define NOTE "pixels"

@@ -7,6 +7,7 @@
 
 #include "core/file.h"
 #include "dataset/last_pass.h"
+#include "dataset/stored_files.h"
 
 #define NOTE "sizes"
 

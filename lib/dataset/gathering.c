@@ -7,7 +7,7 @@
 
 #include "core/file.h"
 #include "core/memory.h"
-#include "dataset/page_output.h"
+#include "dataset/stored_files.h"
 
 static gathered_file *find_file(const gathering *pass, const char *name)
 {

@@ -9,6 +9,7 @@
 #include "dataset/duplicates.h"
 #include "dataset/layout.h"
 #include "dataset/ledger.h"
+#include "dataset/stored_files.h"
 #include "dataset/survey.h"
 #include "dataset/tensors.h"
 #include "labels/json_load.h"

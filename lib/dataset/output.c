@@ -11,6 +11,7 @@
 #include "core/memory.h"
 #include "dataset/file_sizes.h"
 #include "dataset/run_file.h"
+#include "dataset/stored_files.h"
 
 static bool folder_has(const output_folder *folder, const char *name)
 {

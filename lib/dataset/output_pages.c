@@ -4,6 +4,7 @@
 #include "core/memory.h"
 #include "dataset/file_sizes.h"
 #include "dataset/output.h"
+#include "dataset/stored_files.h"
 #include "labels/record.h"
 
 static ocrprep_status append(output_folder *folder, entry_kind kind, const input_id *input, int number,

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/file.h"
-#include "dataset/page_output.h"
+#include "dataset/stored_files.h"
 #include "labels/json.h"
 
 #define FORMAT_VERSION 1

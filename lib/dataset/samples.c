@@ -6,6 +6,7 @@
 #include "core/file.h"
 #include "dataset/journal.h"
 #include "dataset/splits.h"
+#include "dataset/stored_files.h"
 #include "labels/json.h"
 #include "labels/label_file.h"
 

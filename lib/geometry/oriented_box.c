@@ -50,6 +50,17 @@ oriented_box box_with_extent(const oriented_box *frame, bounds extent)
     return (oriented_box){centre, frame->axis, extent.right - extent.left, extent.bottom - extent.top};
 }
 
+oriented_box box_around(const oriented_box *frame, const ocrprep_point *points, size_t count)
+{
+    bounds extent = {0};
+    for (size_t i = 0; i < count; i++) {
+        ocrprep_point at = box_from_page(frame, points[i]);
+        bounds spot = {at.x, at.y, at.x, at.y};
+        extent = i == 0 ? spot : bounds_union(extent, spot);
+    }
+    return box_with_extent(frame, extent);
+}
+
 oriented_box box_grown(const oriented_box *box, float along, float across)
 {
     return (oriented_box){box->centre, box->axis, box->length + 2 * along, box->height + 2 * across};

@@ -36,6 +36,8 @@ void box_corners(const oriented_box *box, ocrprep_point corners[4]);
 bounds box_extent(const oriented_box *box);
 bounds box_extent_of(const oriented_box *frame, const oriented_box *other);
 oriented_box box_with_extent(const oriented_box *frame, bounds extent);
+/* The least box with the frame's axis that holds the points. */
+oriented_box box_around(const oriented_box *frame, const ocrprep_point *points, size_t count);
 
 /* Longer and higher by twice these. */
 oriented_box box_grown(const oriented_box *box, float along, float across);

@@ -11,6 +11,7 @@
 #include "core/utf8.h"
 #include "geometry/bounds_index.h"
 #include "geometry/quad.h"
+#include "geometry/region_box.h"
 #include "labels/ink_map.h"
 #include "labels/words.h"
 
@@ -65,15 +66,6 @@ static oriented_box word_box(const pairing *work, const ocrprep_region *word)
     ocrprep_point corners[4];
     for (int i = 0; i < 4; i++)
         corners[i] = (ocrprep_point){word->points[i].x * work->scale.x, word->points[i].y * work->scale.y};
-    return box_of_corners(corners);
-}
-
-/* Its axis runs the way the text is read. */
-static oriented_box reading_box(const ocrprep_region *region)
-{
-    ocrprep_point corners[4];
-    memcpy(corners, region->points, sizeof corners);
-    quad_start_at(corners, region->flags & REGION_VERTICAL ? 1 : 0);
     return box_of_corners(corners);
 }
 
@@ -270,7 +262,7 @@ static ocrprep_status join_words(const pairing *work, ocrprep_region *region, oc
 
 static ocrprep_status pair_region(pairing *work, ocrprep_region *region, ocrprep_error *error)
 {
-    oriented_box box = reading_box(region);
+    oriented_box box = region_reading_box(region);
     float border = fminf(box.height, 2 * box.length) * 0.6F;
     work->region = region;
     TRY(find_near_words(work, &box, border, error));

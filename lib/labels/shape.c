@@ -28,12 +28,7 @@ static bool in_range(const ocrprep_point *points, size_t count)
 static void box_along(const polygon *shape, ocrprep_point axis, ocrprep_point corners[4])
 {
     oriented_box frame = {.centre = shape->count ? shape->items[0] : (ocrprep_point){0, 0}, .axis = axis};
-    bounds extent = {0};
-    for (size_t i = 0; i < shape->count; i++) {
-        ocrprep_point p = box_from_page(&frame, shape->items[i]);
-        extent = bounds_union(extent, (bounds){p.x, p.y, p.x, p.y});
-    }
-    oriented_box box = box_with_extent(&frame, extent);
+    oriented_box box = box_around(&frame, shape->items, shape->count);
     box_corners(&box, corners);
 }
 

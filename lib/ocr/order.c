@@ -7,16 +7,8 @@
 #include "geometry/oriented_box.h"
 #include "geometry/peer_order.h"
 #include "geometry/reading_order.h"
+#include "geometry/region_box.h"
 #include "ocr/prepared_page.h"
-
-/* The region as a box whose axis is the way in which it is read. */
-static oriented_box reading_box(const ocrprep_region *region)
-{
-    oriented_box box = box_of_corners(region->points);
-    if (region->flags & REGION_VERTICAL)
-        return (oriented_box){box.centre, {-box.axis.y, box.axis.x}, box.height, box.length};
-    return box;
-}
 
 /* The way that most of the page's text runs. Later rounds leave out the text that runs some other way. */
 static ocrprep_point page_direction(const ocrprep_page *page)
@@ -26,7 +18,7 @@ static ocrprep_point page_direction(const ocrprep_page *page)
     for (size_t round = 0; round < COUNT_OF(least_agreement); round++) {
         ocrprep_point sum = {0, 0};
         for (size_t i = 0; i < page->regions.count; i++) {
-            oriented_box box = reading_box(&page->regions.items[i]);
+            oriented_box box = region_reading_box(&page->regions.items[i]);
             float weight = dot(box.axis, direction) >= least_agreement[round] ? box.length : 0;
             sum = (ocrprep_point){sum.x + weight * box.axis.x, sum.y + weight * box.axis.y};
         }
@@ -46,7 +38,7 @@ static ocrprep_status own_order(region_order rule, const ocrprep_page *page, ocr
         return FAIL_MEMORY(error);
     oriented_box frame = {.axis = page_direction(page)};
     for (size_t i = 0; i < count; i++) {
-        oriented_box box = reading_box(&page->regions.items[i]);
+        oriented_box box = region_reading_box(&page->regions.items[i]);
         /* On a page that is not quite flat, a long line's own slope would make it as high as two. */
         if (dot(box.axis, frame.axis) > 0.99f)
             box.axis = frame.axis;

@@ -56,6 +56,11 @@ class ReviewTest(BatchTest):
         self.assertIn("not empty", self.ocrprep("review", "results.jsonl", "-o", "july", status=2).stderr)
         self.assertEqual(tree(self.dir / "july"), {"Label.txt": b"a week of work"})
 
+    def test_the_count_claims_no_crops_of_the_run(self):
+        self.put_results([0.9])
+        self.ocrprep("crop", "--labels", "results.jsonl", "-o", "out", "--copies", 2)
+        self.assertIn("1 box: 1 kept, 0 skipped", self.ocrprep("review", "out", "-o", "july").stderr)
+
     def test_a_page_that_cannot_be_read_is_reported(self):
         self.put_results([0.9] * 4)
         self.put("scans/0.tif", b"")

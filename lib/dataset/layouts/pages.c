@@ -8,6 +8,7 @@
 #include "dataset/layout.h"
 #include "dataset/origins.h"
 #include "dataset/splits.h"
+#include "dataset/stored_files.h"
 #include "image/color.h"
 #include "labels/json.h"
 #include "labels/writer.h"

@@ -70,16 +70,6 @@ static void widen_band(polygon *band, float margin)
     }
 }
 
-static oriented_box box_around(const oriented_box *frame, const polygon *points)
-{
-    bounds extent = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-    for (size_t i = 0; i < points->count; i++) {
-        ocrprep_point at = box_from_page(frame, points->items[i]);
-        extent = bounds_union(extent, (bounds){at.x, at.y, at.x, at.y});
-    }
-    return box_with_extent(frame, extent);
-}
-
 static ocrprep_status add_region(const finishing *job, const text_box *text, ocrprep_page *page, ocrprep_error *error)
 {
     ocrprep_region *region = page_add_region(page);
@@ -91,7 +81,7 @@ static ocrprep_status add_region(const finishing *job, const text_box *text, ocr
     if (text->band.count > 0) {
         TRY(polygon_set(&region->outline, text->band.items, text->band.count, error));
         widen_band(&region->outline, job->settings->shape.margin * text->height);
-        box = box_around(&box, &region->outline);
+        box = box_around(&box, region->outline.items, region->outline.count);
         region->flags |= REGION_CURVED;
     }
     box_corners(&box, region->points);
