@@ -25,4 +25,12 @@ void error_set_errno(ocrprep_error *error, const char *format, ...) PRINTF_LIKE(
 /* Puts a place, such as "labels.txt:3", and ": " before the message. */
 void error_prefix(ocrprep_error *error, const char *format, ...) PRINTF_LIKE(2);
 
+/* Refuses a later release's flags: to ignore one would give a result that the caller did not ask for. */
+static inline ocrprep_status check_flags(unsigned flags, unsigned known, ocrprep_error *error)
+{
+    if (flags & ~known)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "this version does not know the flags 0x%x", flags & ~known);
+    return OCRPREP_OK;
+}
+
 #endif

@@ -39,6 +39,8 @@ static ocrprep_status explain(const ocrprep_pipeline *pipeline, const step_list 
 ocrprep_status ocrprep_pipeline_explain(const ocrprep_pipeline *pipeline, int width, int height, unsigned flags,
                                         char **text, ocrprep_error *error)
 {
+    *text = NULL;
+    TRY(check_flags(flags, RUN_FLAGS, error));
     bool fuse = !(flags & OCRPREP_RUN_NO_FUSE);
     buffer fusions = {0}, out = {0};
     step_list steps = {0};

@@ -51,6 +51,7 @@ ocrprep_status plan_end_as_picture(plan *work, const ocrprep_pipeline *pipeline,
 
 static ocrprep_status complete_plan(plan *work, const ocrprep_pipeline *pipeline, unsigned flags, ocrprep_error *error)
 {
+    TRY(check_flags(flags, RUN_FLAGS, error));
     bool fuse = !(flags & OCRPREP_RUN_NO_FUSE);
     TRY(plan_add_steps(work, pipeline, 0, pipeline->steps.count, fuse, error));
     if (flags & OCRPREP_RUN_PICTURE)

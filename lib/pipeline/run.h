@@ -6,6 +6,8 @@
 #include "pipeline/pipeline.h"
 #include "pipeline/prehandle.h"
 
+enum { RUN_FLAGS = OCRPREP_RUN_BGR | OCRPREP_RUN_NO_FUSE | OCRPREP_RUN_PICTURE };
+
 /* Begins a plan on a view, and brings its channels to the pipeline's `input`. Free the plan even if this fails. */
 ocrprep_status plan_begin_on_view(plan *work, const ocrprep_pipeline *pipeline, ocrprep_view view, channel_order order,
                                   ocrprep_error *error);

@@ -39,6 +39,8 @@ static void shapes_and_ties(void **state)
     assert_memory_equal(indexes->data, ((const int32_t[]){0, 1}), 2 * sizeof(int32_t));
     ocrprep_tensor_free(indexes);
     assert_fails(ocrprep_argmin(values, -3, 0, &indexes, &test_error), OCRPREP_BAD_ARGUMENT, "axes -2 to 1");
+    assert_fails(ocrprep_argmax(values, 0, 8 | OCRPREP_ARG_INT32, &indexes, &test_error), OCRPREP_BAD_ARGUMENT,
+                 "flags 0x8");
     ocrprep_tensor_free(values);
 }
 

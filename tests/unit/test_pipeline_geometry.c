@@ -124,6 +124,7 @@ static void a_prepared_page_gives_what_all_steps_give(void **state)
 
     ocrprep_tensor *in_parts, *at_once;
     assert_ok(pipeline_detector_tensor(pipeline, ocrprep_image_view(prepared), NULL, &in_parts, &map, &test_error));
+    assert_fails(ocrprep_pipeline_run(pipeline, view, 8, &at_once, &test_error), OCRPREP_BAD_ARGUMENT, "flags 0x8");
     assert_ok(ocrprep_pipeline_run(pipeline, view, 0, &at_once, &test_error));
     assert_true(same_tensor(in_parts, at_once));
     ocrprep_tensor_free(in_parts);
