@@ -17,11 +17,10 @@ def known_pixels(tiles: Tensor) -> Tensor:
     return tiles[:, KNOWN].clamp(max=1).float()
 
 
-def hardest(logits: Tensor, wanted: Tensor, known: Tensor, share: float) -> Tensor:
+def pixel_losses(logits: Tensor, wanted: Tensor, known: Tensor) -> Tensor:
     """Cross-entropy less its least possible value, so that a kernel's half-covered edge does not look hard."""
     floor = torch.special.entr(wanted) + torch.special.entr(1 - wanted)
-    losses = ((F.binary_cross_entropy_with_logits(logits, wanted, reduction="none") - floor) * known).flatten(2)
-    return losses.topk(math.ceil(share * losses.shape[2]), sorted=False).values.mean()
+    return (F.binary_cross_entropy_with_logits(logits, wanted, reduction="none") - floor) * known
 
 
 def kernel_loss(logits: Tensor, tiles: Tensor, hard_share: float = 0) -> Tensor:
@@ -30,8 +29,11 @@ def kernel_loss(logits: Tensor, tiles: Tensor, hard_share: float = 0) -> Tensor:
     wanted, found = tiles[:, KERNELS].float().mul_(known).div_(255), logits.sigmoid() * known
     shared = (found * wanted).sum((2, 3)) + DICE_SMOOTHING
     dice = 1 - 2 * shared / (found.square().sum((2, 3)) + wanted.square().sum((2, 3)) + 2 * DICE_SMOOTHING)
-    loss: Tensor = PIXEL_WEIGHT * F.binary_cross_entropy_with_logits(logits, wanted, known) + dice.mean()
-    return loss + HARD_WEIGHT * hardest(logits, wanted, known, hard_share) if hard_share else loss
+    losses = pixel_losses(logits, wanted, known).flatten(2)
+    loss: Tensor = PIXEL_WEIGHT * losses.mean() + dice.mean()
+    if hard_share:
+        loss = loss + HARD_WEIGHT * losses.topk(math.ceil(hard_share * losses.shape[2]), sorted=False).values.mean()
+    return loss
 
 
 def direction_loss(direction: Tensor, tiles: Tensor, doubled: bool) -> Tensor:
@@ -43,4 +45,4 @@ def direction_loss(direction: Tensor, tiles: Tensor, doubled: bool) -> Tensor:
 
 
 def teacher_loss(logits: Tensor, teacher_logits: Tensor, tiles: Tensor) -> Tensor:
-    return PIXEL_WEIGHT * F.binary_cross_entropy_with_logits(logits, teacher_logits.sigmoid(), known_pixels(tiles))
+    return PIXEL_WEIGHT * pixel_losses(logits, teacher_logits.sigmoid(), known_pixels(tiles)).mean()

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Mapping
 from random import choice, uniform
 from typing import TypeVar
 
@@ -23,7 +24,7 @@ def chance(probability: float) -> bool:
     return random.random() < probability
 
 
-def weighted(weights: dict[T, float]) -> T:
+def weighted(weights: Mapping[T, float]) -> T:
     return random.choices(list(weights), list(weights.values()))[0]
 
 

@@ -34,7 +34,8 @@ def blend(image: Array, coverage: Array, tint: Array) -> None:
 
 def shading(coverage: Array, depth: float) -> Array:
     """The coverage, fading by up to `depth` from one part to another."""
-    return np.asarray(coverage * field(*coverage.shape[:2], (randint(2, 4), randint(1, 4))) * depth, np.uint8)
+    height, width = coverage.shape[:2]
+    return np.asarray(coverage * field(height, width, (randint(2, 4), randint(1, 4))) * depth, np.uint8)
 
 
 def letter_sign(view: Array, ink: Array, cover: Array, em: float) -> None:
