@@ -1,5 +1,6 @@
 #include "ocr/text/boxes.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/error.h"
@@ -27,14 +28,21 @@ void text_boxes_sweep(text_boxes *boxes)
     boxes->count = kept;
 }
 
-ocrprep_status text_boxes_index(const text_boxes *boxes, bounds_index *index, ocrprep_error *error)
+ocrprep_status text_boxes_index_near(const text_boxes *boxes, bounds area, bounds_index *index, ocrprep_error *error)
 {
     index->count = 0;
-    for (size_t i = 0; i < boxes->count; i++)
-        if (!boxes->items[i].rejected && !boxes->items[i].dropped)
-            TRY(bounds_index_add(index, box_bounds(&boxes->items[i].box), i, error));
+    for (size_t i = 0; i < boxes->count; i++) {
+        bounds own = box_bounds(&boxes->items[i].box);
+        if (!boxes->items[i].rejected && !boxes->items[i].dropped && bounds_meet(own, area))
+            TRY(bounds_index_add(index, own, i, error));
+    }
     bounds_index_build(index);
     return OCRPREP_OK;
+}
+
+ocrprep_status text_boxes_index(const text_boxes *boxes, bounds_index *index, ocrprep_error *error)
+{
+    return text_boxes_index_near(boxes, (bounds){-INFINITY, -INFINITY, INFINITY, INFINITY}, index, error);
 }
 
 bool text_boxes_claim(const text_boxes *boxes, const bounds_index *index, const text_box *own, ocrprep_point point)

@@ -49,6 +49,8 @@ ocrprep_status text_boxes_add(text_boxes *boxes, text_box *added, ocrprep_error 
 void text_boxes_sweep(text_boxes *boxes);
 /* Indexes those that are neither rejected nor dropped, by their position in the list. */
 ocrprep_status text_boxes_index(const text_boxes *boxes, bounds_index *index, ocrprep_error *error);
+/* The same, of those that meet the area. */
+ocrprep_status text_boxes_index_near(const text_boxes *boxes, bounds area, bounds_index *index, ocrprep_error *error);
 /* Whether the point lies in an indexed box other than `own`, short of that box's top and bottom edges. */
 bool text_boxes_claim(const text_boxes *boxes, const bounds_index *index, const text_box *own, ocrprep_point point);
 /* Of the boxes that are not rejected. */

@@ -36,6 +36,12 @@ static bounds_query around(const side *others, const text_box *box)
     return (bounds_query){&others->index, box_bounds(&box->box)};
 }
 
+static bounds seen_by(const planned_look *look)
+{
+    window part = look->part;
+    return (bounds){part.x, part.y, part.x + part.width, part.y + part.height};
+}
+
 static bool has_rival(const side *others, const text_box *box)
 {
     bounds_query near = around(others, box);
@@ -129,9 +135,7 @@ static bool is_outdone(ocrprep_view page, const planned_look *look, const text_b
 static bool settle_rivals(ocrprep_view page, const planned_look *look, const side *fresh, const side *found)
 {
     size_t id;
-    window part = look->part;
-    bounds seen = {part.x, part.y, part.x + part.width, part.y + part.height};
-    for (bounds_query near = {&found->index, seen}; bounds_query_next(&near, &id);)
+    for (bounds_query near = {&found->index, seen_by(look)}; bounds_query_next(&near, &id);)
         found->boxes->items[id].dropped = is_outdone(page, look, &found->boxes->items[id], fresh);
     bool any_lost = false;
     for (text_box *box = fresh->boxes->items; box < fresh->boxes->items + fresh->boxes->count; box++)
@@ -156,13 +160,22 @@ static void merge_detail(ocrprep_view page, const planned_look *look, const side
     }
 }
 
+/* All that a look can change. A large page has hundreds of close-ups, which must not each sort all of its boxes. */
+static bounds reach_of(const planned_look *look, const text_boxes *fresh)
+{
+    bounds reach = seen_by(look);
+    for (size_t i = 0; i < fresh->count; i++)
+        reach = bounds_union(reach, box_bounds(&fresh->items[i].box));
+    return reach;
+}
+
 ocrprep_status merge_look(ocrprep_view page, const planned_look *look, text_boxes *fresh, text_boxes *found,
                           ocrprep_error *error)
 {
     side new_side = {fresh}, old_side = {found};
     ocrprep_status status = text_boxes_index(fresh, &new_side.index, error);
     if (status == OCRPREP_OK)
-        status = text_boxes_index(found, &old_side.index, error);
+        status = text_boxes_index_near(found, reach_of(look, fresh), &old_side.index, error);
     if (status == OCRPREP_OK && look->kind == LOOK_CLOSER)
         merge_closer(look, &new_side, &old_side);
     if (status == OCRPREP_OK && look->kind == LOOK_WIDER)
