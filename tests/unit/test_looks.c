@@ -1,5 +1,7 @@
-/* When two looks have boxes for the same text, one of them must keep it. */
+/* When two looks have boxes for the same text, one of them must keep it; and the looks must come to an end. */
 #include "support/test.h"
+
+#include <stdlib.h>
 
 #include "ocr/text/looks.h"
 
@@ -51,11 +53,38 @@ static void a_line_that_loses_to_one_piece_leaves_the_other(void **state)
     text_boxes_free(&found);
 }
 
+/* A box that no look ever settles asks for close-ups until the finest scale is reached. */
+static void check_rounds(double first_scale, double wanted_scale)
+{
+    static const uint8_t paper[600][240];
+    const ocrprep_view blank = {paper[0], 240, 600, 1, 240};
+    text_boxes found = {0};
+    add(&found, 100, 170, 0.7f, 0.01f);
+    look_plan plan = {.finest_scale = first_scale, .wanted_scale = wanted_scale};
+    for (int i = 0; i < 2; i++)
+        assert_ok(plan_add(&plan, (planned_look){LOOK_WIDER, {0, 0, 240, 600}, first_scale}, &test_error));
+    for (double before = first_scale; before < 1.1; before = plan.finest_scale) {
+        assert_ok(plan_more_looks(blank, &found, NULL, &plan, &test_error));
+        assert_true(plan.finest_scale > 1.05 * before);
+    }
+    free(plan.items);
+    text_boxes_free(&found);
+}
+
+static void each_round_of_close_ups_is_finer(void **state)
+{
+    (void)state;
+    for (int first = 5; first <= 100; first += 5)
+        for (int wanted = 0; wanted <= 16; wanted++)
+            check_rounds(first / 100.0, wanted / 10.0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_close_up_replaces_weak_pieces),
         cmocka_unit_test(a_line_that_loses_to_one_piece_leaves_the_other),
+        cmocka_unit_test(each_round_of_close_ups_is_finer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,6 +9,7 @@
 #define MOST_ZOOM 2
 #define FINE_ENOUGH 0.8 /* a first scale at which a closer look at the whole page would add little */
 #define NO_DETAIL_ABOVE 1.1
+#define LEAST_STEP 1.1 /* from one round of close-ups to the next, so that the rounds end */
 #define PROBED_TEXT 12.5f /* less than GOOD_TEXT, since a probe measures well and the look that follows is large */
 
 ocrprep_status plan_add(look_plan *plan, planned_look look, ocrprep_error *error)
@@ -81,9 +82,10 @@ static double next_detail_scale(const look_plan *plan)
     double longest_step = LARGE_TEXT / SMALL_TEXT, scale = plan->wanted_scale;
     if (scale <= plan->finest_scale)
         return fmin(plan->finest_scale * DETAIL_STEP, FINEST_DETAIL);
-    while (scale > plan->finest_scale * longest_step)
+    double least = plan->finest_scale * LEAST_STEP;
+    while (scale > least * longest_step)
         scale /= longest_step;
-    return scale;
+    return fmax(scale, least);
 }
 
 ocrprep_status plan_more_looks(ocrprep_view page, const text_boxes *found, thread_pool *pool, look_plan *plan,
