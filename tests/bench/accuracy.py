@@ -19,7 +19,6 @@ from ocrprep_training import records, scoring  # noqa: E402
 
 FOLDERS = ["sroie", "funsd", "books", "handwriting", "borndigital", "td500", "icdar2015"]
 READ_FOLDERS = ["sroie", "funsd", "borndigital", "icdar2015"]  # the others have no text that the recogniser knows
-DENSE_FOLDERS = ["sroie", "funsd"]
 
 
 def ocrprep(*arguments):
@@ -61,12 +60,9 @@ def measure(finder, folder, options, scratch):
     figures = score(labels, results)
     line = f"cover {figures['cover']:.1f}  iou {figures['iou']:.1f}"
     if options.recognizer and folder.name in READ_FOLDERS:
-        # Reading costs ten times what finding does.
-        every = options.read_every if folder.name in DENSE_FOLDERS else 1
-        results.write_text("".join(results.read_text().splitlines(keepends=True)[::every]))
         profile = ["--pipeline", "rapidocr"] if finder == "rapidocr" else []
         results.write_text(ocrprep("crop", "--labels", results, "--recognizer", options.recognizer, *profile))
-        line += f"  read {score(labels[::every], results)['read']:.1f}"
+        line += f"  read {score(labels, results)['read']:.1f}"
     return line
 
 
@@ -96,7 +92,6 @@ def main():
     parser.add_argument("rows", nargs="+", choices=["line", "word", "rapidocr", "tesseract", "upright"])
     parser.add_argument("--detector", help="the ONNX model for the row rapidocr")
     parser.add_argument("--recognizer", help="an ONNX model that reads every row's boxes")
-    parser.add_argument("--read-every", type=int, default=1, metavar="N", help="read every Nth dense page only")
     parser.add_argument("--folders", nargs="+", default=FOLDERS)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:

@@ -14,7 +14,10 @@
 #define HIGHEST_CUT 0.9
 #define WORTH_CUTTING 0.7 /* the least score; cutting texture would only make it look like text */
 #define RIM_SHARE 0.25f   /* of a cut's rise, by which it inflates a score */
-#define WIDEST_BRIDGE 4   /* in mean thicknesses */
+
+/* In mean thicknesses. */
+#define WIDEST_BRIDGE 4
+#define LEAST_BRIDGED 10 /* a length; in a few large characters, every stroke would pass for a bridge */
 
 /* In map pixels. */
 #define THIN 4
@@ -141,6 +144,9 @@ static ocrprep_status add_parts(const finder *job, const span_list *pixels, doub
 
 static ocrprep_status cut_deeper(const finder *job, const text_kernel *kernel, double level, ocrprep_error *error)
 {
+    float length = kernel_box(kernel, kernel->along).length;
+    if (length * length < LEAST_BRIDGED * kernel->area)
+        return add_parts(job, &kernel->pixels, level, error);
     span_list kept = {0};
     ocrprep_status status = without_bridges(job, kernel, level, &kept, error);
     if (status == OCRPREP_OK)
