@@ -9,7 +9,7 @@
 #define MOST_ZOOM 2
 #define FINE_ENOUGH 0.8 /* a first scale at which a closer look at the whole page would add little */
 #define NO_DETAIL_ABOVE 1.1
-#define LEAST_STEP 1.1 /* from one round of close-ups to the next, so that the rounds end */
+#define LEAST_STEP 1.1    /* from one round of close-ups to the next, so that the rounds end */
 #define PROBED_TEXT 12.5f /* less than GOOD_TEXT, since a probe measures well and the look that follows is large */
 
 ocrprep_status plan_add(look_plan *plan, planned_look look, ocrprep_error *error)
