@@ -77,13 +77,16 @@ ocrprep_status ocrprep_page_add(ocrprep_page *page, const ocrprep_point corners[
     return OCRPREP_OK;
 }
 
-static void round_points(ocrprep_point *points, size_t count)
+static float round_coordinate(float value)
 {
     double steps = pow(10, POINT_DECIMALS);
-    for (size_t i = 0; i < count; i++) {
-        points[i].x = (float)(rint(points[i].x * steps) / steps);
-        points[i].y = (float)(rint(points[i].y * steps) / steps);
-    }
+    return (float)(fabsf(value) > LARGEST_NUMBER ? copysign(LARGEST_NUMBER, value) : rint(value * steps) / steps);
+}
+
+static void round_points(ocrprep_point *points, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        points[i] = (ocrprep_point){round_coordinate(points[i].x), round_coordinate(points[i].y)};
 }
 
 void region_round(ocrprep_region *region)

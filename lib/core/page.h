@@ -9,6 +9,8 @@
 
 /* Records hold coordinates to this many decimals. Crops are cut from the rounded values: see region_round(). */
 #define POINT_DECIMALS 1
+/* Larger numbers are cut to this, so that they stay finite as floats. No page is nearly so large. */
+#define LARGEST_NUMBER 1e9
 
 typedef enum region_flag {
     REGION_CURVED = 1 << 0,      /* `outline` is a band: n points along the top, then n back along the bottom */

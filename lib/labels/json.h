@@ -8,8 +8,6 @@
 #include "core/polygon.h"
 
 #define SCORE_DECIMALS 3
-/* Larger numbers are cut to this, so that they stay finite as floats. No page is nearly so large. */
-#define LARGEST_NUMBER 1e9
 
 typedef enum json_escaping {
     ESCAPE_LEAST,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "core/page.h"
 #include "core/text.h"
 #include "labels/json.h"
 

@@ -70,6 +70,13 @@ class Crops(LabelsTest):
             self.assertEqual(page["regions"][0]["points"], points)
             self.assertIn("800 x 400", page["warnings"][0])
 
+    def test_a_scaled_coordinate_stays_within_what_a_record_holds(self):
+        self.blank()
+        self.records({"image": "page.png", "width": 100, "height": 50, "regions": [{"points": box(10, 10, 1e30, 40)}]})
+        (page,) = self.read("labels.jsonl", "--size-mismatch", "scale")
+        self.assertEqual(page["regions"][0]["points"], box(40, 40, 1e9, 160))
+        self.assertEqual(page["regions"][0]["skipped"], "coordinate out of range")
+
     def draw_arch(self):
         """Capitals 22 pixels high on a baseline of radius 150, after a full stop that marks the start."""
         x, y = arc(150, 2, 110)[0]

@@ -63,7 +63,8 @@ static void check_rounds(double first_scale, double wanted_scale)
     look_plan plan = {.finest_scale = first_scale, .wanted_scale = wanted_scale};
     for (int i = 0; i < 2; i++)
         assert_ok(plan_add(&plan, (planned_look){LOOK_WIDER, {0, 0, 240, 600}, first_scale}, &test_error));
-    for (double before = first_scale; before < 1.1; before = plan.finest_scale) {
+    while (plan.finest_scale < 1.1) {
+        double before = plan.finest_scale;
         assert_ok(plan_more_looks(blank, &found, NULL, &plan, &test_error));
         assert_true(plan.finest_scale > 1.05 * before);
     }
