@@ -73,7 +73,7 @@ class Crops(LabelsTest):
     def test_a_scaled_coordinate_stays_within_what_a_record_holds(self):
         self.blank()
         self.records({"image": "page.png", "width": 100, "height": 50, "regions": [{"points": box(10, 10, 1e30, 40)}]})
-        (page,) = self.read("labels.jsonl", "--size-mismatch", "scale")
+        (page,) = self.read("labels.jsonl", "--size-mismatch", "scale", status=1)
         self.assertEqual(page["regions"][0]["points"], box(40, 40, 1e9, 160))
         self.assertEqual(page["regions"][0]["skipped"], "coordinate out of range")
 
