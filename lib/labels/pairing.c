@@ -10,7 +10,6 @@
 #include "core/memory.h"
 #include "core/utf8.h"
 #include "geometry/bounds_index.h"
-#include "geometry/quad.h"
 #include "geometry/region_box.h"
 #include "labels/ink_map.h"
 #include "labels/words.h"

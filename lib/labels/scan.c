@@ -6,7 +6,6 @@
 #include "core/memory.h"
 #include "core/page.h"
 #include "core/text.h"
-#include "labels/json.h"
 
 const char *skip_space(const char *text)
 {

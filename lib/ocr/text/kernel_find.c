@@ -68,10 +68,9 @@ static bool is_above(const score_plane *plane, int x, int y, double level)
 
 /* The kernel's pixels, less those from which it goes on neither forwards nor backwards: the bridges that an ascender
  * and a tail make between two lines. */
-static ocrprep_status without_bridges(const finder *job, const text_kernel *kernel, double level, span_list *kept,
-                                      ocrprep_error *error)
+static ocrprep_status without_bridges(const finder *job, const text_kernel *kernel, float length, double level,
+                                      span_list *kept, ocrprep_error *error)
 {
-    float length = kernel_box(kernel, kernel->along).length;
     float reach = fminf(WIDEST_BRIDGE * kernel->area / length, length / 8);
     int dx = (int)lroundf(reach * kernel->along.x), dy = (int)lroundf(reach * kernel->along.y);
     const score_plane *plane = &job->maps->text;
@@ -148,7 +147,7 @@ static ocrprep_status cut_deeper(const finder *job, const text_kernel *kernel, d
     if (length * length < LEAST_BRIDGED * kernel->area)
         return add_parts(job, &kernel->pixels, level, error);
     span_list kept = {0};
-    ocrprep_status status = without_bridges(job, kernel, level, &kept, error);
+    ocrprep_status status = without_bridges(job, kernel, length, level, &kept, error);
     if (status == OCRPREP_OK)
         status = add_parts(job, &kept, level, error);
     spans_free(&kept);
