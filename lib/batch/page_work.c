@@ -1,6 +1,7 @@
 #include "batch/page_work.h"
 
 #include "dataset/copies.h"
+#include "dataset/crop_files.h"
 #include "dataset/duplicates.h"
 #include "dataset/filters.h"
 #include "dataset/splits.h"
@@ -40,12 +41,19 @@ static bool writes_crops(const page_work *work)
     return work->layout && work->layout->name_crop;
 }
 
-static ocrprep_status cut_crops(page_work *work, ocrprep_error *error)
+static bool needs_pixels(const page_work *work)
 {
-    if (!writes_crops(work) && work->engine->settings->dataset.min_sharpness == 0 &&
-        !settings_name_readers(work->engine->settings))
-        return OCRPREP_OK;
-    return ocrprep_crop(work->engine, work->output.image, work->output.page, error);
+    const ocrprep_settings *settings = work->engine->settings;
+    if (settings->dataset.min_sharpness > 0 || settings_name_readers(settings))
+        return true;
+    return writes_crops(work) && (settings->dataset.dedupe == DUPLICATES_IMAGE || settings->output.tensors);
+}
+
+static ocrprep_status cut_crops(page_work *work, stopwatch *watch, ocrprep_error *error)
+{
+    if (needs_pixels(work))
+        return ocrprep_crop(work->engine, work->output.image, work->output.page, error);
+    return writes_crops(work) ? crop_files_cut(work->engine, &work->output, watch, error) : OCRPREP_OK;
 }
 
 static ocrprep_status name_crops(page_work *work, ocrprep_error *error)
@@ -83,7 +91,7 @@ ocrprep_status page_work_run(page_work *work, ocrprep_error *error)
     TRY(find_regions(work, error));
     TRY(find_texts(work, error));
     stopwatch watch = stopwatch_start(work->engine->profile);
-    TRY(lap(&watch, STAGE_CUT, cut_crops(work, error)));
+    TRY(lap(&watch, STAGE_CUT, cut_crops(work, &watch, error)));
     TRY(lap(&watch, STAGE_READ, read_page(work->engine, work->output.image, work->output.page, error)));
     TRY(filters_apply(&work->output, work->dictionary, error));
     return lap(&watch, STAGE_ENCODE, make_files(work, error));

@@ -7,6 +7,7 @@
 #ifndef DATASET_LAYOUT_H
 #define DATASET_LAYOUT_H
 
+#include "dataset/crop_files.h"
 #include "dataset/samples.h"
 
 /* Something that the last pass makes. Any of the functions may be NULL. */
@@ -37,7 +38,7 @@ typedef struct layout {
     ocrprep_status (*check)(const ocrprep_settings *settings, ocrprep_error *error);
     /* The `crop` of the region at `index`, as a new string. NULL in a layout of whole pages. */
     char *(*name_crop)(const page_output *output, size_t index);
-    /* Adds the page's files. Each region that is not skipped has its `crop` and its `pixels`, if crops are named. */
+    /* Adds the page's files. If crops are named, each region that is not skipped has its `crop`, and has been cut. */
     ocrprep_status (*write_page)(page_output *output, ocrprep_error *error);
     gatherer gather;
 } layout;

@@ -25,20 +25,17 @@ typedef struct page_output {
         page_file *items;
         size_t count, capacity;
     } files;
+    struct {
+        buffer *items;
+        size_t count;
+    } encoded; /* by region, if crop_files_cut() ran */
 } page_output;
 
 /* Adds an empty file and gives its bytes to fill, valid until the next file is added. */
 ocrprep_status page_output_add(page_output *output, const char *path, buffer **bytes, ocrprep_error *error);
-/* Adds a file for the `pixels` of each region and copy that has a `crop`, under that name. */
-ocrprep_status page_output_add_crops(page_output *output, ocrprep_error *error);
-/* Appends the image in the crops' file format. */
-ocrprep_status crop_encode(const output_settings *settings, ocrprep_view image, buffer *out, ocrprep_error *error);
 /* Takes over `value`, which is NULL if memory ran out. */
 ocrprep_status page_output_note(page_output *output, const char *key, json_t *value, ocrprep_error *error);
-/* Frees the files and the notes. */
+/* Frees all that was made. */
 void page_output_clear(page_output *output);
-
-/* "png" or "jpg". */
-const char *crop_extension(const ocrprep_settings *settings);
 
 #endif

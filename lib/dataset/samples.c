@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/file.h"
+#include "dataset/crop_files.h"
 #include "dataset/journal.h"
 #include "dataset/splits.h"
 #include "dataset/stored_files.h"
@@ -55,7 +56,7 @@ static void move_to_pack(page_output *output, buffer *pack)
 
 ocrprep_status samples_pack(page_output *output, ocrprep_error *error)
 {
-    TRY(page_output_add_crops(output, error));
+    TRY(crop_files_add(output, error));
     buffer pack = {0}, *bytes;
     move_to_pack(output, &pack);
     if (!pack.data)

@@ -1,7 +1,8 @@
 /* The crop stage under an engine, whose pipeline may prepare the page. */
-#include "ocr/crop.h"
+#include "ocr/crop_page.h"
 
 #include "core/image.h"
+#include "ocr/crop.h"
 #include "ocr/prepared_page.h"
 
 static ocrprep_status warn_if_scaled(const prepared_page *prepared, ocrprep_view image, ocrprep_page *page,
@@ -48,6 +49,8 @@ typedef struct page_cutter {
     const crop_settings *settings;
     prepared_page prepared;
     ocrprep_page *page;
+    parallel_task *then;
+    void *context;
 } page_cutter;
 
 static ocrprep_status cut_crop(void *context, size_t index, ocrprep_error *error)
@@ -63,12 +66,13 @@ static ocrprep_status cut_crop(void *context, size_t index, ocrprep_error *error
         return text_replace(&region->skipped, status == OCRPREP_TOO_LARGE ? "too large to cut" : "cannot be cut",
                             error);
     region->flags = turned ? region->flags | REGION_TURNED : region->flags & ~REGION_TURNED;
-    return status;
+    return status == OCRPREP_OK && job->then ? job->then(job->context, index, error) : status;
 }
 
-ocrprep_status ocrprep_crop(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
+ocrprep_status crop_page(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page, parallel_task *then,
+                         void *context, ocrprep_error *error)
 {
-    page_cutter job = {.settings = &engine->settings->crop, .page = page};
+    page_cutter job = {.settings = &engine->settings->crop, .page = page, .then = then, .context = context};
     TRY(view_check(image, error));
     TRY(prepare_for_crops(engine, image, &job.prepared, error));
     ocrprep_status status = warn_if_scaled(&job.prepared, image, page, error);
@@ -76,4 +80,9 @@ ocrprep_status ocrprep_crop(const ocrprep_engine *engine, ocrprep_view image, oc
         status = parallel_for(engine->pool, page->regions.count, cut_crop, &job, error);
     ocrprep_image_free(job.prepared.pixels);
     return status;
+}
+
+ocrprep_status ocrprep_crop(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
+{
+    return crop_page(engine, image, page, NULL, NULL, error);
 }

@@ -3,6 +3,7 @@
 test_decoding.py has the exact boundaries.
 """
 
+import json
 import os
 import resource
 import struct
@@ -115,3 +116,24 @@ class LimitsTest(BatchTest):
         self.put_sparse("a.npy", b"\x93NUMPY\1\0" + struct.pack("<H", len(header)) + header, 4 * GIB + 76)
         result = self.ocrprep("op", "OCRFindContours", "img=a.npy", "-o", "out", status=2, preexec_fn=cap)
         self.assertIn("the limit is 4294967296", result.stderr)
+
+    def crop_boxes(self, width, height, boxes, *options, **more):
+        """Cuts these (left, top, right, bottom) from a white page, and gives the regions' records."""
+        self.put("a.pgm", files.pgm(width, height, b"\xff" * (width * height)))
+        regions = [{"points": [[x0, y0], [x1, y0], [x1, y1], [x0, y1]]} for x0, y0, x1, y1 in boxes]
+        self.put("a.jsonl", json.dumps({"source": "a.pgm", "regions": regions}).encode())
+        result = self.ocrprep("crop", "--labels=a.jsonl", "-o", "out", "-fjsonl", "-j1", *options, **more)
+        return json.loads(result.stdout)["regions"]
+
+    def test_a_pages_crops_need_not_fit_in_memory_together(self):
+        if SANITIZED:
+            self.skipTest("the sanitisers need more memory than the cap")
+        regions = self.crop_boxes(2000, 1000, [(i, 0, 2000, 1000) for i in range(130)], preexec_fn=cap)
+        self.assertEqual([(self.dir / "out" / region["crop"]).exists() for region in regions], 130 * [True])
+
+    def test_a_crop_too_wide_for_jpeg_fails_its_page_unless_it_is_left_out(self):
+        page = 66000, 16, [(0, 0, 66000, 16), (0, 0, 50, 16)], "--crop-format=jpg"
+        wide, narrow = self.crop_boxes(*page, "--max-width=1000")
+        self.assertEqual((wide["skipped"], "crop" in narrow), ("too large", True))
+        regions = self.crop_boxes(*page, "--overwrite", status=1)
+        self.assertEqual([region["skipped"] for region in regions], 2 * ["page failed"])

@@ -7,4 +7,4 @@ char *crops_name_crop(const page_output *output, size_t index)
                        crop_extension(output->settings));
 }
 
-const layout crops_layout = {"crops", .name_crop = crops_name_crop, .write_page = page_output_add_crops};
+const layout crops_layout = {"crops", .name_crop = crops_name_crop, .write_page = crop_files_add};

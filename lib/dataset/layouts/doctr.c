@@ -38,6 +38,6 @@ const layout doctr_layout = {
     .name = "doctr",
     .text = TEXT_NEEDED,
     .name_crop = name_crop,
-    .write_page = page_output_add_crops,
+    .write_page = crop_files_add,
     .gather = {sizeof(bool[SPLIT_COUNT]), .add_sample = add_sample, .finish = finish},
 };

@@ -28,6 +28,6 @@ const layout imagefolder_layout = {
     .name = "imagefolder",
     .text = TEXT_OPTIONAL,
     .name_crop = name_crop,
-    .write_page = page_output_add_crops,
+    .write_page = crop_files_add,
     .gather = {.add_sample = add_sample},
 };

@@ -19,6 +19,6 @@ const layout paddle_rec_layout = {
     .forbidden = FORBIDDEN,
     .stock_limit = 25,
     .name_crop = crops_name_crop,
-    .write_page = page_output_add_crops,
+    .write_page = crop_files_add,
     .gather = {.add_sample = add_sample},
 };

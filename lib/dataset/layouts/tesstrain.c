@@ -39,7 +39,7 @@ static ocrprep_status add_text_file(page_output *output, const char *crop, const
 static ocrprep_status write_page(page_output *output, ocrprep_error *error)
 {
     /* The images come first, because a text without its image stops tesstrain. */
-    TRY(page_output_add_crops(output, error));
+    TRY(crop_files_add(output, error));
     for (size_t i = 0; i < output->page->regions.count; i++) {
         const ocrprep_region *region = &output->page->regions.items[i];
         if (region_is_sample(region))
