@@ -34,14 +34,13 @@ SPECIALISED void store_spaced(void *to, size_t step, u8v value)
 /* Stores the first `size` bytes of each part, one after the other, and nothing more. `size` is 4 or 12. */
 SPECIALISED void store_starts(uint8_t *to, u8v value, int size)
 {
-    const __m256i order =
-        size == 4 ? _mm256_setr_epi32(0, 4, 0, 0, 0, 0, 0, 0) : _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 0, 0);
-    const __m256i joined = _mm256_permutevar8x32_epi32((__m256i)value, order);
+    const __m128i low = _mm256_castsi256_si128((__m256i)value), high = _mm256_extracti128_si256((__m256i)value, 1);
     if (size == 4) {
-        _mm_storeu_si64(to, _mm256_castsi256_si128(joined));
+        _mm_storeu_si64(to, _mm_unpacklo_epi32(low, high));
     } else {
-        _mm_storeu_si128((__m128i *)to, _mm256_castsi256_si128(joined));
-        _mm_storeu_si64(to + 16, _mm256_extracti128_si256(joined, 1));
+        _mm_storeu_si128((__m128i *)to, low);
+        _mm_storeu_si64(to + 12, high);
+        _mm_storeu_si32(to + 20, _mm_srli_si128(high, 8));
     }
 }
 

@@ -137,9 +137,13 @@ __attribute__((noinline)) static void frame_reader_init(frame_reader *frame, con
     };
 }
 
-/* Converts taps 2 * pair and the next in row j. Each part of `red_green` has four pairs of red, then four of green. */
-SPECIALISED void convert_pair(const frame_reader *frame, const block *b, int pair, int j, bool paired, u8v *red_green,
-                              u8v *blue)
+/* Two neighbouring taps of each pixel. Each part of `red_green` has four pairs of red, then four of green. */
+typedef struct tap_pair {
+    u8v red_green, blue;
+} tap_pair;
+
+/* Converts taps 2 * pair and the next in row j. */
+SPECIALISED tap_pair convert_pair(const frame_reader *frame, const block *b, int pair, int j, bool paired)
 {
     const yuv_planes *planes = &frame->planes;
     const i16v luma =
@@ -155,32 +159,46 @@ SPECIALISED void convert_pair(const frame_reader *frame, const block *b, int pai
     /* This rule's luma weight is 1 << shift, and its products fit 16 bits. */
     const int shift = YUV_MNN.shift;
     const i16v blues = luma + ((u * frame->blue_u) >> shift);
-    *red_green =
-        narrow_to_8(luma + ((v * frame->red_v) >> shift), luma + ((u * frame->green_u + v * frame->green_v) >> shift));
-    *blue = narrow_to_8(blues, blues);
+    const i16v reds = luma + ((v * frame->red_v) >> shift);
+    const i16v greens = luma + ((u * frame->green_u + v * frame->green_v) >> shift);
+    return (tap_pair){narrow_to_8(reds, greens), narrow_to_8(blues, blues)};
 }
 
-SPECIALISED u8v blend_frame(const sampler *s, const frame_reader *frame, const block *b, int taps, bool paired)
+SPECIALISED int pairs_in_row(int taps)
+{
+    return (taps + 1) / 2;
+}
+
+/* Converts the taps of the blocks that lie inside: for each block, row after row of pairs. This is a pass of its own
+ * because one loop that also blends runs out of registers, and is too long for the processor to overlap its turns. */
+SPECIALISED void convert_blocks(const frame_reader *frame, const block *blocks, int count, int taps, bool paired,
+                                tap_pair *restrict out)
+{
+    const int in_row = pairs_in_row(taps);
+    UNROLL (j, taps)
+        for (int i = 0; i < count; i++)
+            if (blocks[i].kind == BLOCK_INSIDE)
+                UNROLL (pair, in_row)
+                    out[(i * taps + j) * in_row + pair] = convert_pair(frame, blocks + i, pair, j, paired);
+}
+
+SPECIALISED u8v blend_frame(const sampler *s, const block *b, const tap_pair *converted, int taps)
 {
     const i32v pairs = lane_starts() >> 1;
-    u8v red_green, blue;
-    if (taps == 1) {
-        convert_pair(frame, b, 0, 0, paired, &red_green, &blue);
-        return shuffle(red_green, (u8v)(pairs + ((pairs + 8) << 8) + (int32_t)0x80800000)) |
-               (u8v)(pick_one(blue, pairs) << 16);
-    }
+    if (taps == 1)
+        return shuffle(converted->red_green, (u8v)(pairs + ((pairs + 8) << 8) + (int32_t)0x80800000)) |
+               (u8v)(pick_one(converted->blue, pairs) << 16);
     f32v across[4], rows[4][4];
     tap_weights(b->across, s->cubic_a, taps, across);
     UNROLL (j, taps) {
-        f32v row[3][4];
-        UNROLL (k, taps) {
-            if (k % 2 == 0)
-                convert_pair(frame, b, k / 2, j, paired, &red_green, &blue);
-            UNROLL (c, 3)
-                row[c][k] = to_float(pick_one(c == 2 ? blue : red_green, pairs + k % 2 + c % 2 * 8));
+        UNROLL (c, 3) {
+            f32v row[4];
+            UNROLL (k, taps) {
+                const tap_pair *pair = converted + (j * taps + k) / 2;
+                row[k] = to_float(pick_one(c == 2 ? pair->blue : pair->red_green, pairs + k % 2 + c % 2 * 8));
+            }
+            rows[c][j] = interpolate(row, across, taps);
         }
-        UNROLL (c, 3)
-            rows[c][j] = interpolate(row[c], across, taps);
     }
     return blend_down(s, b, rows, taps, 3);
 }
@@ -204,14 +222,19 @@ SPECIALISED void sample_blocks(const sampler *source, const float *x, const floa
     block blocks[MOST_BLOCKS];
     locate_blocks(source, x, y, blocks, count, taps, channels, is_yuv);
     const sampler s = *source;
-    frame_reader frame;
-    if (is_yuv)
+    tap_pair converted[MOST_BLOCKS * 4 * 2];
+    if (is_yuv) {
+        frame_reader frame;
         frame_reader_init(&frame, s.yuv);
+        if (frame.planes.chroma_step == 2)
+            convert_blocks(&frame, blocks, count, taps, true, converted);
+        else
+            convert_blocks(&frame, blocks, count, taps, false, converted);
+    }
     for (block *b = blocks; b < blocks + count; b++, out += LANES * channels) {
         u8v pixels;
         if (is_yuv && b->kind == BLOCK_INSIDE) {
-            pixels = frame.planes.chroma_step == 2 ? blend_frame(&s, &frame, b, taps, true)
-                                                   : blend_frame(&s, &frame, b, taps, false);
+            pixels = blend_frame(&s, b, converted + (b - blocks) * taps * pairs_in_row(taps), taps);
         } else if (can_be_level(taps, channels, is_yuv) && b->kind == BLOCK_LEVEL) {
             pixels = blend_level(&s, b, taps, channels);
         } else if (b->kind == BLOCK_FILLED) {
