@@ -191,13 +191,14 @@ static ocrprep_status start(ocrprep_batch *batch, ocrprep_error *error)
     TRY(open_dictionary(batch, error));
     if (settings->output.draw)
         TRY(folder_make(settings->output.draw, error));
+    TRY(overwrite_check(batch, error));
     if (settings->output.folder)
         TRY(output_open(settings, batch->engine->fingerprint, &batch->messages, &batch->folder, error));
     report_messages(batch);
     TRY(open_printer(batch, error));
     if (batch->callbacks.progress)
         batch->input_count = feed_count(&batch->inputs);
-    TRY(feed_start(&batch->inputs, batch->folder ? batch->folder->journals : NULL, error));
+    feed_start(&batch->inputs, batch->folder ? batch->folder->journals : NULL);
     if (batch->callbacks.stuck)
         TRY(watchdog_new(settings->run.decode_timeout, report_stuck, batch, &batch->watchdog, error));
     if (batch->callbacks.started)

@@ -56,6 +56,9 @@ struct ocrprep_batch {
 /* Fails if the batch has run before. */
 ocrprep_status batch_use_up(ocrprep_batch *batch, ocrprep_error *error);
 
+/* Refuses to let --overwrite remove results when the inputs have nothing to put in their place. */
+ocrprep_status overwrite_check(ocrprep_batch *batch, ocrprep_error *error);
+
 typedef struct page_result {
     ocrprep_page *page;
     json_t *notes;

@@ -107,11 +107,6 @@ static ocrprep_status share_document(feed *inputs, input *made, ocrprep_error *e
 
 static ocrprep_status next_labelled(feed *inputs, input **source, ocrprep_error *error)
 {
-    if (inputs->held) {
-        *source = inputs->held;
-        inputs->held = NULL;
-        return OCRPREP_OK;
-    }
     label_item *item;
     TRY(label_reader_next(inputs->labels, &item, error));
     *source = input_new((found_file){NULL, FOUND_NAMED});
@@ -122,6 +117,36 @@ static ocrprep_status next_labelled(feed *inputs, input **source, ocrprep_error 
     TRY(take_labels(*source, item, error));
     TRY(trace_origin(inputs, *source, error));
     return share_document(inputs, *source, error);
+}
+
+/* The caller frees *source, also after a failure. */
+static ocrprep_status read_next(feed *inputs, input **source, ocrprep_error *error)
+{
+    return inputs->labels ? next_labelled(inputs, source, error) : next_file(inputs, source, error);
+}
+
+ocrprep_status feed_peek(feed *inputs, size_t index, const input **source, ocrprep_error *error)
+{
+    while (inputs->held.count <= index) {
+        input *made = NULL;
+        ocrprep_status status = read_next(inputs, &made, error);
+        input **slot = status == OCRPREP_OK ? LIST_ADD(&inputs->held) : NULL;
+        if (!slot) {
+            input_free(made);
+            return status == OCRPREP_OK ? FAIL_MEMORY(error) : status;
+        }
+        *slot = made;
+    }
+    *source = inputs->held.items[index];
+    return OCRPREP_OK;
+}
+
+static ocrprep_status take_next(feed *inputs, input **source, ocrprep_error *error)
+{
+    if (inputs->held_taken == inputs->held.count)
+        return read_next(inputs, source, error);
+    *source = inputs->held.items[inputs->held_taken++];
+    return OCRPREP_OK;
 }
 
 /* Gives the input its key. A file that comes again is passed over. Further labels for one page, and a name that two
@@ -154,7 +179,7 @@ ocrprep_status feed_next(feed *inputs, input **source, ocrprep_error *error)
     shard own = run_shard(&inputs->settings->run);
     for (;;) {
         input *made = NULL;
-        ocrprep_status status = inputs->labels ? next_labelled(inputs, &made, error) : next_file(inputs, &made, error);
+        ocrprep_status status = take_next(inputs, &made, error);
         if (status == OCRPREP_OK) {
             made->place = inputs->place++;
             /* By name and not by place, so that an input stays with its shard when others are added. */
@@ -193,21 +218,19 @@ ocrprep_status feed_prepare(feed *inputs, ocrprep_error *error)
 {
     TRY(walk_check(inputs->operands, inputs->settings, error));
     if (!inputs->settings->run.labels)
-        return OCRPREP_OK;
+        return walk_new(inputs->operands, inputs->settings, &inputs->files, error);
     TRY(label_reader_new(inputs->settings->run.labels, inputs->settings, &inputs->labels, error));
     TRY(offer_images(inputs, error));
-    input *first = NULL;
-    ocrprep_status status = next_labelled(inputs, &first, error);
-    inputs->held = first;
+    const input *first;
+    ocrprep_status status = feed_peek(inputs, 0, &first, error);
     if (status == OCRPREP_END)
         return FAIL(error, OCRPREP_BAD_DATA, "%s holds no labels", inputs->settings->run.labels);
     return status;
 }
 
-ocrprep_status feed_start(feed *inputs, const char *scratch, ocrprep_error *error)
+void feed_start(feed *inputs, const char *scratch)
 {
     inputs->names = (disk_table){scratch, sizeof(name_use)};
-    return inputs->labels ? OCRPREP_OK : walk_new(inputs->operands, inputs->settings, &inputs->files, error);
 }
 
 static int64_t count_labelled(const ocrprep_settings *settings)
@@ -244,7 +267,9 @@ int64_t feed_count(const feed *inputs)
 
 void feed_free(feed *inputs)
 {
-    input_free(inputs->held);
+    for (size_t i = inputs->held_taken; i < inputs->held.count; i++)
+        input_free(inputs->held.items[i]);
+    free(inputs->held.items);
     shared_document_release(inputs->latest);
     origins_free(&inputs->reviewed);
     walk_free(inputs->files);

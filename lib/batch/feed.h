@@ -11,7 +11,11 @@ typedef struct feed {
     const ocrprep_settings *settings;
     walk *files;
     label_reader *labels;
-    input *held;             /* the first labelled page, read ahead */
+    struct {
+        input **items;
+        size_t count, capacity;
+    } held; /* the first inputs, read ahead */
+    size_t held_taken;
     shared_document *latest; /* that of the latest labelled page */
     origins reviewed;
     disk_table names;   /* those given out, where there is an output folder */
@@ -21,8 +25,10 @@ typedef struct feed {
 
 /* Does whatever can show that the inputs are wrong, before any output is touched. */
 ocrprep_status feed_prepare(feed *inputs, ocrprep_error *error);
+/* Shows an input ahead of its turn, before the first feed_next(). OCRPREP_END past the last. */
+ocrprep_status feed_peek(feed *inputs, size_t index, const input **source, ocrprep_error *error);
 /* `scratch` is a folder for the table of names; NULL if names may repeat. */
-ocrprep_status feed_start(feed *inputs, const char *scratch, ocrprep_error *error);
+void feed_start(feed *inputs, const char *scratch);
 /* How many inputs there will be, of all shards; 0 if that cannot be known. */
 int64_t feed_count(const feed *inputs);
 /* OCRPREP_END after the last. */

@@ -1,4 +1,4 @@
-/* Trying a page in a child process, because an earlier run ended while it worked on that page. */
+/* Trying a page in a child process, where a crash or a hang must not take the run with it. */
 #ifndef BATCH_TRIAL_H
 #define BATCH_TRIAL_H
 

@@ -28,7 +28,8 @@ bool walk_is_repeatable(const text_list *inputs, const ocrprep_settings *setting
 /* Refuses inputs that cannot work, before anything is written. */
 ocrprep_status walk_check(const text_list *inputs, const ocrprep_settings *settings, ocrprep_error *error);
 
-/* The output folders, which must exist by now, are left out. Both arguments must outlive the walk. */
+/* The output folders, which must exist before the first file is asked for, are left out. Both arguments must outlive
+ * the walk. */
 ocrprep_status walk_new(const text_list *inputs, const ocrprep_settings *settings, walk **files, ocrprep_error *error);
 /* OCRPREP_END after the last. A folder's entries come in the order of their names' bytes. */
 ocrprep_status walk_next(walk *files, found_file *found, ocrprep_error *error);

@@ -164,6 +164,35 @@ class ResumeTest(BatchTest):
         self.ocrprep("detect", "in", "-o", "theirs", "--resume", status=2)
         self.assertEqual(tree(self.dir / "theirs"), {"manifest.jsonl": b"theirs"})
 
+    def test_overwriting_with_no_pages_removes_nothing(self):
+        self.ocrprep("detect", "in", "-o", "out")
+        before = tree(self.dir / "out")
+        (self.dir / "unmounted").mkdir()
+        self.put("other/notes.txt", b"some notes")
+        labels = json.dumps({"source": "gone.png", "regions": [{"points": box(10, 10, 180, 44)}]})
+        for command in [
+            ["detect", "typo"],
+            ["detect", "in", "typo"],
+            ["detect", "unmounted"],
+            ["detect", "other"],
+            ["detect", "in", "--pages", "2"],
+            ["detect", "-"],
+            ["detect", "-0"],
+            ["detect", "--files-from", self.put("list", b"gone.png\n")],
+            ["crop", "--labels", self.put("labels.jsonl", labels.encode())],
+        ]:
+            with self.subTest(command):
+                self.assertIn("removed nothing", self.ocrprep(*command, "-o", "out", "--overwrite", status=2).stderr)
+                self.assertEqual(tree(self.dir / "out"), before)
+
+    def test_overwriting_loses_no_input_by_looking_ahead(self):
+        self.ocrprep("detect", "in", "-o", "out")
+        names = ["gone.png", *self.names[:2]]
+        self.assertEqual(
+            self.sources("-0", "-o", "out", "--overwrite", stdin="\0".join(names).encode(), status=1), names
+        )
+        self.assertEqual(len(self.detect("-", "-o", "out", "--overwrite", stdin=page_png())[0]["regions"]), 2)
+
     def test_overwriting_removes_nothing_outside_the_folder(self):
         self.ocrprep("detect", self.names[0], "-o", "out")
         with open(self.dir / "out/journal/000000.log", "a") as journal:
@@ -335,6 +364,12 @@ class BadDecoderTest(BatchTest):
         for more in ["--overwrite", "--resume"]:
             self.assert_got_past(self.detect(*self.names, "-o", "out", "-j1", more, status=1, **options), "crashes")
         self.assertEqual(len(self.detect(*self.names, "-o", "out", "--resume")[1]["regions"]), 2)
+
+    def test_a_crash_in_the_first_file_when_overwriting(self):
+        self.ocrprep("detect", "a.png", "-o", "out")
+        options = self.with_stand_in("pdfinfo", "kill -SEGV $PPID")
+        records = self.detect(*self.names[1:], "-o", "out", "--overwrite", "-j1", status=1, **options)
+        self.assertEqual(["error" in record for record in records], [True, False])
 
     def test_a_hang(self):
         options = self.with_stand_in("pdfinfo", "sleep 3")
