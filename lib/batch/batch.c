@@ -233,6 +233,7 @@ static ocrprep_status run(ocrprep_batch *batch, ocrprep_error *error)
     const text_list *warnings = batch->inputs.labels ? label_reader_warnings(batch->inputs.labels) : &(text_list){0};
     for (size_t i = 0; i < warnings->count; i++)
         TRY(text_list_add(&batch->messages, warnings->items[i], error));
+    TRY(report_replaced(batch, error));
     if (tally_pages(&batch->counted) == 0 && !batch->settings->run.shard)
         return FAIL(error, OCRPREP_NOT_IMAGE, "there are no pages among the inputs");
     if (batch->printer)

@@ -50,6 +50,7 @@ struct ocrprep_batch {
     watchdog *watchdog;    /* NULL unless the caller wants to know */
     pthread_rwlock_t calm; /* shared by workers; a trial holds it alone */
     atomic_int pages_begun;
+    uint64_t inputs_replaced;
     profile profile;
 };
 
@@ -85,6 +86,8 @@ void tally_free(tally *counted);
 ocrprep_status report_page(ocrprep_batch *batch, input *source, const page_result *result, ocrprep_error *error);
 /* After the input's last page. */
 ocrprep_status report_input(ocrprep_batch *batch, const input *source, ocrprep_error *error);
+/* After the last input. */
+ocrprep_status report_replaced(ocrprep_batch *batch, ocrprep_error *error);
 ocrprep_status report_failure(ocrprep_batch *batch, const ocrprep_page *page, bool numbered, ocrprep_error *error);
 /* After the last pass, with the counts of the manifest. */
 ocrprep_status report_folder(ocrprep_batch *batch, tally *gathered, ocrprep_error *error);

@@ -35,6 +35,7 @@ typedef struct input {
     char *remark;          /* a line for the user, or NULL */
     ocrprep_error failure; /* why it cannot be opened: its one record says so */
     bool crashed;
+    bool replaced; /* it has changed, so an earlier run's results for it were removed */
 
     ocrprep_document *document; /* NULL unless some page is to be decoded */
     page_numbers pages;

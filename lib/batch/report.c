@@ -145,5 +145,23 @@ ocrprep_status report_input(ocrprep_batch *batch, const input *source, ocrprep_e
     batch->counted.counts[OCRPREP_FILES_PASSED_OVER] += source->passed_over;
     if (source->passed_over)
         show_progress(batch, (double)source->place + 1);
+    batch->inputs_replaced += source->replaced;
+    if (source->replaced)
+        TRY(say(batch, source->file.path, 0,
+                source->labels || batch->texts_stamp
+                    ? "its earlier results were replaced: the file, its labels or the dictionary has changed"
+                    : "its earlier results were replaced: the file has another size or time",
+                error));
     return source->remark ? say(batch, source->file.path, 0, source->remark, error) : OCRPREP_OK;
+}
+
+ocrprep_status report_replaced(ocrprep_batch *batch, ocrprep_error *error)
+{
+    if (batch->inputs_replaced == 0)
+        return OCRPREP_OK;
+    return text_list_printf(&batch->messages, error,
+                            "earlier results were replaced for %" PRIu64
+                            " changed input%s (a file is known by its path "
+                            "as given: to keep files of one name from two folders, run from a folder above both)",
+                            batch->inputs_replaced, batch->inputs_replaced == 1 ? "" : "s");
 }

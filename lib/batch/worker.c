@@ -121,7 +121,7 @@ static ocrprep_status open_input(ocrprep_batch *batch, input *source, ocrprep_er
     if (batch->folder) {
         source->id.stamp = stamp_of(batch, source);
         TRY(output_mark(batch->folder, ENTRY_INPUT, &source->id, (int)source->place, error));
-        TRY(output_review(batch->folder, &source->id, &source->pages, error));
+        TRY(output_review(batch->folder, &source->id, &source->pages, &source->replaced, error));
     }
     if (source->pages.count > 0 && source->id.stamp == 0)
         return input_remark(source, error, "cannot be found now; the results of an earlier run stay");

@@ -46,8 +46,8 @@ typedef struct page_numbers {
 ocrprep_status output_mark(output_folder *folder, entry_kind kind, const input_id *input, int number,
                            ocrprep_error *error);
 /* Removes what is outdated, damaged or half done of the input. If all its pages are done, they are listed in
- * `finished`. */
-ocrprep_status output_review(output_folder *folder, const input_id *input, page_numbers *finished,
+ * `finished`. *outdated tells that finished pages went because the input has changed. */
+ocrprep_status output_review(output_folder *folder, const input_id *input, page_numbers *finished, bool *outdated,
                              ocrprep_error *error);
 /* Removes all that earlier runs made of the input. */
 ocrprep_status output_forget(output_folder *folder, const input_id *input, ocrprep_error *error);

@@ -42,7 +42,8 @@ static ocrprep_status drop_page(output_folder *folder, const input_id *input, in
 }
 
 /* With no `finished`, drops every page. */
-static ocrprep_status review(output_folder *folder, const input_id *input, page_numbers *finished, ocrprep_error *error)
+static ocrprep_status review(output_folder *folder, const input_id *input, page_numbers *finished, bool *outdated,
+                             ocrprep_error *error)
 {
     int last_page, wanted = 0;
     TRY(ledger_last_page(&folder->earlier, input->key, &last_page, error));
@@ -51,6 +52,7 @@ static ocrprep_status review(output_folder *folder, const input_id *input, page_
         TRY(ledger_find(&folder->earlier, input->key, number, &page, error));
         bool is_useful = page.state == ENTRY_DONE || page.state == ENTRY_TRY || page.state == ENTRY_CRASHED;
         bool is_kept = finished && is_useful && is_current(&page, input), damaged = false;
+        *outdated |= page.state == ENTRY_DONE && !is_current(&page, input);
         if (is_kept && page.state == ENTRY_DONE && input->stamp != 0)
             TRY(file_sizes_check(folder->path, &folder->earlier, &page, &damaged, error));
         if (page.state != ENTRY_DROP && (!is_kept || damaged)) {
@@ -68,17 +70,20 @@ static ocrprep_status review(output_folder *folder, const input_id *input, page_
     return OCRPREP_OK;
 }
 
-ocrprep_status output_review(output_folder *folder, const input_id *input, page_numbers *finished, ocrprep_error *error)
+ocrprep_status output_review(output_folder *folder, const input_id *input, page_numbers *finished, bool *outdated,
+                             ocrprep_error *error)
 {
+    *outdated = false;
     pthread_mutex_lock(&folder->earlier_lock);
-    ocrprep_status status = review(folder, input, finished, error);
+    ocrprep_status status = review(folder, input, finished, outdated, error);
     pthread_mutex_unlock(&folder->earlier_lock);
     return status;
 }
 
 ocrprep_status output_forget(output_folder *folder, const input_id *input, ocrprep_error *error)
 {
-    return output_review(folder, input, NULL, error);
+    bool outdated;
+    return output_review(folder, input, NULL, &outdated, error);
 }
 
 ocrprep_status output_suspects(output_folder *folder, const input_id *input, int number, bool *suspect,

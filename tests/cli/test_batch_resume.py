@@ -92,6 +92,21 @@ class ResumeTest(BatchTest):
         self.assertIn("7 pages read: 7 done (4 by an earlier run)", result.stderr)
         self.assert_as_unbroken("in", "--tensors")
 
+    def test_results_are_not_replaced_in_silence(self):
+        def run_in(month):
+            command = [PROGRAM, "detect", ".", "-o", "../out", "--resume"]
+            return subprocess.run(command, cwd=self.dir / month, capture_output=True, text=True, check=True).stderr
+
+        self.put("jan/scan.png", page_png(1))
+        self.put("feb/scan.png", page_png(2))
+        self.put("feb/other.png")
+        self.assertNotIn("replaced", run_in("jan") + run_in("jan"))
+        each, closing, _ = run_in("feb").splitlines()
+        self.assertIn("scan.png: its earlier results were replaced", each)
+        self.assertIn("replaced for 1 changed input (a file is known by its path", closing)
+        self.put("feb/scan.png", b"no image any more")
+        self.assertIn("scan.png: its earlier results were replaced", run_in("feb"))
+
     def test_pages_of_earlier_runs_stay(self):
         self.ocrprep("detect", "in", "-o", "out")
         self.assertEqual(self.sources(self.put("august/a.png"), "-o", "out", "--resume"), ["august/a.png"])
