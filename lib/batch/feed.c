@@ -37,6 +37,20 @@ static bool is_pipe(const found_file *file)
            (file->kind == FOUND_NAMED && stat(file->path, &facts) == 0 && S_ISFIFO(facts.st_mode));
 }
 
+static const char *reason_to_pass_over(found_kind kind)
+{
+    switch (kind) {
+    case FOUND_LOOP:
+        return "it leads back to a folder that it lies in";
+    case FOUND_RESULTS:
+        return "it is an output folder of ocrprep (name it as an input to read it)";
+    case FOUND_DRAWINGS:
+        return "its files are all named as --draw names them (name it as an input to read it)";
+    default:
+        return NULL;
+    }
+}
+
 static ocrprep_status next_file(feed *inputs, input **source, ocrprep_error *error)
 {
     found_file file;
@@ -44,9 +58,10 @@ static ocrprep_status next_file(feed *inputs, input **source, ocrprep_error *err
     input *made = *source = input_new(file);
     if (!made)
         return FAIL_MEMORY(error);
-    made->passed_over = file.kind == FOUND_SPECIAL || file.kind == FOUND_LOOP;
-    if (file.kind == FOUND_LOOP)
-        TRY(input_remark(made, error, "passed over: it leads back to a folder that it lies in"));
+    const char *reason = reason_to_pass_over(file.kind);
+    made->passed_over = reason || file.kind == FOUND_SPECIAL;
+    if (reason)
+        TRY(input_remark(made, error, "passed over: %s", reason));
     if (file.kind == FOUND_UNREADABLE)
         error_set(&made->failure, OCRPREP_IO, "cannot read the folder: %s", strerror(file.cause));
     if (!is_pipe(&file))
@@ -214,11 +229,19 @@ static ocrprep_status offer_images(feed *inputs, ocrprep_error *error)
     return status == OCRPREP_END ? OCRPREP_OK : status;
 }
 
+/* Without labels every image is a page, and earlier crops would be too. */
+static ocrprep_status walk_pages(const feed *inputs, walk **files, ocrprep_error *error)
+{
+    TRY(walk_new(inputs->operands, inputs->settings, files, error));
+    walk_avoid_results(*files);
+    return OCRPREP_OK;
+}
+
 ocrprep_status feed_prepare(feed *inputs, ocrprep_error *error)
 {
     TRY(walk_check(inputs->operands, inputs->settings, error));
     if (!inputs->settings->run.labels)
-        return walk_new(inputs->operands, inputs->settings, &inputs->files, error);
+        return walk_pages(inputs, &inputs->files, error);
     TRY(label_reader_new(inputs->settings->run.labels, inputs->settings, &inputs->labels, error));
     TRY(offer_images(inputs, error));
     const input *first;
@@ -256,7 +279,7 @@ int64_t feed_count(const feed *inputs)
     if (inputs->labels)
         return count_labelled(inputs->settings);
     walk *files;
-    if (walk_new(inputs->operands, inputs->settings, &files, NULL) != OCRPREP_OK)
+    if (walk_pages(inputs, &files, NULL) != OCRPREP_OK)
         return 0;
     int64_t count = 0;
     for (found_file file; walk_next(files, &file, NULL) == OCRPREP_OK; count++)

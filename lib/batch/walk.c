@@ -11,6 +11,8 @@
 #include "core/file.h"
 #include "core/memory.h"
 #include "core/utf8.h"
+#include "dataset/origins.h"
+#include "labels/own_folder.h"
 #include "ocrprep/batch.h"
 
 #define LONGEST_NAME 8192 /* bytes: twice what Linux can open */
@@ -19,7 +21,8 @@
 typedef struct level {
     char *path;
     struct stat facts;
-    buffer entries; /* each a DT_ type, a name and a NUL */
+    bool among_results; /* it is an output folder that the user named, or lies in one */
+    buffer entries;     /* each a DT_ type, a name and a NUL */
     struct {
         uint32_t *items;
         size_t count, capacity;
@@ -31,6 +34,7 @@ struct walk {
     const text_list *inputs;
     size_t next_input;
     const ocrprep_settings *settings;
+    bool avoids_results;
     FILE *list;
     size_t list_line;
     struct {
@@ -125,6 +129,11 @@ ocrprep_status walk_new(const text_list *inputs, const ocrprep_settings *setting
     return status;
 }
 
+void walk_avoid_results(walk *files)
+{
+    files->avoids_results = true;
+}
+
 static void leave_folder(walk *files)
 {
     level *top = &files->levels.items[--files->levels.count];
@@ -175,6 +184,42 @@ static int list_folder(level *top)
     return cause;
 }
 
+static bool holds_results(const char *folder)
+{
+    return folder_holds(folder, RUN_FILE, NULL) && folder_holds(folder, JOURNAL_FOLDER, NULL);
+}
+
+/* Nothing marks a --draw folder but its files' names, which are like those of a review's images. */
+static bool holds_only_drawings(const level *top)
+{
+    bool found = false;
+    for (size_t i = 0; i < top->starts.count; i++) {
+        const char *name = top->entries.data + top->starts.items[i] + 1;
+        if (looks_reviewed(name))
+            found = true;
+        else if (name[0] != '.') /* a viewer may leave hidden files */
+            return false;
+    }
+    return found;
+}
+
+/* Lists the folder that the walk has just entered. FOUND_IN_FOLDER, or why it is not to be read. */
+static found_kind open_folder(walk *files, bool is_named, int *cause)
+{
+    level *top = &files->levels.items[files->levels.count - 1];
+    bool searched_for_labels = files->settings->run.labels && is_named;
+    if (is_output(&top->facts, files->settings) && !searched_for_labels)
+        return FOUND_IN_FOLDER;
+    bool is_results = files->avoids_results && holds_results(top->path);
+    if (is_results && !is_named)
+        return FOUND_RESULTS;
+    top->among_results = is_named ? is_results : top[-1].among_results;
+    if ((*cause = list_folder(top)))
+        return FOUND_UNREADABLE;
+    bool is_drawings = files->avoids_results && !is_named && !top->among_results && holds_only_drawings(top);
+    return is_drawings ? FOUND_DRAWINGS : FOUND_IN_FOLDER;
+}
+
 /* Takes over found->path, unless there is something to say about the folder. */
 static ocrprep_status enter_folder(walk *files, found_file *found, const struct stat *facts, ocrprep_error *error)
 {
@@ -188,10 +233,10 @@ static ocrprep_status enter_folder(walk *files, found_file *found, const struct 
     if (!top)
         return FAIL_MEMORY(error);
     *top = (level){found->path, *facts};
-    bool searched_for_labels = files->settings->run.labels && found->kind == FOUND_NAMED;
-    int cause = is_output(facts, files->settings) && !searched_for_labels ? 0 : list_folder(top);
-    *found = (found_file){cause ? top->path : NULL, FOUND_UNREADABLE, cause};
-    if (cause) {
+    found->kind = open_folder(files, found->kind == FOUND_NAMED, &found->cause);
+    if (found->kind == FOUND_IN_FOLDER) {
+        found->path = NULL;
+    } else {
         top->path = NULL;
         leave_folder(files);
     }

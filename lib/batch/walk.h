@@ -12,6 +12,8 @@ typedef enum found_kind {
     FOUND_IN_FOLDER,
     FOUND_SPECIAL,    /* in a folder, but no regular file */
     FOUND_LOOP,       /* a link to a folder that it lies in */
+    FOUND_RESULTS,    /* an output folder of some other run */
+    FOUND_DRAWINGS,   /* a folder such as --draw fills */
     FOUND_UNREADABLE, /* a folder; `cause` says why */
 } found_kind;
 
@@ -31,6 +33,8 @@ ocrprep_status walk_check(const text_list *inputs, const ocrprep_settings *setti
 /* The output folders, which must exist before the first file is asked for, are left out. Both arguments must outlive
  * the walk. */
 ocrprep_status walk_new(const text_list *inputs, const ocrprep_settings *settings, walk **files, ocrprep_error *error);
+/* From now on, a folder of ocrprep's making is read only if it is named, and is otherwise reported. */
+void walk_avoid_results(walk *files);
 /* OCRPREP_END after the last. A folder's entries come in the order of their names' bytes. */
 ocrprep_status walk_next(walk *files, found_file *found, ocrprep_error *error);
 void walk_free(walk *files);

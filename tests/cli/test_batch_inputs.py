@@ -61,6 +61,17 @@ class InputTest(BatchTest):
             self.assertEqual(self.sources("in", "-o", "in/out", "--draw", "./in/z", *more), names)
         self.assertIn("both an input and an output", self.ocrprep("detect", "in", "-o", "in/", status=2).stderr)
 
+    def test_folders_of_other_runs_are_read_only_when_named(self):
+        names = self.put_pages(2)
+        self.ocrprep("detect", "in", "-o", "in/lines", "--draw", "in/drawn")
+        self.ocrprep("detect", "in", "-o", "in/old/pages", "--layout", "paddle-det")
+        result = self.ocrprep("detect", "in", "-o", "in/words", "--level", "word")
+        self.assertEqual([record["source"] for record in self.manifest("in/words")], names)
+        passed_over = re.findall(r"ocrprep: (\S+): passed over", result.stderr)
+        self.assertEqual(passed_over, ["in/drawn", "in/lines", "in/old/pages"])
+        for folder, count in ("in/lines", 3), ("in/lines/crops", 3), ("in/drawn", 2), ("in/old/pages", 2):
+            self.assertEqual(len(self.sources(folder)), count, folder)
+
     def test_lists_as_people_save_them(self):
         names = [self.put("b c.png"), self.put("a.png")]
         for text in ["b c.png\na.png\n", "\ufeffb c.png\r\n\r\na.png", "\nb c.png \t\n \na.png\n\n", "b c.png\ra.png"]:

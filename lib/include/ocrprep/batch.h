@@ -88,8 +88,9 @@ OCRPREP_API const char *ocrprep_batch_reason(const ocrprep_batch *batch, ocrprep
 typedef ocrprep_status ocrprep_input_visitor(void *context, const char *path, bool named, ocrprep_error *error);
 
 /* Visits the files that a batch would read, in its order: `inputs`, and then the list in the setting "files-from".
- * The folder in the setting "output" is left out if it exists. A folder that cannot be read is visited as a named file,
- * so that opening it reports the cause. Any status but OCRPREP_OK from `visit` ends the walk with it. */
+ * The folder in the setting "output" is left out if it exists; those of other runs, unlike in a batch, are not. A
+ * folder that cannot be read is visited as a named file, so that opening it reports the cause. Any status but
+ * OCRPREP_OK from `visit` ends the walk with it. */
 OCRPREP_API ocrprep_status ocrprep_walk_inputs(const ocrprep_settings *settings, const char *const *inputs,
                                                size_t count, ocrprep_input_visitor *visit, void *context,
                                                ocrprep_error *error);
