@@ -5,7 +5,9 @@
 enum { INCOMPLETE };
 
 static const ocrprep_setting_info options[] = {
-    [INCOMPLETE] = {"incomplete", NULL, NULL, "gather the pages that are done, though a run or shard has not finished"},
+    [INCOMPLETE] =
+        {"incomplete", NULL, NULL,
+         "gather the pages that are done, though a run or shard has not finished, or shards had different inputs"},
     {NULL},
 };
 

@@ -242,12 +242,14 @@ static void survey_shards(const journal_list *list, buffer *unfinished, bool *li
     }
 }
 
-static ocrprep_status report_gap(const ocrprep_error *problem, bool incomplete, text_list *messages,
+#define GO_ON "go on with --resume"
+
+static ocrprep_status report_gap(const ocrprep_error *problem, const char *remedy, bool incomplete, text_list *messages,
                                  ocrprep_error *error)
 {
     if (incomplete)
         return text_list_add(messages, problem->message, error);
-    return FAIL(error, problem->status, "%s (go on with --resume, or merge with --incomplete)", problem->message);
+    return FAIL(error, problem->status, "%s (%s, or merge with --incomplete)", problem->message, remedy);
 }
 
 static ocrprep_status check_shards(const output_folder *folder, bool incomplete, bool *complete, text_list *messages,
@@ -261,15 +263,20 @@ static ocrprep_status check_shards(const output_folder *folder, bool incomplete,
     if (status == OCRPREP_OK && !*complete) {
         ocrprep_error problem;
         error_set(&problem, OCRPREP_BAD_ARGUMENT, "%s: %s did not finish", folder->path, unfinished.data);
-        status = report_gap(&problem, incomplete, messages, error);
+        status = report_gap(&problem, GO_ON, incomplete, messages, error);
     }
     buffer_free(&unfinished);
-    if (status == OCRPREP_OK && lists_differ)
-        status = text_list_add(messages,
-                               "the shards did not all see the same inputs, so some may be missing or out of order "
-                               "(to be sure, run once more with --resume)",
-                               error);
-    return status;
+    TRY(status);
+    if (!lists_differ)
+        return OCRPREP_OK;
+    *complete = false; /* the journals stay, so that a later merge knows it too */
+    ocrprep_error problem;
+    error_set(&problem, OCRPREP_BAD_ARGUMENT,
+              "%s: the shards did not all see the same inputs, so files may be missing, doubled or out of order",
+              folder->path);
+    return report_gap(
+        &problem, "if they spelt the paths differently, start again in an empty folder; if files were added, " GO_ON,
+        incomplete, messages, error);
 }
 
 typedef struct damage_count {
@@ -300,7 +307,7 @@ static ocrprep_status check_files(output_folder *folder, bool incomplete, text_l
     ocrprep_error problem;
     error_set(&problem, OCRPREP_BAD_DATA, "%s: files are missing or cut short for %zu of its pages", folder->path,
               count.pages);
-    return report_gap(&problem, incomplete, messages, error);
+    return report_gap(&problem, GO_ON, incomplete, messages, error);
 }
 
 static ocrprep_status merge(output_folder *folder, const ocrprep_settings *settings, bool incomplete,

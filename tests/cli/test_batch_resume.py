@@ -264,13 +264,27 @@ class ResumeTest(BatchTest):
         self.ocrprep("merge", "out")
         self.assert_as_unbroken("in")
 
-    def test_merge_says_when_the_inputs_changed_between_shards(self):
+    def test_merge_refuses_when_the_inputs_changed_between_shards(self):
         self.ocrprep("detect", "in", "-o", "out", "--shard", "1/2")
         self.put("in/late.png")
         self.ocrprep("detect", "in", "-o", "out", "--shard", "2/2")
-        self.assertIn("did not all see the same inputs", self.ocrprep("merge", "out").stderr)
+        self.assertIn("did not all see the same inputs", self.ocrprep("merge", "out", status=2).stderr)
+        shutil.copytree(self.dir / "out", self.dir / "shards")
         self.ocrprep("detect", "in", "-o", "out", "--resume")
         self.assert_as_unbroken("in")
+        for share in ["1/2", "2/2"]:
+            self.ocrprep("detect", "in", "-o", "shards", "--shard", share, "--resume")
+        self.ocrprep("merge", "shards")
+        self.assert_same_folders("shards", "unbroken")
+
+    def test_merge_refuses_shards_that_spelt_the_paths_differently(self):
+        self.ocrprep("detect", "in", "-o", "out", "--shard", "1/2")
+        self.ocrprep("detect", self.dir / "in", "-o", "out", "--shard", "2/2")
+        self.ocrprep("merge", "out", status=2)
+        self.assertFalse((self.dir / "out/manifest.jsonl").exists())
+        self.assertIn("did not all see the same inputs", self.ocrprep("merge", "out", "--incomplete").stderr)
+        self.assertTrue((self.dir / "out/manifest.jsonl").exists())
+        self.ocrprep("merge", "out", status=2)
 
 
 class PowerCutTest(BatchTest):

@@ -40,7 +40,7 @@ OCRPREP_API ocrprep_status ocrprep_batch_add(ocrprep_batch *batch, const char *i
 OCRPREP_API ocrprep_status ocrprep_batch_run(ocrprep_batch *batch, ocrprep_error *error);
 
 /* In place of running: finishes the folder that shards wrote, with the settings that they had. Fails if one has not
- * ended, unless `incomplete` allows that. Of the callbacks, only `message` is called. */
+ * ended or their inputs differed, unless `incomplete` allows that. Of the callbacks, only `message` is called. */
 OCRPREP_API ocrprep_status ocrprep_batch_merge(ocrprep_batch *batch, const char *folder, bool incomplete,
                                                ocrprep_error *error);
 
