@@ -148,6 +148,11 @@ static const json_t *value_of(const json_t *run, const char *name)
     return json_object_get(json_object_get(run, "settings"), name);
 }
 
+static bool same_member(const json_t *a, const json_t *b, const char *key)
+{
+    return json_equal(json_object_get(a, key), json_object_get(b, key));
+}
+
 /* The detector's defaults are tuned with its weights. Where the user left them alone, they are part of the engine. */
 static void list_differences(const json_t *recorded, const json_t *wanted, const json_t *defaults, buffer *out,
                              bool *other_engine)
@@ -160,6 +165,8 @@ static void list_differences(const json_t *recorded, const json_t *wanted, const
         before = before ? before : value_of(defaults, info->name);
         if (!value || json_equal(before, value))
             continue;
+        if (setting_row(i)->in_engine && same_member(recorded, wanted, "engine"))
+            continue; /* the same content at another path */
         bool tunes_detector = strcmp(group, search_group.name) == 0 || strcmp(group, shape_group.name) == 0;
         if (tunes_detector && !was_chosen(recorded, info->name) && !was_chosen(wanted, info->name)) {
             *other_engine = true;
@@ -170,11 +177,6 @@ static void list_differences(const json_t *recorded, const json_t *wanted, const
         buffer_add_text(out, ", and is now ");
         show_value(out, value);
     }
-}
-
-static bool same_member(const json_t *a, const json_t *b, const char *key)
-{
-    return json_equal(json_object_get(a, key), json_object_get(b, key));
 }
 
 static ocrprep_status compare(const char *folder, const json_t *recorded, const json_t *wanted, const json_t *defaults,

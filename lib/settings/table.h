@@ -22,6 +22,7 @@ typedef struct setting {
     size_t offset; /* of the field in the group's struct; it is zero where there is no `initial` */
     double least, most;
     bool incidental; /* does not shape the results, so it may differ between the runs that fill one folder */
+    bool in_engine;  /* names files whose content is part of the engine's fingerprint */
     ocrprep_status (*check)(const char *value, ocrprep_error *error); /* optional, for text with a form of its own */
 } setting;
 

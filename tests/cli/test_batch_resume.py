@@ -10,7 +10,7 @@ import subprocess
 from batches import HEIGHT, WIDTH, BatchTest, page_pixels, page_png, tree
 from image_files import pdf, scanned_page, tiff
 from labelled import box
-from support import PROGRAM, read_png
+from support import PROGRAM, ROOT, read_png
 
 
 class ResumeTest(BatchTest):
@@ -135,6 +135,14 @@ class ResumeTest(BatchTest):
         self.assertIn("--dpi was not set, and is now 90; --level was line, and is now word", result.stderr)
         self.assertEqual(tree(self.dir / "out"), before)
         self.ocrprep("detect", self.names[0], "-o", "out", "--resume", "-j1", "-f", "jsonl", "--quality", "095")
+
+    def test_weights_are_known_by_their_content(self):
+        weights = (ROOT / "tests/data/format-1/dark.weights").read_bytes()
+        self.ocrprep("detect", self.names[0], "-o", "out", "--weights", self.put("here.weights", weights))
+        result = self.ocrprep("detect", "in", "-o", "out", "--resume", "--weights", self.put("moved.weights", weights))
+        self.assertNotIn("engine", result.stderr)
+        self.assert_as_unbroken("in", "--weights", "here.weights")
+        self.assertIn("--weights was here", self.ocrprep("detect", "in", "-o", "out", "--resume", status=2).stderr)
 
     def test_folders_of_other_releases(self):
         self.ocrprep("detect", self.names[0], "-o", "out")

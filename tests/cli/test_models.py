@@ -118,6 +118,18 @@ class Detectors(ModelTest):
         self.assert_grown(self.box("det", "--pipeline", "paddleocr"), 0.5)
         self.assert_grown(self.box("det/inference.onnx", "--expand", 1.2), 1.2)
 
+    def test_resuming_knows_models_by_their_content(self):
+        def resume(folder, characters="r\ng\nb", status=0, **detector):
+            model = tiny.detector(self.dir / folder / "d.onnx", **detector)
+            options = "--model", model, *self.recognizer(f"{folder}/r.onnx", characters)
+            return self.ocrprep("detect", "page.png", "-o", "out", "--resume", *options, status=status).stderr
+
+        Page(400, 400).box(100, 80, 200, 30).save(self.dir / "page.png")
+        resume("here")
+        self.assertRegex(resume("moved"), r"^ocrprep: 1 page read: 1 done \(1 by an earlier run")
+        self.assertIn("--model was", resume("other", shrink=2, status=2))
+        self.assertIn("--recognizer was", resume("other", "x\ny\nz", status=2))
+
     @unittest.skipIf(os.environ.get("OCRPREP_SANITIZE"), "a sanitizer ends the program at an impossible size")
     def test_a_model_that_runs_out_of_memory_fails_its_page(self):
         Page(64, 64).save(self.dir / "page.png")
