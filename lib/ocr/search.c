@@ -9,6 +9,12 @@
 #include "ocr/text/looks.h"
 #include "ocr/text/regions.h"
 
+/* A pipeline limits the long side, which leaves a long page too narrow for its text. At a limit of 960, A4 keeps 679
+ * pixels of its short side and a phone's screen 432, and neither falls to a tenth at 600 dpi or 50 megapixels. */
+#define NARROW_PIXELS 400
+#define SHRUNK_SCALE 0.5
+#define TINY_SCALE 0.1
+
 struct ocrprep_search {
     const ocrprep_engine *engine;
     ocrprep_page *page;
@@ -108,6 +114,20 @@ static ocrprep_status boxes_of_shapes(const ocrprep_polygons *polygons, double s
     return OCRPREP_OK;
 }
 
+static ocrprep_status warn_if_shrunk(const ocrprep_settings *settings, ocrprep_page *page, ocrprep_error *error)
+{
+    bool is_narrow = page->scale < SHRUNK_SCALE && page->scale * (float)MIN(page->width, page->height) < NARROW_PIXELS;
+    if (settings->search.score_map || !(is_narrow || page->scale < TINY_SCALE))
+        return OCRPREP_OK;
+    const char *options = !settings->models.model     ? "--pipeline"
+                          : settings->search.pipeline ? "--model and --pipeline"
+                                                      : "--model";
+    return page_warn(page, error,
+                     "the pipeline shrank the page to %.0f%% of its size, so text may be lost (cut it into shorter "
+                     "pieces, or leave out %s: the built-in detector suits its scale to the text)",
+                     100.0 * page->scale, options);
+}
+
 ocrprep_status ocrprep_search_add(ocrprep_search *search, const ocrprep_polygons *polygons, ocrprep_error *error)
 {
     if (search->taken == 0)
@@ -117,6 +137,7 @@ ocrprep_status ocrprep_search_add(ocrprep_search *search, const ocrprep_polygons
     if (search->look.scale == 0 && polygons->x_step > 0) { /* the pipeline or the score map chose the size */
         const double *to_page = search->prepared.to_page.m;
         search->page->scale = 1 / fmax(polygons->x_step * to_page[0], polygons->y_step * to_page[4]);
+        TRY(warn_if_shrunk(search->engine->settings, search->page, error));
     }
     shape_fit fit = search->engine->settings->shape.fit;
     if (fit != FIT_KERNEL)

@@ -118,6 +118,19 @@ class Detectors(ModelTest):
         self.assert_grown(self.box("det", "--pipeline", "paddleocr"), 0.5)
         self.assert_grown(self.box("det/inference.onnx", "--expand", 1.2), 1.2)
 
+    def test_a_page_that_is_shrunk_too_far_gets_a_warning(self):
+        def messages(width, height, *options):
+            Page(width, height).text(40, 60, 16, "Harbour road").save(self.dir / "page.pgm")
+            return self.ocrprep("detect", "page.pgm", *options).stderr
+
+        model = "--model", tiny.detector(self.dir / "d.onnx")
+        for size in (1280, 4000), (4000, 1280):
+            self.assertRegex(messages(*size, *model), "shrank the page to 24% .* leave out --model:")
+        self.assertRegex(messages(1280, 4000, "--pipeline", "paddleocr"), "leave out --pipeline:")
+        self.assertRegex(messages(1280, 4000), "^ocrprep: 1 page read: 1 done, 0 failed; 1 box")
+        for size in (2480, 3508), (4960, 7016), (4032, 3024), (1080, 2400), (900, 80):
+            self.assertNotIn("shrank", messages(*size, *model))
+
     def test_resuming_knows_models_by_their_content(self):
         def resume(folder, characters="r\ng\nb", status=0, **detector):
             model = tiny.detector(self.dir / folder / "d.onnx", **detector)
