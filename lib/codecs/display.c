@@ -153,10 +153,10 @@ ocrprep_status page_display(stored_page *page, page_background background, ocrpr
         return FAIL(error, OCRPREP_BAD_DATA, "the image is not of the size that its header gives");
 
     if (image->channels % 2 == 0) {
-        page_background shade = background == BACKGROUND_AUTO ? choose_background(image) : background;
-        if (background == BACKGROUND_AUTO && shade != BACKGROUND_WHITE)
+        uint8_t shade = background_shade(image, background);
+        if (background == BACKGROUND_AUTO && shade != 255)
             page_add_warning(page, "transparency was filled with %s, so that light content shows",
-                             shade == BACKGROUND_BLACK ? "black" : "grey");
+                             shade == 0 ? "black" : "grey");
         flatten(image, shade);
     }
     if (image->channels == 3)

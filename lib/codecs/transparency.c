@@ -3,16 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Content lighter than the one shows poorly on white, and content darker than the other on black. */
-#define LIGHT 200
-#define DARK 64
-/* A shade is ruled out once it would hide one part in this many of the outlines. */
-#define TOLERATED_PARTS 20
+#include "core/memory.h"
+
+/* Content shows well against a shade that is this many levels from its own lightness. */
+#define AMPLE_CONTRAST 96
+/* A plainer shade is preferred as long as it hides no more than one further part in this many of the outlines. */
+#define TOLERATED_PARTS 50
+
+/* The plainest first. */
+static const uint8_t shades[] = {255, 0, 128, 192, 64, 224, 160, 96, 32};
 
 /* The background matters only where it meets the content, so outlines are counted and not areas: a little black
  * text beside a large white shape has the longer outline. Each is weighted by its step in alpha. */
 typedef struct outlines {
-    uint64_t all, light, dark;
+    uint64_t by_lightness[256];
 } outlines;
 
 static inline void add_outline(outlines *sum, const uint8_t *a, const uint8_t *b, int channels)
@@ -22,9 +26,30 @@ static inline void add_outline(outlines *sum, const uint8_t *a, const uint8_t *b
         return;
     const uint8_t *content = step > 0 ? a : b;
     int lightness = channels == 2 ? content[0] : (3 * content[0] + 6 * content[1] + content[2]) / 10;
-    sum->all += abs(step);
-    sum->light += lightness > LIGHT ? abs(step) : 0;
-    sum->dark += lightness < DARK ? abs(step) : 0;
+    sum->by_lightness[lightness] += abs(step);
+}
+
+/* From 0 to 1. The lack of contrast is squared, since much that is a little faint is better than some that is lost. */
+static double share_hidden(const outlines *sum, int shade)
+{
+    double all = 0, hidden = 0;
+    for (int lightness = 0; lightness < 256; lightness++) {
+        double lack = MAX(AMPLE_CONTRAST - abs(lightness - shade), 0) / (double)AMPLE_CONTRAST;
+        all += (double)sum->by_lightness[lightness];
+        hidden += (double)sum->by_lightness[lightness] * lack * lack;
+    }
+    return all > 0 ? hidden / all : 0;
+}
+
+static uint8_t plainest_good_shade(const outlines *sum)
+{
+    double least = 1;
+    for (size_t i = 0; i < COUNT_OF(shades); i++)
+        least = MIN(least, share_hidden(sum, shades[i]));
+    size_t chosen = 0;
+    while (chosen + 1 < COUNT_OF(shades) && share_hidden(sum, shades[chosen]) > least + 1.0 / TOLERATED_PARTS)
+        chosen++;
+    return shades[chosen];
 }
 
 static bool is_opaque(const ocrprep_image *image)
@@ -36,10 +61,13 @@ static bool is_opaque(const ocrprep_image *image)
     return true;
 }
 
-page_background choose_background(const ocrprep_image *image)
+uint8_t background_shade(const ocrprep_image *image, page_background background)
 {
+    static const uint8_t fixed[] = {[BACKGROUND_WHITE] = 255, [BACKGROUND_GREY] = 128, [BACKGROUND_BLACK] = 0};
+    if (background != BACKGROUND_AUTO)
+        return fixed[background];
     if (is_opaque(image)) /* as most screenshots are */
-        return BACKGROUND_WHITE;
+        return fixed[BACKGROUND_WHITE];
     outlines sum = {0};
     int channels = image->channels;
     for (int y = 0; y < image->height; y++) {
@@ -51,9 +79,7 @@ page_background choose_background(const ocrprep_image *image)
                 add_outline(&sum, pixel, pixel - image->stride, channels);
         }
     }
-    if (sum.light * TOLERATED_PARTS <= sum.all)
-        return BACKGROUND_WHITE;
-    return sum.dark * TOLERATED_PARTS <= sum.all ? BACKGROUND_BLACK : BACKGROUND_GREY;
+    return plainest_good_shade(&sum);
 }
 
 static inline void blend(uint8_t *pixels, size_t count, int colours, unsigned shade)
@@ -71,15 +97,14 @@ static inline void blend(uint8_t *pixels, size_t count, int colours, unsigned sh
     }
 }
 
-void flatten(ocrprep_image *image, page_background background)
+void flatten(ocrprep_image *image, uint8_t shade)
 {
-    static const unsigned shades[] = {[BACKGROUND_WHITE] = 255, [BACKGROUND_GREY] = 128, [BACKGROUND_BLACK] = 0};
     size_t count = (size_t)image->width * image->height;
     /* A constant channel count lets the compiler turn the copies into single moves. */
     if (image->channels == 4)
-        blend(image->pixels, count, 3, shades[background]);
+        blend(image->pixels, count, 3, shade);
     else
-        blend(image->pixels, count, 1, shades[background]);
+        blend(image->pixels, count, 1, shade);
     image->channels--;
     image->stride = (size_t)image->width * image->channels;
 }

@@ -5,9 +5,9 @@
 #include "core/image.h"
 #include "settings/input.h"
 
-/* White, unless that would hide content; then black, or grey if black would hide some too. */
-page_background choose_background(const ocrprep_image *image);
-/* In place. `background` is not BACKGROUND_AUTO. */
-void flatten(ocrprep_image *image, page_background background);
+/* The level of grey to put behind the image. For BACKGROUND_AUTO, the one against which its content shows best. */
+uint8_t background_shade(const ocrprep_image *image, page_background background);
+/* In place. */
+void flatten(ocrprep_image *image, uint8_t shade);
 
 #endif

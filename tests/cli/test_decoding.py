@@ -104,6 +104,13 @@ class SamePixels(DecodingTest):
         self.assertEqual((page["pixels"][0], min(page["pixels"]), max(page["pixels"])), (128, 0, 255))
         self.assertIn("filled with grey", page["warning"])
 
+    def test_no_shade_of_text_is_hidden(self):
+        for inks in (0, 128, 255), (0, 128, 240), (128, 255), (64, 128, 192), (0, 128):
+            with self.subTest(inks):
+                shades = b"".join(bytes([ink]) * len(INK) for ink in inks)
+                (page,) = self.decode(png(WIDTH, HEIGHT * len(inks), interleave(shades, INK * len(inks)), 4))
+                self.assertGreaterEqual(min(abs(page["pixels"][0] - ink) for ink in inks), 60)
+
     def test_a_pixel_past_the_end_of_a_pngs_palette_is_black(self):
         data = png(256, 1, bytes(range(256)), colour_type=3, PLTE=bytes(3 * [90] + 3 * [9]), tRNS=b"\0")
         self.assertEqual(list(self.pixels(data, "background=white")), [255, 9] + 254 * [0])
