@@ -14,6 +14,8 @@ typedef struct stored_page {
     bool header_only;     /* the decoder stops after page_admit() */
     page_facts facts;     /* the decoder sets any orientation, PDF facts and warnings */
     double pixel_aspect;  /* a pixel's height over its width; starts as 1 */
+    bool is_deep;         /* the samples were scaled from 16 bits */
+    bool counts_ink;      /* and a sample of 0 is white */
     ocrprep_image *image; /* grey or RGB, then straight alpha if any. The caller frees it, also after a failure */
 } stored_page;
 

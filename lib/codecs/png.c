@@ -171,6 +171,7 @@ static ocrprep_status read_png(const ocrprep_document *document, int index, stor
     TRY(page_admit(document, page, state->width, state->height, error));
     if (page->header_only)
         return OCRPREP_OK;
+    page->is_deep = state->header.data[DEPTH_AT] == 16;
     uint8_t greys[256] = {0};
     if (find_greys(state, greys))
         return decode_greys(document, greys, page, error);

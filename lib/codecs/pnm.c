@@ -172,6 +172,7 @@ static ocrprep_status read_pnm(const ocrprep_document *document, int index, stor
     if (!fits(header, text.end, &size))
         return FAIL_CUT_OFF(error, "PNM");
     TRY(page_allocate(page, header->channels, error));
+    page->is_deep = header->most == UINT16_MAX;
     if (header->plain)
         return read_plain(header, text, page, error);
     read_raw(header, page->image);

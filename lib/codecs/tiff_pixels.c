@@ -168,6 +168,8 @@ ocrprep_status tiff_read_pixels(tiff_file *file, stored_page *page, ocrprep_erro
 {
     tiff_layout layout = read_layout(file, &page->facts);
     TRY(check_layout(file, &layout, &page->facts, error));
+    page->is_deep = layout.bits == 16 && layout.photometric != PHOTOMETRIC_PALETTE;
+    page->counts_ink = layout.photometric == PHOTOMETRIC_MINISWHITE;
     bool interleaved = layout.samples == 1 || tiff_short(file, TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_CONTIG;
     bool ours = layout.inks > 0 && layout.samples >= layout.inks && interleaved;
     return (ours ? read_unpacked : read_through_rgba)(file, &layout, page, error);

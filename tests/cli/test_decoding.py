@@ -149,6 +149,25 @@ class SamePixels(DecodingTest):
             self.assertEqual(self.pixels(tiff((WIDTH, HEIGHT, native, {"bits": 16}), mode=mode)), expected)
         self.assertEqual(self.pixels(tiff((WIDTH, HEIGHT, twelve, {"bits": 12}))), TEXT)
 
+    def test_few_bits_in_deep_samples_give_a_warning(self):
+        def files(bits):
+            samples = [grey * (2**bits - 1) // 255 for grey in TEXT]
+            big, native = struct.pack(f">{len(samples)}H", *samples), struct.pack(f"={len(samples)}H", *samples)
+            rgb = b"".join(struct.pack("=H", sample) * 3 for sample in samples)
+            yield png(WIDTH, HEIGHT, big, depth=16)
+            yield pgm(WIDTH, HEIGHT, big, 65535)
+            yield tiff((WIDTH, HEIGHT, native, {"bits": 16}))
+            yield tiff((WIDTH, HEIGHT, rgb, {"bits": 16, "samples": 3, "photometric": 2}))
+            if bits > 8:  # or it is plain white, like any blank page
+                yield tiff((WIDTH, HEIGHT, native, {"bits": 16, "photometric": 0}))
+
+        for bits in 8, 10, 12, 16:
+            for index, data in enumerate(files(bits)):
+                with self.subTest(bits=bits, index=index):
+                    self.assertEqual("12 bits or fewer" in str(self.decode(data)[0].get("warning")), bits < 16)
+        black_on_nothing = png(WIDTH, HEIGHT, interleave(0, 0, INK, INK), 4, 16)
+        self.assertFalse(self.decode(black_on_nothing)[0].get("warning"))
+
     def test_shallow_samples_are_scaled(self):
         nibbles = pack_bits([grey // 17 for grey in TEXT], HEIGHT, 4)
         palette = bytes(17 * (i // 3) for i in range(48))
