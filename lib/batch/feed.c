@@ -211,6 +211,13 @@ ocrprep_status feed_next(feed *inputs, input **source, ocrprep_error *error)
     }
 }
 
+static ocrprep_status fail_on_missing(const char *path, ocrprep_error *error)
+{
+    ocrprep_status status = fail_to_open(path, error);
+    error_prefix(error, "%s", path);
+    return status;
+}
+
 static ocrprep_status offer_images(feed *inputs, ocrprep_error *error)
 {
     TRY(walk_new(inputs->operands, inputs->settings, &inputs->files, error));
@@ -220,7 +227,7 @@ static ocrprep_status offer_images(feed *inputs, ocrprep_error *error)
         if (file.kind == FOUND_STANDARD_INPUT)
             status = FAIL(error, OCRPREP_BAD_ARGUMENT, "labels name their images, so none can be standard input");
         else if (file.kind == FOUND_NAMED && access(file.path, F_OK) != 0)
-            status = FAIL_ERRNO(error, "%s: cannot open", file.path);
+            status = fail_on_missing(file.path, error);
         else if (file.kind == FOUND_NAMED || file.kind == FOUND_IN_FOLDER)
             status = label_reader_offer(inputs->labels, file.path, error);
         free(file.path);

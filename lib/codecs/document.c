@@ -76,12 +76,25 @@ static ocrprep_status read_head(ocrprep_document *document, ocrprep_error *error
     return OCRPREP_OK;
 }
 
+ocrprep_status fail_to_open(const char *path, ocrprep_error *error)
+{
+    size_t length = strlen(path);
+    bool is_quoted = length > 1 && strchr("\"'", path[0]) && path[length - 1] == path[0];
+    bool has_backslash = strchr(path, '\\') != NULL;
+    if (errno != ENOENT || !(is_quoted || has_backslash))
+        return FAIL_ERRNO(error, "cannot open");
+    return FAIL(error, OCRPREP_IO, "cannot open: %s (%s%s%s)", strerror(ENOENT),
+                is_quoted ? "the quotes count as part of the name: remove them" : "",
+                is_quoted && has_backslash ? "; " : "",
+                has_backslash ? "a backslash does not separate folders here: write /" : "");
+}
+
 static ocrprep_status read_file(ocrprep_document *document, const char *path, ocrprep_error *error)
 {
     struct stat info;
     document->descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (document->descriptor < 0 || fstat(document->descriptor, &info) != 0)
-        return FAIL_ERRNO(error, "cannot open");
+        return fail_to_open(path, error);
     buffer *contents = &document->contents;
     TRY(read_head(document, error));
     TRY(format_recognise((const uint8_t *)contents->data, contents->size, path, &document->format, error));

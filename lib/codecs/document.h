@@ -29,6 +29,9 @@ ocrprep_point stored_to_displayed(const page_facts *facts, ocrprep_point stored)
 /* Whether the name ends as those of a format that we read do. Decoding never goes by it. */
 bool path_has_image_extension(const char *path);
 
+/* Fails with errno's reason why a file cannot be opened, and with a hint if its path looks copied from Windows. */
+ocrprep_status fail_to_open(const char *path, ocrprep_error *error);
+
 bool document_is_pdf(const ocrprep_document *document);
 
 /* In the arguments of document_run_poppler(), this stands for the PDF, whatever its name and wherever it came from. */

@@ -82,6 +82,15 @@ class InputTest(BatchTest):
             self.assertIn("use -0", self.ocrprep("detect", "--files-from", "-", stdin=data, status=2).stderr)
         self.assertIn("cannot open the list", self.ocrprep("detect", "--files-from", "none", status=2).stderr)
 
+    def test_a_list_from_windows_gets_a_hint(self):
+        self.put("in/a.png")
+        self.put("'b\\c.png'")
+        listed = b"""in\\a.png\r\n"in/a.png"\r\n"C:\\in\\a.png"\r\nin/b.png\r\n'b\\c.png'\r\n"""
+        *lines, closing = self.ocrprep("detect", "--files-from", "-", stdin=listed, status=1).stderr.splitlines()
+        hints = [re.findall("quotes|backslash", line) for line in lines]
+        self.assertEqual(hints, [["backslash"], ["quotes"], ["quotes", "backslash"], []])
+        self.assertIn("1 done, 4 failed", closing)
+
     def test_standard_input_is_named_by_its_content(self):
         self.ocrprep("detect", "-", "-o", "out", stdin=page_png(1))
         self.ocrprep("detect", "-", "-o", "out", "--resume", stdin=page_png(2))
