@@ -145,14 +145,14 @@ ocrprep_status feed_peek(feed *inputs, size_t index, const input **source, ocrpr
     while (inputs->held.count <= index) {
         input *made = NULL;
         ocrprep_status status = read_next(inputs, &made, error);
-        input **slot = status == OCRPREP_OK ? LIST_ADD(&inputs->held) : NULL;
+        held_input *slot = status == OCRPREP_OK ? LIST_ADD(&inputs->held) : NULL;
         if (!slot) {
             input_free(made);
             return status == OCRPREP_OK ? FAIL_MEMORY(error) : status;
         }
-        *slot = made;
+        slot->source = made;
     }
-    *source = inputs->held.items[index];
+    *source = inputs->held.items[index].source;
     return OCRPREP_OK;
 }
 
@@ -160,7 +160,7 @@ static ocrprep_status take_next(feed *inputs, input **source, ocrprep_error *err
 {
     if (inputs->held_taken == inputs->held.count)
         return read_next(inputs, source, error);
-    *source = inputs->held.items[inputs->held_taken++];
+    *source = inputs->held.items[inputs->held_taken++].source;
     return OCRPREP_OK;
 }
 
@@ -298,7 +298,7 @@ int64_t feed_count(const feed *inputs)
 void feed_free(feed *inputs)
 {
     for (size_t i = inputs->held_taken; i < inputs->held.count; i++)
-        input_free(inputs->held.items[i]);
+        input_free(inputs->held.items[i].source);
     free(inputs->held.items);
     shared_document_release(inputs->latest);
     origins_free(&inputs->reviewed);

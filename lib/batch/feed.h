@@ -5,6 +5,10 @@
 #include "batch/input.h"
 #include "dataset/origins.h"
 
+typedef struct held_input {
+    input *source;
+} held_input;
+
 /* Start with {operands, settings}. */
 typedef struct feed {
     const text_list *operands;
@@ -12,7 +16,7 @@ typedef struct feed {
     walk *files;
     label_reader *labels;
     struct {
-        input **items;
+        held_input *items;
         size_t count, capacity;
     } held; /* the first inputs, read ahead */
     size_t held_taken;

@@ -36,7 +36,7 @@ static void take_up(output_folder *folder, const input_id *input)
     page_numbers finished = {0};
     bool suspect;
     output_mark(folder, ENTRY_INPUT, input, 0, NULL);
-    output_review(folder, input, &finished, NULL);
+    output_review(folder, input, &finished, &(bool){false}, NULL);
     output_suspects(folder, input, 0, &suspect, NULL);
     for (size_t i = 0; i < finished.count; i++) {
         ocrprep_page *page = NULL;
