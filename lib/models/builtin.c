@@ -11,11 +11,10 @@
 enum {
     WINDOWS_AT_ONCE = 6,   /* enough tiles for the smallest maps; few enough for the cache */
     PAGE_FLOATS = 8 << 20, /* holds a page 2048 wide, so that a larger page seldom needs a new block */
-    WINDOW_SIZE = WINDOW_HEIGHT * WINDOW_WIDTH,
 };
 
 struct builtin {
-    network detector, upright;
+    network detector, upright, verifier;
     bool doubled_angle;
     uint64_t fingerprint;
     work_store page_store, window_store; /* apart, or every thread's block would grow to a page's size */
@@ -32,6 +31,8 @@ static void *load(void *context)
         steps[i] = i < DETECTOR_LOGITS ? BUILTIN_LOGIT_STEPS : BUILTIN_DIRECTION_STEPS;
     network_load(&net->detector, steps);
     network_load(&net->upright, NULL);
+    if (builtin_has_verifier(net))
+        network_load(&net->verifier, NULL);
     return NULL;
 }
 
@@ -63,6 +64,8 @@ static ocrprep_status allocate(const uint8_t *bytes, size_t size, cpu_level leve
     ocrprep_status status = network_allocate(&made->detector, &file.detector, conv_kernels_for(level), error);
     if (status == OCRPREP_OK)
         status = network_allocate(&made->upright, &file.upright, conv_kernels_for(level), error);
+    if (status == OCRPREP_OK && file.verifier.count > 0)
+        status = network_allocate(&made->verifier, &file.verifier, conv_kernels_for(level), error);
     if (status == OCRPREP_OK)
         *net = made;
     else
@@ -113,6 +116,7 @@ void builtin_free(builtin *net)
     await_weights(net);
     network_release(&net->detector);
     network_release(&net->upright);
+    network_release(&net->verifier);
     work_store_empty(&net->page_store);
     work_store_empty(&net->window_store);
     free(net);
@@ -126,6 +130,11 @@ uint64_t builtin_fingerprint(const builtin *net)
 bool builtin_doubles_angle(const builtin *net)
 {
     return net->doubled_angle;
+}
+
+bool builtin_has_verifier(const builtin *net)
+{
+    return net->verifier.recipe.count > 0;
 }
 
 /* The detector */
@@ -210,10 +219,11 @@ ocrprep_status builtin_detect(builtin *net, thread_pool *pool, ocrprep_view imag
     return network_run(&net->detector, &job, pool, &net->page_store, error);
 }
 
-/* The classifier */
+/* The classifiers */
 
 typedef struct window_list {
     builtin *net;
+    const network *classifier;
     const float *windows;
     size_t count;
     float *logits;
@@ -242,24 +252,34 @@ static void add_votes(void *context, int index, int y, const float *row, int pit
 static ocrprep_status classify_group(void *context, size_t index, ocrprep_error *error)
 {
     const window_list *list = context;
-    const network *upright = &list->net->upright;
+    const network *classifier = list->classifier;
     size_t first = index * WINDOWS_AT_ONCE;
     int count = (int)MIN(list->count - first, WINDOWS_AT_ONCE);
     window_group group = {
         .windows = list->windows + first * WINDOW_SIZE,
-        .result_width = WINDOW_WIDTH >> upright->recipe.maps[upright->recipe.count - 1].halvings,
+        .result_width = WINDOW_WIDTH >> classifier->recipe.maps[classifier->recipe.count - 1].halvings,
     };
     network_job job = {WINDOW_WIDTH, WINDOW_HEIGHT, 1, count, &group, read_window_row, add_votes};
-    TRY(network_run(upright, &job, NULL, &list->net->window_store, error));
+    TRY(network_run(classifier, &job, NULL, &list->net->window_store, error));
     for (int i = 0; i < count; i++)
         list->logits[first + i] = group.sums[i] / group.result_width;
     return OCRPREP_OK;
 }
 
+static ocrprep_status classify(window_list list, thread_pool *pool, ocrprep_error *error)
+{
+    await_weights(list.net);
+    return parallel_for(pool, (list.count + WINDOWS_AT_ONCE - 1) / WINDOWS_AT_ONCE, classify_group, &list, error);
+}
+
 ocrprep_status builtin_upright(builtin *net, thread_pool *pool, const float *windows, size_t count, float *logits,
                                ocrprep_error *error)
 {
-    await_weights(net);
-    window_list list = {net, windows, count, logits};
-    return parallel_for(pool, (count + WINDOWS_AT_ONCE - 1) / WINDOWS_AT_ONCE, classify_group, &list, error);
+    return classify((window_list){net, &net->upright, windows, count, logits}, pool, error);
+}
+
+ocrprep_status builtin_verify(builtin *net, thread_pool *pool, const float *windows, size_t count, float *logits,
+                              ocrprep_error *error)
+{
+    return classify((window_list){net, &net->verifier, windows, count, logits}, pool, error);
 }

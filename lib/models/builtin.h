@@ -1,4 +1,4 @@
-/* The built-in networks: the text detector, and the classifier that tells which way up a box is.
+/* The built-in networks: the text detector, and two classifiers of a box: which way up it is, and whether it is text.
  *
  * Once open, they serve any number of threads at once, and the results do not depend on the pool. */
 #ifndef MODELS_BUILTIN_H
@@ -28,6 +28,7 @@ void builtin_free(builtin *net);
 uint64_t builtin_fingerprint(const builtin *net);
 /* Whether the direction is (cos 2a, sin 2a) of the text's angle, rather than (cos a, sin a). */
 bool builtin_doubles_angle(const builtin *net);
+bool builtin_has_verifier(const builtin *net);
 
 /* The caller's memory. Values saturate, a NULL plane is skipped, and strides are in bytes. */
 typedef struct builtin_maps {
@@ -44,5 +45,8 @@ ocrprep_status builtin_detect(builtin *net, thread_pool *pool, ocrprep_view imag
 /* Each window is WINDOW_HEIGHT x WINDOW_WIDTH standardised grey values. Its logit is above 0 if it is upright. */
 ocrprep_status builtin_upright(builtin *net, thread_pool *pool, const float *windows, size_t count, float *logits,
                                ocrprep_error *error);
+/* Likewise, above 0 if it shows text. Only for weights that have a verifier. */
+ocrprep_status builtin_verify(builtin *net, thread_pool *pool, const float *windows, size_t count, float *logits,
+                              ocrprep_error *error);
 
 #endif

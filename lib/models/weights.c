@@ -8,7 +8,7 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the file's numbers are read in place");
 
 static const char MAGIC[8] = "OCRPREPW";
-enum { FORMAT_VERSION = 1, FLAG_DOUBLED_ANGLE = 1 };
+enum { FORMAT_VERSION = 1, FLAG_DOUBLED_ANGLE = 1, FLAG_VERIFIER = 2 };
 
 typedef struct layer_record {
     uint32_t kind, source, other, size, stride, outputs, relu;
@@ -125,15 +125,22 @@ static ocrprep_status read_network(reader *in, const char *name, uint32_t channe
     return OCRPREP_OK;
 }
 
-static ocrprep_status check_results(const weights_file *file, ocrprep_error *error)
+static ocrprep_status read_detector(reader *in, network_recipe *network, ocrprep_error *error)
 {
-    const map_recipe *maps = &file->detector.maps[file->detector.count - 1];
+    TRY(read_network(in, "detector", 3, network, error));
+    const map_recipe *maps = &network->maps[network->count - 1];
     if (maps->channels != DETECTOR_CHANNELS || 1 << maps->halvings != DETECTOR_SQUARE || maps->other)
         return FAIL(error, OCRPREP_UNSUPPORTED, "the detector must end in a convolution to %d channels at 1/%d size",
                     DETECTOR_CHANNELS, DETECTOR_SQUARE);
-    const map_recipe *votes = &file->upright.maps[file->upright.count - 1];
+    return OCRPREP_OK;
+}
+
+static ocrprep_status read_classifier(reader *in, const char *name, network_recipe *network, ocrprep_error *error)
+{
+    TRY(read_network(in, name, 1, network, error));
+    const map_recipe *votes = &network->maps[network->count - 1];
     if (votes->channels != WINDOW_HEIGHT >> votes->halvings)
-        return FAIL(error, OCRPREP_UNSUPPORTED, "the classifier must end in a map with as many channels as rows");
+        return FAIL(error, OCRPREP_UNSUPPORTED, "the %s must end in a map with as many channels as rows", name);
     return OCRPREP_OK;
 }
 
@@ -149,14 +156,17 @@ ocrprep_status weights_parse(const uint8_t *bytes, size_t size, weights_file *fi
     if (header.version != FORMAT_VERSION)
         return FAIL(error, OCRPREP_UNSUPPORTED, "the weights file has version %u; this release reads version %d",
                     header.version, FORMAT_VERSION);
-    if (header.flags & ~(uint32_t)FLAG_DOUBLED_ANGLE)
+    if (header.flags & ~(uint32_t)(FLAG_DOUBLED_ANGLE | FLAG_VERIFIER))
         return FAIL(error, OCRPREP_UNSUPPORTED, "the weights file has unknown flags, %#x", header.flags);
     file->doubled_angle = header.flags & FLAG_DOUBLED_ANGLE;
-    TRY(read_network(&in, "detector", 3, &file->detector, error));
-    TRY(read_network(&in, "classifier", 1, &file->upright, error));
+    TRY(read_detector(&in, &file->detector, error));
+    TRY(read_classifier(&in, "classifier", &file->upright, error));
+    file->verifier.count = 0;
+    if (header.flags & FLAG_VERIFIER)
+        TRY(read_classifier(&in, "verifier", &file->verifier, error));
     if (in.left)
         return FAIL(error, OCRPREP_BAD_DATA, "%zu bytes follow the last layer of the weights file", in.left);
-    return check_results(file, error);
+    return OCRPREP_OK;
 }
 
 void weights_decode(const map_recipe *map, int inputs, int pitch, const float *gains, float *weights, float *bias)

@@ -1,4 +1,4 @@
-/* The weights file, which describes both built-in networks. docs/network.md gives its format. */
+/* The weights file, which describes the built-in networks. docs/network.md gives its format. */
 #ifndef MODELS_WEIGHTS_H
 #define MODELS_WEIGHTS_H
 
@@ -15,8 +15,9 @@ enum {
     DETECTOR_LOGITS = 2 * DETECTOR_SQUARE * DETECTOR_SQUARE,
     DETECTOR_CHANNELS = DETECTOR_LOGITS + 2,
 
-    WINDOW_HEIGHT = 32, /* of the which-way-up network's picture */
+    WINDOW_HEIGHT = 32, /* of a classifier's picture */
     WINDOW_WIDTH = 128,
+    WINDOW_SIZE = WINDOW_HEIGHT * WINDOW_WIDTH,
 };
 
 typedef enum map_kind { MAP_PICTURE, MAP_CONVOLUTION, MAP_UPSAMPLE_ADD } map_kind;
@@ -43,6 +44,7 @@ typedef struct network_recipe {
 typedef struct weights_file {
     bool doubled_angle;
     network_recipe detector, upright;
+    network_recipe verifier; /* its count is 0 in a file that has none */
 } weights_file;
 
 /* Checks everything that running the networks relies on. `file` points into `bytes`. */

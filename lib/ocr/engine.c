@@ -10,7 +10,7 @@
 #include "pipeline/prehandle.h"
 
 /* Raise this when a release changes boxes or crops, so that resuming an older folder gives a warning. */
-#define RULES_REVISION 2
+#define RULES_REVISION 3
 
 static bool pipeline_sets(const ocrprep_pipeline *pipeline, const char *name)
 {

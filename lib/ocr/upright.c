@@ -9,9 +9,8 @@
 #include "geometry/quad.h"
 #include "models/builtin.h"
 #include "ocr/engine.h"
-#include "ocr/text/patch.h"
+#include "ocr/text/window.h"
 
-#define WINDOW_SIZE (WINDOW_HEIGHT * WINDOW_WIDTH)
 #define BATCH 8     /* windows given to the network at once */
 #define SECTORS 360 /* into which directions are sorted for the vote */
 #define ALIKE 18    /* degrees within which two regions run the same way */
@@ -40,36 +39,6 @@ static oriented_box judged_box(const ocrprep_region *region)
     return box_of_corners(piece);
 }
 
-/* The window lies `where` of the way along the box. A short box is repeated from the centre: from one side, the place
- * of the margin would give the answer away. */
-static ocrprep_status cut_window(ocrprep_view image, const ocrprep_region *region, float where, float *values,
-                                 ocrprep_error *error)
-{
-    oriented_box box = judged_box(region);
-    float step = fmaxf(box.height, 1) / WINDOW_HEIGHT;
-    int width = (int)CLAMP(rintf(box.length / step), 2, WINDOW_WIDTH);
-    box.centre = box_to_page(&box, fmaxf(box.length - width * step, 0) * (where - 0.5f), 0);
-    box.length = width * step;
-    ocrprep_image *patch;
-    TRY(patch_cut(image, &box, width, WINDOW_HEIGHT, &patch, error));
-
-    int sum = 0, squares = 0, start = (width - (WINDOW_WIDTH - width) / 2 % width) % width;
-    for (int y = 0; y < WINDOW_HEIGHT; y++) {
-        for (int x = 0, from = start; x < WINDOW_WIDTH; x++, from = from + 1 == width ? 0 : from + 1) {
-            int value = image_row(patch, y)[from];
-            values[y * WINDOW_WIDTH + x] = value;
-            sum += value;
-            squares += value * value;
-        }
-    }
-    ocrprep_image_free(patch);
-    double mean = (double)sum / WINDOW_SIZE, deviation = sqrt(fmax((double)squares / WINDOW_SIZE - mean * mean, 0));
-    float shift = mean, gain = 1 / (deviation + 4);
-    for (int i = 0; i < WINDOW_SIZE; i++)
-        values[i] = (values[i] - shift) * gain;
-    return OCRPREP_OK;
-}
-
 /* Looks at the region both ways up, and at a long one's ends as well as its middle. */
 static ocrprep_status reconsider(const judging *job, size_t index, float *windows, ocrprep_error *error)
 {
@@ -80,7 +49,7 @@ static ocrprep_status reconsider(const judging *job, size_t index, float *window
     size_t count = windows_long > 1.5f ? COUNT_OF(places) : 1;
     for (size_t i = 0; i < count; i++) {
         float *own = windows + 2 * i * WINDOW_SIZE, *turned = own + WINDOW_SIZE;
-        TRY(cut_window(job->image, region, places[i], own, error));
+        TRY(window_cut(job->image, box, places[i], own, error));
         for (size_t at = 0; at < WINDOW_SIZE; at++)
             turned[at] = own[WINDOW_SIZE - 1 - at];
     }
@@ -97,7 +66,8 @@ static ocrprep_status judge_windows(const judging *job, size_t first, size_t cou
                                     ocrprep_error *error)
 {
     for (size_t i = 0; i < count; i++)
-        TRY(cut_window(job->image, &job->page->regions.items[first + i], 0.5f, windows + i * WINDOW_SIZE, error));
+        TRY(window_cut(job->image, judged_box(&job->page->regions.items[first + i]), 0.5f, windows + i * WINDOW_SIZE,
+                       error));
     TRY(builtin_upright(job->engine->builtin, NULL, windows, count, job->own + first, error));
     for (size_t i = first; i < first + count; i++)
         if (job->own[i] < PLAINLY_UPRIGHT)

@@ -13,7 +13,7 @@ typedef struct search_settings {
     bool upright;
     int size;
     double scale; /* 0 to suit the text */
-    bool ink;
+    bool ink, verify;
     bool keep_rejected;
     const char *pipeline, *weights, *score_map;
 } search_settings;

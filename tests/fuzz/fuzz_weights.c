@@ -6,7 +6,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     enum { WIDTH = 37, HEIGHT = 70 };
     static uint8_t pixels[WIDTH * HEIGHT * 3];
     static int8_t planes[3][WIDTH * HEIGHT];
-    static float window[WINDOW_WIDTH * WINDOW_HEIGHT];
+    static float window[WINDOW_SIZE];
 
     builtin *net;
     if (builtin_open_bytes(bytes, size, cpu_level_in_use(), &net, NULL) != OCRPREP_OK)
@@ -16,6 +16,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         builtin_detect(net, NULL, (ocrprep_view){pixels, WIDTH, HEIGHT, channels, WIDTH * 3}, &maps, NULL);
     float logit;
     builtin_upright(net, NULL, window, 1, &logit, NULL);
+    if (builtin_has_verifier(net))
+        builtin_verify(net, NULL, window, 1, &logit, NULL);
     builtin_free(net);
     return 0;
 }

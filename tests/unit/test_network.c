@@ -10,8 +10,6 @@
 
 #define CASES SOURCE_DIR "/tests/data/network/"
 
-enum { WINDOW_SIZE = WINDOW_HEIGHT * WINDOW_WIDTH };
-
 static buffer read_whole(const char *path)
 {
     buffer file = {0};
@@ -263,7 +261,8 @@ static void damaged_weights_are_refused(void **state)
     } damages[] = {
         {0, 0, OCRPREP_BAD_DATA, "not an ocrprep weights file"},
         {8, 2, OCRPREP_UNSUPPORTED, "version 2"},
-        {12, 6, OCRPREP_UNSUPPORTED, "unknown flags"},
+        {12, 4, OCRPREP_UNSUPPORTED, "unknown flags"},
+        {12, 2, OCRPREP_BAD_DATA, "cut off"}, /* before the verifier that the flag promises */
         {16, 4, OCRPREP_UNSUPPORTED, "takes 4 channels"},
         {20, 48, OCRPREP_UNSUPPORTED, "48 layers"},
         {FIRST_LAYER, 9, OCRPREP_UNSUPPORTED, "detector, layer 1: kind 9"},

@@ -14,6 +14,7 @@ COMMANDS = {
     "train": "train the detector on generated pages",
     "fine-tune": "adapt the shipped detector to your labelled pages",
     "train-upright": "train the which-way-up network",
+    "train-verifier": "train the network that tells text from the detector's mistakes",
     "export": "write ONNX files, and the weights file that ocrprep loads",
     "score": "score detections against labels",
     "score-upright": "measure which-way-up checkpoints",

@@ -9,9 +9,9 @@ from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
 from . import checkpoints, weights
+from .classifier import Classifier
 from .detector.network import CELL, DIRECTION_CHANNELS, KERNEL_CHANNELS, Detector, load_detector
 from .layers import Conv
-from .upright.network import Upright
 from .upright.windows import HEIGHT, WIDTH
 
 OPSET, IR_VERSION = 13, 7
@@ -79,21 +79,25 @@ def detector_model(detector: Detector) -> onnx.ModelProto:
     return model
 
 
-def upright_model(upright: Upright) -> onnx.ModelProto:
+def classifier_model(classifier: Classifier, name: str) -> onnx.ModelProto:
     graph, x = Graph(), "windows"
-    for layer in layers_in(upright):
+    for layer in layers_in(classifier):
         x = graph.layer(x, layer)
-    graph.node("ReduceMean", [graph.head(x, upright.head)], ["upright"], axes=[1, 2, 3], keepdims=0)
-    return graph.model("upright", {"windows": ["n", 1, HEIGHT, WIDTH]}, {"upright": ["n"]})
+    graph.node("ReduceMean", [graph.head(x, classifier.head)], [name], axes=[1, 2, 3], keepdims=0)
+    return graph.model(name, {"windows": ["n", 1, HEIGHT, WIDTH]}, {name: ["n"]})
 
 
-def export(detector_checkpoint: Path, upright_checkpoint: Path, out: Path) -> list[Path]:
+def export(detector_checkpoint: Path, upright_checkpoint: Path, verifier_checkpoint: Path, out: Path) -> list[Path]:
     """Folding is done in float64, so that every machine writes the same weights."""
-    detector, upright = load_detector(detector_checkpoint).double(), Upright().double()
-    checkpoints.load(upright, upright_checkpoint)
+    detector = load_detector(detector_checkpoint).double()
+    models = {"detector": detector_model(detector)}
+    for name, checkpoint in (("upright", upright_checkpoint), ("verifier", verifier_checkpoint)):
+        classifier = Classifier().double()
+        checkpoints.load(classifier, checkpoint)
+        models[name] = classifier_model(classifier, name)
     out.mkdir(parents=True, exist_ok=True)
-    detector_file, upright_file, weights_file = (out / n for n in ("detector.onnx", "upright.onnx", "weights.bin"))
-    onnx.save(detector_model(detector), detector_file)
-    onnx.save(upright_model(upright), upright_file)
-    weights_file.write_bytes(weights.encode(detector_file, upright_file, doubled_angle=bool(detector.doubled_angle)))
-    return [detector_file, upright_file, weights_file]
+    files = [out / f"{name}.onnx" for name in models]
+    for file, model in zip(files, models.values(), strict=True):
+        onnx.save(model, file)
+    (out / "weights.bin").write_bytes(weights.encode(*files, doubled_angle=bool(detector.doubled_angle)))
+    return [*files, out / "weights.bin"]

@@ -1,4 +1,4 @@
-"""The one layer that both networks are made of: a 3x3 convolution, batch norm and ReLU."""
+"""The one layer that all the networks are made of: a 3x3 convolution, batch norm and ReLU."""
 
 import torch
 from torch import Tensor, nn

@@ -1,4 +1,4 @@
-"""The training loop of both networks: the schedule, the log, and stopping and resuming."""
+"""The training loop of every network: the schedule, the log, and stopping and resuming."""
 
 import time
 from collections.abc import Iterator
@@ -98,4 +98,4 @@ class Loop:
         self.network.load_state_dict(state["network"])
         self.optimiser.load_state_dict(state["optimiser"])
         for tensor, saved in zip(self.extras, state["extras"], strict=True):
-            tensor.copy_(saved)
+            tensor.resize_as_(saved).copy_(saved)

@@ -1,4 +1,4 @@
-"""Write ocrprep's weights file from the two networks' ONNX files. docs/network.md gives the format."""
+"""Write ocrprep's weights file from the networks' ONNX files. docs/network.md gives the format."""
 
 import argparse
 import struct
@@ -11,7 +11,7 @@ import onnx
 from numpy.typing import NDArray
 
 MAGIC, VERSION = b"OCRPREPW", 1
-DOUBLED_ANGLE = 1
+DOUBLED_ANGLE, HAS_VERIFIER = 1, 2
 CONVOLUTION, UPSAMPLE_ADD = 1, 2
 
 Floats = NDArray[np.float32]
@@ -116,10 +116,11 @@ class Network:
         return struct.pack("<2I", channels, len(self.layers)) + b"".join(layer.encode() for layer in self.layers)
 
 
-def encode(detector: Path, upright: Path, *, doubled_angle: bool = False) -> bytes:
+def encode(detector: Path, upright: Path, verifier: Path | None = None, *, doubled_angle: bool = False) -> bytes:
     """The weights file's bytes. `doubled_angle`: the detector's direction is (cos 2a, sin 2a)."""
-    header = MAGIC + struct.pack("<2I", VERSION, DOUBLED_ANGLE if doubled_angle else 0)
-    return header + Network(detector).encode() + Network(upright).encode()
+    flags = (DOUBLED_ANGLE if doubled_angle else 0) | (HAS_VERIFIER if verifier else 0)
+    networks = (Network(path).encode() for path in (detector, upright, verifier) if path)
+    return MAGIC + struct.pack("<2I", VERSION, flags) + b"".join(networks)
 
 
 def main() -> None:
@@ -127,9 +128,11 @@ def main() -> None:
     parser.add_argument("detector", type=Path, help="the detector, as ONNX with batch norm folded in")
     parser.add_argument("upright", type=Path, help="the which-way-up classifier, likewise")
     parser.add_argument("output", type=Path, help="the weights file to write")
+    parser.add_argument("--verifier", type=Path, help="the classifier of text and not text, if there is one")
     parser.add_argument("--doubled-angle", action="store_true", help="the direction is (cos 2a, sin 2a)")
     arguments = parser.parse_args()
-    arguments.output.write_bytes(encode(arguments.detector, arguments.upright, doubled_angle=arguments.doubled_angle))
+    networks = arguments.detector, arguments.upright, arguments.verifier
+    arguments.output.write_bytes(encode(*networks, doubled_angle=arguments.doubled_angle))
 
 
 if __name__ == "__main__":

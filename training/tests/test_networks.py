@@ -7,14 +7,14 @@ import pytest
 import torch
 from ocrprep_training import checkpoints
 from ocrprep_training.bands import box_band
+from ocrprep_training.classifier import Classifier
 from ocrprep_training.commands.options import SHIPPED_DETECTOR, SHIPPED_UPRIGHT
 from ocrprep_training.detector.loss import direction_loss, kernel_loss
 from ocrprep_training.detector.network import SIZES, Detector, load_detector
 from ocrprep_training.detector.targets import KERNELS, tile_of
-from ocrprep_training.export import detector_model, upright_model
+from ocrprep_training.export import classifier_model, detector_model
 from ocrprep_training.layers import Conv
 from ocrprep_training.page import Page
-from ocrprep_training.upright.network import Upright
 
 COMPILED_IN = Path(__file__).parents[2] / "lib/models/builtin.weights"
 
@@ -54,9 +54,9 @@ def test_branches_and_norms_fold_into_the_same_answers(size):
     assert_same_answers(detector_model(detector), image, detector(image))
 
 
-def test_the_upright_network_exports_to_the_same_answers():
-    upright, windows = with_random_norms(Upright()), torch.randn(3, 1, 32, 128)
-    assert_same_answers(upright_model(upright), windows, [upright(windows)])
+def test_a_classifier_exports_to_the_same_answers():
+    classifier, windows = with_random_norms(Classifier()), torch.randn(3, 1, 32, 128)
+    assert_same_answers(classifier_model(classifier, "upright"), windows, [classifier(windows)])
 
 
 def test_the_shipped_checkpoints_give_the_compiled_in_weights(run, tmp_path):

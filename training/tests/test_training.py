@@ -6,18 +6,23 @@ import cv2
 import numpy as np
 import pytest
 import torch
+from conftest import PROGRAM
 from ocrprep_training import checkpoints
-from ocrprep_training.commands.options import SHIPPED_DETECTOR
+from ocrprep_training.classifier import Classifier
+from ocrprep_training.commands.options import SHIPPED_DETECTOR, SHIPPED_VERIFIER
 from ocrprep_training.detector.loss import kernel_loss
 from ocrprep_training.detector.network import load_detector
 from ocrprep_training.detector.own_pages import OwnPages
 from ocrprep_training.detector.targets import COLOUR, KERNELS, KNOWN, tile_of
 from ocrprep_training.generator.dice import reseed
 from ocrprep_training.generator.pages import Generator
+from ocrprep_training.upright.windows import STEPS_PER_UNIT
+from ocrprep_training.verifier.examples import examples
 
 TINY = {
     "train": ("--tile", 128, "--batch", 2, "--steps", 3),
     "train-upright": ("--windows", 60, "--batch", 8, "--steps", 3),
+    "train-verifier": ("--pages", 1, "--batch", 8, "--steps", 3, "--program", PROGRAM),
     "fine-tune": ("--tile", 128),
 }
 
@@ -27,7 +32,7 @@ def train(run, assets, tmp_path):
     def command(name, out, *options, fails=False):
         common = ("--assets", assets.folder, "-o", tmp_path / out, "--threads", 1, "--workers", 0, "--device", "cpu")
         printed = run(name, *common, *TINY[name], *options, fails=fails)
-        return printed if fails else tmp_path / out / ("upright.pt" if name == "train-upright" else "detector.pt")
+        return printed if fails else tmp_path / out / f"{name.partition('train-')[2] or 'detector'}.pt"
 
     return command
 
@@ -38,7 +43,8 @@ def same_weights(first, second):
 
 
 @pytest.mark.parametrize(
-    ("name", "options"), [("train", ()), ("train", ("--reuse", 2, "--batch", 1)), ("train-upright", ())]
+    ("name", "options"),
+    [("train", ()), ("train", ("--reuse", 2, "--batch", 1)), ("train-upright", ()), ("train-verifier", ())],
 )
 def test_stopping_resuming_and_workers_change_nothing(train, name, options):
     straight = train(name, "straight", *options)
@@ -63,11 +69,11 @@ def test_each_option_changes_what_is_learnt(train):
 def test_networks_trained_from_nothing_run_in_ocrprep(train, run, detect, assets, tmp_path):
     detector, upright = train("train", "deep", "--size", "deep", "--branches"), train("train-upright", "upright")
     run("export", "-o", tmp_path, "--detector", detector, "--upright", upright)
-    run("pages", "--assets", assets.folder, "-o", tmp_path, "--kind", "print", "--count", 1, "--side", 256)
+    run("pages", "--assets", assets.folder, "-o", tmp_path, "--kind", "print", "--count", 1, "--seed", 1)
     built_in = json.loads(detect(tmp_path).read_text())
     ours = json.loads(detect(tmp_path, "--weights", tmp_path / "weights.bin").read_text())
     assert "error" not in ours
-    assert ours["regions"] != built_in["regions"]
+    assert ours["regions"] != built_in["regions"] != []
 
 
 def test_fine_tuning_lowers_the_loss_on_held_out_pages_of_an_unseen_style(train, run, assets, tmp_path):
@@ -110,3 +116,14 @@ def test_the_shipped_upright_network_beats_an_untrained_one(train, run, assets):
         run("score-upright", *options, *files).splitlines()[1].split("\t")[2] for files in ((), [untrained])
     )
     assert float(shipped) > 85 > 65 > float(new)
+
+
+def test_the_shipped_verifier_tells_text_from_mistakes_on_unseen_pages(assets):
+    windows, is_text = examples(assets, [str(PROGRAM), "detect"], seed=1, number=0)
+    verifier = Classifier().eval()
+    checkpoints.load(verifier, SHIPPED_VERIFIER)
+    with torch.no_grad():
+        says_text = verifier(torch.from_numpy(windows)[:, None] / STEPS_PER_UNIT).numpy() > 0
+    assert min(is_text.sum(), (~is_text).sum()) > 50
+    assert says_text[is_text].mean() > 0.9
+    assert says_text[~is_text].mean() < 0.3

@@ -5,6 +5,7 @@
 
 #include "core/memory.h"
 #include "core/page.h"
+#include "ocr/text/verify.h"
 
 /* Lengths are in text heights. */
 #define READ_ABOVE 0.4f
@@ -234,7 +235,7 @@ static float weighed_score(const reading *job, const height_list *print, const t
     return is_doubtful ? text->score - CLUTTER_COST * (1 - text->score) : text->score;
 }
 
-static ocrprep_status weigh_evidence(const reading *job, ocrprep_error *error)
+static ocrprep_status weigh_evidence(const ocrprep_engine *engine, const reading *job, ocrprep_error *error)
 {
     height_list print;
     TRY(text_boxes_heights(job->boxes, true, &print, error));
@@ -243,9 +244,11 @@ static ocrprep_status weigh_evidence(const reading *job, ocrprep_error *error)
         text->dropped = text->rejected && is_hidden(job, text);
         text->score = weighed_score(job, &print, text);
     }
+    bool is_document = print.count >= DOCUMENT;
+    free(print.items);
+    TRY(verify_boxes(engine, job->page, is_document, job->boxes, error));
     for (text_box *text = first; text < end; text++)
         text->rejected = text->score < job->settings->shape.min_score || (text->rejected && !text->is_print);
-    free(print.items);
     return OCRPREP_OK;
 }
 
@@ -304,7 +307,7 @@ ocrprep_status ink_read(const ocrprep_engine *engine, ocrprep_view page, text_bo
     if (status == OCRPREP_OK) {
         for (size_t i = 0; i < count; i++)
             boxes->items[i] = job.results[i].text;
-        status = weigh_evidence(&job, error);
+        status = weigh_evidence(engine, &job, error);
     }
     if (status == OCRPREP_OK)
         status = replace_by_pieces(&job, error);

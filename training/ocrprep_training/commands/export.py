@@ -2,14 +2,15 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..export import export
-from .options import SHIPPED_DETECTOR, SHIPPED_UPRIGHT, add_output
+from .options import SHIPPED_DETECTOR, SHIPPED_UPRIGHT, SHIPPED_VERIFIER, add_output
 
 
 def declare(parser: ArgumentParser) -> None:
     add_output(parser)
     parser.add_argument("--detector", type=Path, default=SHIPPED_DETECTOR, metavar="FILE", help="a checkpoint")
     parser.add_argument("--upright", type=Path, default=SHIPPED_UPRIGHT, metavar="FILE", help="a checkpoint")
+    parser.add_argument("--verifier", type=Path, default=SHIPPED_VERIFIER, metavar="FILE", help="a checkpoint")
 
 
 def run(arguments: Namespace) -> None:
-    print(*export(arguments.detector, arguments.upright, arguments.out), sep="\n")
+    print(*export(arguments.detector, arguments.upright, arguments.verifier, arguments.out), sep="\n")

@@ -5,7 +5,10 @@ from pathlib import Path
 
 TRAINING = Path(__file__).parents[2]
 ASSETS = TRAINING.parent / "build" / "assets"
-SHIPPED_DETECTOR, SHIPPED_UPRIGHT = TRAINING / "checkpoints/detector.pt", TRAINING / "checkpoints/upright.pt"
+PROGRAM = TRAINING.parent / "build" / "ocrprep"
+SHIPPED_DETECTOR, SHIPPED_UPRIGHT, SHIPPED_VERIFIER = (
+    TRAINING / "checkpoints" / f"{name}.pt" for name in ("detector", "upright", "verifier")
+)
 
 
 def whole(text: str) -> int:

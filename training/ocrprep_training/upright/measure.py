@@ -11,8 +11,8 @@ from .. import checkpoints
 from ..arrays import Array
 from ..assets.store import Assets
 from ..bands import MARGIN, band_of, height_of, outline, with_margin
+from ..classifier import Classifier
 from ..records import Region, read_records
-from .network import Upright
 from .windows import STEPS_PER_UNIT, generated_windows, window
 
 BATCH = 128
@@ -20,7 +20,7 @@ BATCH = 128
 
 def judged_upright(checkpoint: Path, windows: Array) -> Array:
     """As in ocrprep, a window is upright if it scores higher than it does after half a turn."""
-    network = Upright().eval()
+    network = Classifier().eval()
     checkpoints.load(network, checkpoint)
     with torch.no_grad():
         batches = torch.split(torch.from_numpy(windows)[:, None], BATCH)

@@ -32,6 +32,10 @@ def window(grey: Array, corners: Array, where: float = 0.5) -> Array:
     return np.asarray((piece.astype(np.float32) - mean.item()) / (deviation.item() + 4), np.float32)
 
 
+def quantised(values: Array) -> Array:
+    return np.asarray(np.rint(values * STEPS_PER_UNIT).clip(-127, 127), np.int8)
+
+
 def among_neighbours(line: Line, style: Style) -> Array:
     """The line's coverage with SURROUND on each side, where the lines above and below and a rule may intrude."""
     ink = np.pad(line.mask, SURROUND)
@@ -81,12 +85,8 @@ def loose_box(words: Array) -> Array:
     return np.asarray((np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * half) @ [[1, tilt], [-tilt, 1]] + centre)
 
 
-def generated_window(assets: Assets) -> tuple[Array, str]:
-    """An upright window, and the script that it shows."""
-    line = None
-    while line is None:
-        style = Style(assets, log_uniform(8, 40), sign=chance(0.25))
-        line = style.line(style.em * 7, choice([1, 1, 2, 9]))
+def pictured(line: Line, style: Style, assets: Assets) -> tuple[Array, Array]:
+    """A grey picture of the line, and the corners of a box around it."""
     large = among_neighbours(line, style)
     scale = np.array([style.stretch, 1]) * style.em / EM
     ink = cv2.resize(large, None, fx=scale[0], fy=scale[1], interpolation=cv2.INTER_AREA)
@@ -95,7 +95,16 @@ def generated_window(assets: Assets) -> tuple[Array, str]:
     if chance(0.3):
         ink = faults.wear(ink, style.em)
     corners = loose_box((line.words + SURROUND) * np.tile(scale, 2))
-    return window(photographed(ink, style.em, assets), corners, random()), style.script
+    return photographed(ink, style.em, assets), corners
+
+
+def generated_window(assets: Assets) -> tuple[Array, str]:
+    """An upright window, and the script that it shows."""
+    line = None
+    while line is None:
+        style = Style(assets, log_uniform(8, 40), sign=chance(0.25))
+        line = style.line(style.em * 7, choice([1, 1, 2, 9]))
+    return window(*pictured(line, style, assets), random()), style.script
 
 
 def generated_windows(assets: Assets, count: int, *key: object) -> tuple[Array, list[str]]:
@@ -104,6 +113,6 @@ def generated_windows(assets: Assets, count: int, *key: object) -> tuple[Array, 
     windows, scripts = np.empty((count, HEIGHT, WIDTH), np.int8), []
     for row in windows:
         values, script = generated_window(assets)
-        row[:] = np.rint(values * STEPS_PER_UNIT).clip(-127, 127)
+        row[:] = quantised(values)
         scripts.append(script)
     return windows, scripts

@@ -1,0 +1,1 @@
+"""The network that tells text from what the detector mistakes for it."""
