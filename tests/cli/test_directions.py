@@ -1,6 +1,7 @@
 """Which way up a box is, curved text, and reading order."""
 
 import math
+import random
 
 from boxes import angle_between, phrase, sides, turned
 from finding import FindingTest
@@ -45,6 +46,46 @@ class Upright(FindingTest):
         for index, character in enumerate("17I人"):
             page.text(720, 260 + 90 * index, 24, character, font="cjk" if index == 3 else "sans")
         self.assert_angles(self.find_each(page), 0)
+
+    def test_a_slanted_stamp_tilts_no_numbers(self):
+        for angle in (-6, -15, -45):
+            page, chance = Page(1200, 800), random.Random(angle)
+            page.text(600, 600, 36, "RECEIVED WITH THANKS", font="bold", angle=angle)
+            for cell in range(36):
+                page.text(80 + 120 * (cell % 3), 80 + 60 * (cell // 3), 24, str(chance.randint(1, 60)))
+            with self.subTest(angle=angle):
+                stamp, *numbers = self.find_each(page)
+                self.assert_angles([stamp], angle)
+                self.assert_angles(numbers, 0, 1)
+
+    def test_short_numbers_follow_a_skewed_table(self):
+        cells = [(250 + 130 * (i % 4), 300 + 60 * (i // 4), 22, str(7 * i % 61)) for i in range(28)]
+        for angle in (15, 30):
+            with self.subTest(angle=angle):
+                page = turned_page(900, angle, [(250, 230, 22, "Measured values for the samples"), *cells])
+                self.assert_angles(self.find_each(page), angle)
+
+    def test_lone_digits_on_a_page_with_no_lines(self):
+        for font in ("sans", "serif"):
+            page, chance = Page(1000, 1000), random.Random(5)
+            for line in range(10):
+                page.box(50, 50 + 100 * line, 902, 2).box(50 + 100 * line, 50, 2, 902)
+            for cell in chance.sample(range(81), 36):
+                page.text(81 + 100 * (cell % 9), 122 + 100 * (cell // 9), 60, str(chance.randint(1, 9)), font=font)
+            with self.subTest(font=font):
+                self.assert_angles(self.find_each(page), 0)
+
+    def test_lone_digits_under_turned_headings(self):
+        for angle, font, size in ((-90, "mono", 30), (-45, "sans", 22)):
+            page = Page(1200, 800)
+            for column in range(8):
+                page.text(350 + 100 * column, 230, size, "Reliability", font=font, angle=angle)
+            for cell in range(64):
+                page.text(335 + 100 * (cell % 8), 300 + 60 * (cell // 8), size, str(cell * 7 % 10), font=font)
+            with self.subTest(angle=angle):
+                regions = self.find_each(page)
+                self.assert_angles(regions[:8], angle)
+                self.assert_angles(regions[8:], 0)
 
     def test_a_number_that_reads_both_ways_is_left_alone(self):
         self.assert_angles(self.find_each(Page(400, 120).text(60, 70, 36, "689-906")), 0)

@@ -2,33 +2,32 @@
 #ifndef OCR_TEXT_AXIS_H
 #define OCR_TEXT_AXIS_H
 
-#include <math.h>
-
 #include "ocrprep/core.h"
 
 #define AXIS_DOUBT 25.0f /* degrees by which a kernel's axis may be off, times its stretch */
+#define AXIS_SPREAD 4    /* degrees within which the lines of one direction lie */
+#define HALF_TURN 180
 
-/* A sum of doubled angles, so that opposite directions agree. Start with {0}. */
+/* A sum of doubled angles, so that opposite directions agree. */
 typedef struct axis_vote {
     double x, y, weight;
 } axis_vote;
 
-/* `stretch` is length over thickness: the longest shapes have most of the say. */
-static inline void axis_vote_add(axis_vote *vote, ocrprep_point along, float stretch)
-{
-    double weight = pow(fmin(stretch, 30), 2);
-    vote->x += weight * (along.x * along.x - along.y * along.y);
-    vote->y += weight * 2 * along.x * along.y;
-    vote->weight += weight;
-}
+/* A page's text may run several ways, and their mean is none of them. Start with {0}. */
+typedef struct axis_votes {
+    axis_vote by_degree[HALF_TURN];
+} axis_votes;
 
-static inline ocrprep_point axis_vote_result(const axis_vote *vote)
+/* `stretch` is a kernel's length over its thickness: the longest shapes have most of the say. */
+void axis_votes_add(axis_votes *votes, ocrprep_point along, float stretch);
+/* The weight of the votes for this direction: the sum of their stretches' squares. */
+float axis_votes_for(const axis_votes *votes, ocrprep_point axis);
+/* Removes the votes for the heaviest direction, and returns their weight. With no votes, *axis is level. */
+float axis_votes_take(axis_votes *votes, ocrprep_point *axis);
+
+static inline ocrprep_point quarter_turned(ocrprep_point axis)
 {
-    double angle = atan2(vote->y, vote->x) / 2, level = rint(angle / M_PI_2) * M_PI_2;
-    /* A slope that the shapes are too few or too short to prove is no slope. */
-    if (fabs(angle - level) * 180 / M_PI < 1.5 * AXIS_DOUBT / sqrt(fmax(hypot(vote->x, vote->y), 16)))
-        angle = level;
-    return (ocrprep_point){cos(angle), sin(angle)};
+    return (ocrprep_point){-axis.y, axis.x};
 }
 
 /* Of the axis's two directions, the one that reads rightwards; near the vertical, downwards. */

@@ -56,8 +56,6 @@ bool text_boxes_claim(const text_boxes *boxes, const bounds_index *index, const 
 /* Of the boxes that are not rejected. */
 ocrprep_status text_boxes_heights(const text_boxes *boxes, bool print_only, height_list *heights, ocrprep_error *error);
 size_t heights_below(const height_list *heights, float limit);
-/* Turns short boxes the way that the page's lines run. */
-void text_boxes_align(text_boxes *boxes);
 void text_boxes_free(text_boxes *boxes);
 
 #endif

@@ -20,13 +20,16 @@ static bool is_accepted(const shape_settings *settings, const text_kernel *kerne
     return kernel->score >= settings->min_score && kernel->area >= MAX(LEAST_AREA, settings->min_area);
 }
 
+/* The way that most of the text runs. */
 static ocrprep_point page_axis(const shape_settings *settings, const kernel_list *kernels)
 {
-    axis_vote vote = {0};
+    axis_votes votes = {0};
     for (const text_kernel *kernel = kernels->items; kernel < kernels->items + kernels->count; kernel++)
-        if (is_accepted(settings, kernel))
-            axis_vote_add(&vote, kernel->along, kernel->stretch);
-    return axis_vote_result(&vote);
+        if (is_accepted(settings, kernel) && kernel->stretch >= SHORT_STRETCH)
+            axis_votes_add(&votes, kernel->along, kernel->stretch);
+    ocrprep_point axis;
+    axis_votes_take(&votes, &axis);
+    return axis;
 }
 
 /* A long kernel gives its own axis, and a short one takes the network's heading where that is sure. Either yields to

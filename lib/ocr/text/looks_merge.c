@@ -63,7 +63,10 @@ static bool wider_is_better(const text_box *large, double scale, const side *clo
             return false;
         if (other->height < 0.6f * large->height && other->box.length > 2 * other->height) {
             small_lines += common;
-            line_count += other->score > large->score - 0.04f;
+            /* From afar a row of turned words passes for letters, and they score less than level ones. */
+            bool is_turned_word =
+                fabsf(dot(other->box.axis, large->box.axis)) < 0.9f && other->box.length > 3 * other->height;
+            line_count += is_turned_word || other->score > large->score - 0.04f;
         }
     }
     return small_lines < 0.3f * area && line_count < 2;

@@ -4,6 +4,7 @@
 
 #include "core/memory.h"
 #include "ocr/shapes.h"
+#include "ocr/text/align.h"
 #include "ocr/text/ink.h"
 
 /* In text heights. */
@@ -93,7 +94,8 @@ static ocrprep_status add_region(const finishing *job, const text_box *text, ocr
 
 static ocrprep_status refine(const ocrprep_engine *engine, ocrprep_view image, text_boxes *boxes, ocrprep_error *error)
 {
-    text_boxes_align(boxes);
+    TRY(align_tilts(boxes, error));
+    TRY(align_quarters(image, boxes, error));
     TRY(ink_read(engine, image, boxes, error));
     if (engine->settings->shape.min_score <= INK_SCORE) {
         TRY(ink_find_vertical(image, boxes, error));
