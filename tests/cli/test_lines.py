@@ -1,5 +1,6 @@
 """What belongs to a line, and where its box ends."""
 
+import itertools
 import random
 
 from boxes import centre, contains, phrase, sides, turned
@@ -48,6 +49,19 @@ class Margins(FindingTest):
                 x += 18 * (len(word) + 1)
         for region in self.find_each(page, "--level", "word"):
             self.assertEqual(sum(any(contains(region["points"], p) for p in ink) for ink in page.inks), 1)
+
+    def test_monospaced_words_are_whole(self):
+        text = "remains free software for all its users distribute copies of programs with certain responsibilities"
+        words = itertools.cycle(f"{text} and recipients that Developers requires Licenses".split())
+        for size in (24, 36):
+            page, advance = Page(66 * size, 22 * size), 0.602 * size
+            for row in range(12):
+                x = 2 * size
+                while x < 54 * size:
+                    page.text(x, (2 + 1.6 * row) * size, size, word := next(words), font="mono")
+                    x += advance * (len(word) + 1)
+            with self.subTest(size=size):
+                self.find_each(page, "--level", "word")
 
 
 class Lines(FindingTest):

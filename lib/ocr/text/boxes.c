@@ -6,6 +6,13 @@
 #include "core/error.h"
 #include "core/memory.h"
 
+bounds text_box_cell(const text_box *text)
+{
+    const wall *before = &text->walls[0], *after = &text->walls[1];
+    return (bounds){before->present ? box_from_page(&text->box, before->face).x : -INFINITY, -INFINITY,
+                    after->present ? box_from_page(&text->box, after->face).x : INFINITY, INFINITY};
+}
+
 ocrprep_status text_boxes_add(text_boxes *boxes, text_box *added, ocrprep_error *error)
 {
     text_box *place = LIST_ADD(boxes);

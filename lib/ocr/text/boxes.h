@@ -6,6 +6,12 @@
 #include "geometry/bounds_index.h"
 #include "ocr/text/marks.h"
 
+/* A drawn rule across a box's row, close to one of its ends. */
+typedef struct wall {
+    bool present;
+    ocrprep_point face; /* on the side that is towards the box */
+} wall;
+
 typedef struct text_box {
     oriented_box box;
     polygon band; /* of curved text */
@@ -15,6 +21,7 @@ typedef struct text_box {
     unsigned flags; /* a region's */
     float room;     /* to leave above and below a box that fits its ink, where the network's own box left that much */
     size_t line;    /* the same, and not 0, for the pieces that the network saw as one line */
+    wall walls[2];  /* before it, and after it */
     ink_tones tones;
     bool follows_page;   /* its axis is that of a straight page, which is surer than its own */
     bool letters_across; /* the network sees its letters standing across its length */
@@ -43,6 +50,9 @@ static inline bool text_box_fills(const text_box *text, ocrprep_view page)
 {
     return text->height > page.height / 3.0f && text->box.length > page.width / 3.0f;
 }
+
+/* The room between its walls, in its frame; infinite where it has none. */
+bounds text_box_cell(const text_box *text);
 
 /* Appends a copy, which takes over the band. */
 ocrprep_status text_boxes_add(text_boxes *boxes, text_box *added, ocrprep_error *error);

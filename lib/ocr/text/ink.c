@@ -146,10 +146,27 @@ static bool fills_box(const box_ink *ink)
            box.right - ink->extent.right < slack;
 }
 
+/* Leaves out the box's walls, and what lies beyond them. */
+static void keep_to_cell(const text_box *text, ink_marks *marks)
+{
+    bounds cell = text_box_cell(text);
+    size_t kept = 0;
+    for (size_t i = 0; i < marks->count; i++) {
+        ink_mark mark = marks->items[i];
+        if (mark_centre(&mark).x < cell.left || mark_centre(&mark).x > cell.right)
+            continue;
+        mark.area.left = fmaxf(mark.area.left, cell.left);
+        mark.area.right = fminf(mark.area.right, cell.right);
+        marks->items[kept++] = mark;
+    }
+    marks->count = kept;
+}
+
 static ocrprep_status read_letters(box_ink *ink, text_box *text, ocrprep_error *error)
 {
     oriented_box around = box_grown(&text->box, READ_BESIDE * text->height, READ_ABOVE * text->height);
     TRY(marks_find(ink->job->page, &text->box, box_extent(&around), text->height, NULL, &ink->marks, error));
+    keep_to_cell(text, &ink->marks);
     free(ink->own);
     ink->own = alloc_zeroed(ink->marks.count, sizeof *ink->own);
     if (!ink->own)

@@ -20,6 +20,8 @@ ocrprep_status ink_add_lone_marks(const ocrprep_engine *engine, ocrprep_view pag
                                   ocrprep_error *error);
 
 /* Joins the pieces of each line, but not across a gutter or between a table's cells. */
-ocrprep_status lines_join(text_boxes *boxes, ocrprep_error *error);
+ocrprep_status lines_join(ocrprep_view page, text_boxes *boxes, ocrprep_error *error);
+/* Joins the pieces of each printed word. */
+ocrprep_status words_join(ocrprep_view page, text_boxes *boxes, ocrprep_error *error);
 
 #endif

@@ -7,22 +7,25 @@
 
 #include "core/memory.h"
 #include "core/page.h"
+#include "ocr/text/rules.h"
 
 /* In text heights. */
 #define FARTHEST 24
 #define READ_ABOVE 0.45f
 #define CLEARANCE 0.5f
 
+#define ROUNDS 4
 #define PLAIN 0.9f /* the least plainness of the ground that is searched */
 
 typedef struct row_search {
     ocrprep_view page;
     const text_boxes *boxes;
+    size_t first; /* of the boxes to search from */
     bounds_index index;
-    text_boxes *found; /* by box */
+    text_boxes *found; /* by box, from that one on */
 } row_search;
 
-/* How far the row is free from the box's end, in direction 1 or -1. *blocked tells whether other text ends it. */
+/* How far the row is free from the box's end, in direction 1 or -1. *blocked tells whether other print ends it. */
 static float free_length(const row_search *job, const text_box *text, int direction, bool *blocked)
 {
     float end = text->box.length / 2, length = FARTHEST * text->height;
@@ -35,7 +38,7 @@ static float free_length(const row_search *job, const text_box *text, int direct
         float start = direction > 0 ? other.left : -other.right, stop = direction > 0 ? other.right : -other.left;
         if (&job->boxes->items[id] != text && other.top < 0 && other.bottom > 0 && stop > end && start - end < length) {
             length = start - end;
-            *blocked = true;
+            *blocked = job->boxes->items[id].is_print;
         }
     }
     ocrprep_point from = box_to_page(&text->box, direction * end, 0);
@@ -50,7 +53,7 @@ static float free_length(const row_search *job, const text_box *text, int direct
 static bool is_character(const text_box *text, const ink_mark *mark)
 {
     float height = text->height, wide = mark_width(mark), high = mark_height(mark), off = fabsf(mark_centre(mark).y);
-    bool is_dash = wide > 0.2f * height && wide < 1.1f * height && high < 0.25f * height && wide > 1.5f * high &&
+    bool is_dash = wide > 0.17f * height && wide < 1.1f * height && high < 0.25f * height && wide > 1.5f * high &&
                    mark->size > 0.6f * wide * high && off < 0.3f * text->box.height;
     bool is_letter = high > 0.7f * fminf(text->box.height, 0.8f * height) && high < 1.15f * height && wide < height &&
                      off < 0.2f * height && mark->size > 0.03f * height * height;
@@ -66,7 +69,9 @@ static bool stands_clear(const ink_marks *marks, size_t at, float height)
     float clutter = 0;
     for (size_t i = 0; i < marks->count; i++) {
         const ink_mark *other = &marks->items[i];
-        if (i != at && bounds_meet(around, other->area))
+        /* A table's rules may come close, and together they are one mark that lies all around. */
+        bool is_ruling = other->cut && mark_height(other) > height;
+        if (i != at && !is_ruling && bounds_meet(around, other->area))
             return false;
         /* Among specks, one that is shaped like a dash means nothing. */
         clutter += !other->cut && fmaxf(mark_width(other), mark_height(other)) < 0.2f * height;
@@ -77,7 +82,7 @@ static bool stands_clear(const ink_marks *marks, size_t at, float height)
 static ocrprep_status search_side(const row_search *job, size_t index, int direction, ink_marks *marks,
                                   ocrprep_error *error)
 {
-    const text_box *text = &job->boxes->items[index];
+    const text_box *text = &job->boxes->items[job->first + index];
     bool blocked;
     float length = free_length(job, text, direction, &blocked), end = text->box.length / 2;
     /* A gap between two boxes is searched from its left alone. */
@@ -96,8 +101,10 @@ static ocrprep_status search_side(const row_search *job, size_t index, int direc
         lone.box = box_with_extent(&text->box, bounds_union(row, mark->area));
         lone.line = 0;
         lone.score = INK_SCORE;
-        if (!text_boxes_claim(job->boxes, &job->index, NULL, lone.box.centre))
-            TRY(text_boxes_add(&job->found[index], &lone, error));
+        if (text_boxes_claim(job->boxes, &job->index, NULL, lone.box.centre))
+            continue;
+        TRY(cell_find_walls(job->page, &lone, error));
+        TRY(text_boxes_add(&job->found[index], &lone, error));
     }
     return OCRPREP_OK;
 }
@@ -105,7 +112,7 @@ static ocrprep_status search_side(const row_search *job, size_t index, int direc
 static ocrprep_status search_row(void *context, size_t index, ocrprep_error *error)
 {
     const row_search *job = context;
-    const text_box *text = &job->boxes->items[index];
+    const text_box *text = &job->boxes->items[job->first + index];
     if (!text->is_print || text->rejected || text->flags & REGION_VERTICAL)
         return OCRPREP_OK;
     ink_marks marks = {0};
@@ -116,20 +123,28 @@ static ocrprep_status search_row(void *context, size_t index, ocrprep_error *err
     return status;
 }
 
-/* Two rows' searches may meet the same mark. */
-static ocrprep_status add_once(text_boxes *boxes, size_t first_lone, text_box *lone, ocrprep_error *error)
+/* Two searches may meet the same mark. */
+static ocrprep_status drop_repeats(text_boxes *boxes, size_t first_lone, bounds_index *index, ocrprep_error *error)
 {
+    index->count = 0;
     for (size_t i = first_lone; i < boxes->count; i++)
-        if (box_contains(&boxes->items[i].box, lone->box.centre))
-            return OCRPREP_OK;
-    return text_boxes_add(boxes, lone, error);
+        TRY(bounds_index_add(index, box_bounds(&boxes->items[i].box), i, error));
+    bounds_index_build(index);
+    for (size_t i = first_lone, id; i < boxes->count; i++) {
+        text_box *lone = &boxes->items[i];
+        for (bounds_query near = {index, box_bounds(&lone->box)}; bounds_query_next(&near, &id);)
+            lone->dropped |= id < i && box_contains(&boxes->items[id].box, lone->box.centre);
+    }
+    text_boxes_sweep(boxes);
+    return OCRPREP_OK;
 }
 
-ocrprep_status ink_add_lone_marks(const ocrprep_engine *engine, ocrprep_view page, text_boxes *boxes,
+/* Searches the rows of the boxes from `first` on. */
+static ocrprep_status search_rows(const ocrprep_engine *engine, ocrprep_view page, text_boxes *boxes, size_t first,
                                   ocrprep_error *error)
 {
-    size_t count = boxes->count;
-    row_search job = {page, boxes, .found = alloc_zeroed(count, sizeof *job.found)};
+    size_t count = boxes->count - first;
+    row_search job = {page, boxes, first, .found = alloc_zeroed(count, sizeof *job.found)};
     if (!job.found)
         return FAIL_MEMORY(error);
     ocrprep_status status = text_boxes_index(boxes, &job.index, error);
@@ -137,10 +152,24 @@ ocrprep_status ink_add_lone_marks(const ocrprep_engine *engine, ocrprep_view pag
         status = parallel_for(engine->pool, count, search_row, &job, error);
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < job.found[i].count && status == OCRPREP_OK; j++)
-            status = add_once(boxes, count, &job.found[i].items[j], error);
+            status = text_boxes_add(boxes, &job.found[i].items[j], error);
         text_boxes_free(&job.found[i]);
     }
+    if (status == OCRPREP_OK)
+        status = drop_repeats(boxes, first + count, &job.index, error);
     free(job.found);
     bounds_index_free(&job.index);
     return status;
+}
+
+ocrprep_status ink_add_lone_marks(const ocrprep_engine *engine, ocrprep_view page, text_boxes *boxes,
+                                  ocrprep_error *error)
+{
+    /* A row of empty cells may be longer than one search, so the next goes on from the marks that were found. */
+    for (size_t round = 0, first = 0; round < ROUNDS && first < boxes->count; round++) {
+        size_t searched = boxes->count;
+        TRY(search_rows(engine, page, boxes, first, error));
+        first = searched;
+    }
+    return OCRPREP_OK;
 }

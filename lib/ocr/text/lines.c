@@ -1,4 +1,4 @@
-/* Makes lines of the pieces whose gaps are only spaces. */
+/* Makes lines of the pieces whose gaps are only spaces, and words of those whose gaps are less. */
 #include "ocr/text/rows.h"
 
 #include <math.h>
@@ -25,6 +25,7 @@ static bool absorb(text_box *line, const text_box *piece)
     line->score += share * (piece->score - line->score);
     line->height += share * (piece->height - line->height);
     line->room = fminf(line->room, piece->room);
+    line->walls[1] = piece->walls[1];
     line->is_print &= piece->is_print;
     return true;
 }
@@ -46,21 +47,29 @@ static void merge_rows(const piece_rows *job)
     text_boxes_sweep(job->boxes);
 }
 
-ocrprep_status lines_join(text_boxes *boxes, ocrprep_error *error)
+static ocrprep_status join(ocrprep_view page, text_boxes *boxes, void (*decide)(const piece_rows *),
+                           ocrprep_error *error)
 {
-    /* The second round learns from the lines that the first has made whole. */
-    static void (*const rounds[])(const piece_rows *) = {gaps_decide_by_width, gaps_decide_by_columns};
-    piece_rows job = {boxes, .gaps = alloc_array(boxes->count, sizeof *job.gaps)};
-    ocrprep_status status = job.gaps ? OCRPREP_OK : FAIL_MEMORY(error);
-    for (size_t round = 0; round < COUNT_OF(rounds) && status == OCRPREP_OK; round++) {
-        status = text_boxes_index(boxes, &job.index, error);
-        if (status == OCRPREP_OK) {
-            rows_link(&job);
-            rounds[round](&job);
-            merge_rows(&job);
-        }
+    piece_rows job = {boxes, .gaps = alloc_array(boxes->count, sizeof *job.gaps), .page = page};
+    ocrprep_status status = job.gaps ? text_boxes_index(boxes, &job.index, error) : FAIL_MEMORY(error);
+    if (status == OCRPREP_OK) {
+        rows_link(&job);
+        decide(&job);
+        merge_rows(&job);
     }
     free(job.gaps);
     bounds_index_free(&job.index);
     return status;
+}
+
+ocrprep_status lines_join(ocrprep_view page, text_boxes *boxes, ocrprep_error *error)
+{
+    TRY(join(page, boxes, gaps_decide_by_width, error));
+    /* The second round learns from the lines that the first has made whole. */
+    return join(page, boxes, gaps_decide_by_columns, error);
+}
+
+ocrprep_status words_join(ocrprep_view page, text_boxes *boxes, ocrprep_error *error)
+{
+    return join(page, boxes, gaps_decide_in_words, error);
 }

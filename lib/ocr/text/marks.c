@@ -139,8 +139,10 @@ ocrprep_status marks_find(ocrprep_view page, const oriented_box *frame, bounds e
     TRY(patch_cut(page, &part, (int)columns, (int)rows, &patch.image, error));
 
     int around[256] = {0}, inside[256] = {0};
-    count_levels(&patch, extent, around);
-    count_levels(&patch, box_extent(frame), inside);
+    /* With the tones known, only the frame's own row need be plain: a pale grid may run above and below it. */
+    bounds own = box_extent(frame);
+    count_levels(&patch, tones ? (bounds){extent.left, own.top, extent.right, own.bottom} : extent, around);
+    count_levels(&patch, own, inside);
     marks->tones = tones ? *tones : find_tones(around, inside);
     span_list strokes = {0};
     ocrprep_status status = OCRPREP_OK;

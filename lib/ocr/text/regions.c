@@ -6,6 +6,7 @@
 #include "ocr/shapes.h"
 #include "ocr/text/align.h"
 #include "ocr/text/ink.h"
+#include "ocr/text/rules.h"
 
 /* In text heights. */
 #define LEAST_MARGIN 0.06f /* kept however close the next line is */
@@ -21,7 +22,8 @@ typedef struct finishing {
     bounds_index index;
 } finishing;
 
-/* The box with its margin, which stops short of the body of any line above or below, and of any box beside it. */
+/* The box with its margin, which stops short of the body of any line above or below, of any box beside it, and of
+ * its walls. */
 static oriented_box with_margin(const finishing *job, const text_box *text)
 {
     float margin = job->settings->shape.margin * text->height;
@@ -52,6 +54,9 @@ static oriented_box with_margin(const finishing *job, const text_box *text)
         else if (place.top < own.bottom && place.bottom > own.top && place.right <= own.left)
             extent.left = fmaxf(extent.left, own.left - GAP_SHARE * (own.left - place.right));
     }
+    bounds cell = text_box_cell(text);
+    extent.left = fmaxf(extent.left, fminf(cell.left, own.left));
+    extent.right = fminf(extent.right, fmaxf(cell.right, own.right));
     return box_with_extent(&text->box, extent);
 }
 
@@ -96,12 +101,14 @@ static ocrprep_status refine(const ocrprep_engine *engine, ocrprep_view image, t
 {
     TRY(align_tilts(boxes, error));
     TRY(align_quarters(image, boxes, error));
+    TRY(cells_part(image, boxes, error));
     TRY(ink_read(engine, image, boxes, error));
     if (engine->settings->shape.min_score <= INK_SCORE) {
         TRY(ink_find_vertical(image, boxes, error));
         TRY(ink_add_lone_marks(engine, image, boxes, error));
     }
-    return engine->settings->search.level == LEVEL_LINE ? lines_join(boxes, error) : OCRPREP_OK;
+    return engine->settings->search.level == LEVEL_LINE ? lines_join(image, boxes, error)
+                                                        : words_join(image, boxes, error);
 }
 
 ocrprep_status text_regions(const ocrprep_engine *engine, ocrprep_view image, text_boxes *boxes, ocrprep_page *page,

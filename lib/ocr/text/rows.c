@@ -38,6 +38,12 @@ static bool is_same_row(const text_box *piece, const text_box *other)
            start.x > fmaxf(piece->box.length / 2 - 2 * high, -piece->box.length / 2);
 }
 
+static bool is_walled_off(const text_box *piece, const text_box *next)
+{
+    return box_from_page(&piece->box, next->box.centre).x > text_box_cell(piece).right ||
+           box_from_page(&next->box, piece->box.centre).x < text_box_cell(next).left;
+}
+
 static void find_next(const piece_rows *job, size_t at)
 {
     const text_box *piece = &job->boxes->items[at];
@@ -54,6 +60,8 @@ static void find_next(const piece_rows *job, size_t at)
             own->width = place.left - end;
         }
     }
+    if (own->next != NO_PIECE && is_walled_off(piece, &job->boxes->items[own->next]))
+        own->next = NO_PIECE;
 }
 
 static float row_of(bounds place)

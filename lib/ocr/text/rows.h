@@ -23,6 +23,7 @@ typedef struct piece_rows {
     text_boxes *boxes;
     bounds_index index;
     gap *gaps;
+    ocrprep_view page;
 } piece_rows;
 
 /* Finds each piece's neighbours, and the width of the gap to the next. */
@@ -38,5 +39,6 @@ bounds rows_place(const text_box *piece, const text_box *other);
 /* Each sets `joins` for every gap of linked rows. */
 void gaps_decide_by_width(const piece_rows *job);
 void gaps_decide_by_columns(const piece_rows *job);
+void gaps_decide_in_words(const piece_rows *job);
 
 #endif
