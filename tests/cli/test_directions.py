@@ -87,6 +87,21 @@ class Upright(FindingTest):
                 self.assert_angles(regions[:8], angle)
                 self.assert_angles(regions[8:], 0)
 
+    def test_a_sideways_table_under_an_upright_running_head(self):
+        for font in ("serif", "sans"):
+            page, chance = Page(1654, 2339), random.Random(2)
+            page.text(150, 120, 26, "Chapter 3. Results and discussion", font=font).text(1450, 120, 26, "69", font=font)
+            page.text(200, 1700, 26, "Table 4: Measured values for each of the samples", font=font, angle=-90)
+            words = ["before", "was", "system", "were", "quickly", "been", "seven", "process", "there", "number"]
+            for row, word in enumerate(words):
+                for column in range(5):
+                    text = str(chance.randrange(10 ** chance.randint(1, 3))) if column else word
+                    page.text(300 + 110 * row, 2050 - 320 * column, 26, text, font=font, angle=-90)
+            with self.subTest(font=font):
+                regions = self.find_each(page)
+                self.assert_angles(regions[:2], 0)
+                self.assert_angles(regions[2:], -90)
+
     def test_a_number_that_reads_both_ways_is_left_alone(self):
         self.assert_angles(self.find_each(Page(400, 120).text(60, 70, 36, "689-906")), 0)
 

@@ -155,6 +155,28 @@ class Lines(FindingTest):
             self.assertTrue(all(contains(region["points"], centre(ink)) for ink in inks))
             self.assertLess(sides(region["points"])[0], 55)
 
+    def test_vertical_prose_at_any_size(self):
+        japanese = (
+            "吾輩は猫である。名前はまだ無い。どこで生れたかとんと見当がつかぬ。何でも薄暗いじめじめした所で泣いていた。"
+        )
+        chinese = "先帝创业未半而中道崩殂今天下三分益州疲弊此诚危急存亡之秋也然侍卫之臣不懈于内忠志之士忘身于外者"
+        for text, size, step, pitch in ((japanese, 40, 44, 60), (japanese, 32, 32, 56), (chinese, 24, 24, 42)):
+            page, characters = Page(10 * pitch + 120, 20 * step + 140), itertools.cycle(text)
+            for column, length in enumerate((20, 20, 20, 9, 20, 20, 3, 20, 20, 14)):
+                for row, character in enumerate(itertools.islice(characters, length)):
+                    shift = 0.55 * size if character == "。" else 0  # to the top right of its square
+                    page.text(60 + (9 - column) * pitch + shift, 100 + row * step - shift, size, character, font="cjk")
+            with self.subTest(size=size):
+                regions = self.find(page)
+                self.assertEqual([region.get("flags") for region in regions], [["vertical"]] * 10)
+                self.assertTrue(all(any(contains(r["points"], centre(ink)) for r in regions) for ink in page.inks))
+
+    def test_level_cjk_on_a_sideways_page_is_not_vertical(self):
+        page, text = Page(500, 640), "先帝创业未半而中道崩殂今天下三分益州疲弊此诚危急存亡之秋也"
+        for row in range(8):
+            page.text(80 + 46 * row, 590, 28, text[row : row + 18], font="cjk", angle=-90)
+        self.assertEqual([round(region["angle"]) for region in self.find_each(page)], [-90] * 8)
+
     def test_level_cjk_stays_level(self):
         page = Page(700, 400)
         for row in range(6):

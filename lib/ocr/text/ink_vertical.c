@@ -1,5 +1,6 @@
-/* Columns of upright characters, as Chinese and Japanese are often set. The network was not taught them, and sees rows
- * or lone characters there; the ink shows squares that follow closely downwards, with clear ground on both sides. */
+/* Columns of upright characters, as Chinese and Japanese are often set. The network sees rows, lone characters or
+ * sideways lines there; the ink shows squares that follow closely downwards, with clear ground on both sides. One
+ * column may be short or mostly kana, so those that stand side by side are gathered in a block and judged together. */
 #include "ocr/text/ink.h"
 
 #include <math.h>
@@ -7,105 +8,199 @@
 
 #include "core/memory.h"
 #include "core/page.h"
+#include "ocr/text/axis.h"
+#include "ocr/text/column.h"
 
 /* In character sizes. */
 #define FARTHEST 64
-#define READ_BESIDE 1.1f
-#define HALF_WIDTH 0.72f /* within which a column's marks lie */
-#define WIDEST_GAP 0.9f  /* as after a comma */
 #define LEAST_CHARACTERS 4
+#define WIDEST_LEADING 1.6f /* between two columns of a block */
 
-#define LEAST_STROKES 1.6f /* that a line down the column crosses in each character */
-#define PLAIN 0.8f
+/* Shares of a column's length. */
+#define LEAST_INKED 0.6f
+#define CLOSELY_INKED 0.74f /* leaving out its wide gaps */
+#define LEAST_SQUARES 0.35f
 
-/* Marks are in a frame whose u runs down the column. */
-typedef struct column {
-    bounds extent;
-    float inked;             /* the length that marks cover */
-    float rim;               /* the sum of theirs */
-    float unbroken, squares; /* the latest length of marks with no gap; the sum of those as long as a character */
-    int mark_count;
-    bool crossed; /* something runs out through its side */
-} column;
+#define LEAST_STROKES 1.6f /* that a line down a column crosses in each character */
+#define LEAST_UPRIGHT 1.5f /* likewise, a line across it */
+#define LEAST_PARTS 1.2f   /* the marks in a square; a letter is one */
 
-/* The run of marks, with no wide gap, that passes u = 0. */
-static column follow_column(const ink_marks *marks, float size)
-{
-    column run = {0};
-    for (const ink_mark *mark = marks->items; mark < marks->items + marks->count; mark++) {
-        bounds area = mark->area;
-        if (area.top > HALF_WIDTH * size || area.bottom < -HALF_WIDTH * size || mark->size < 0.003f * size * size)
-            continue;
-        if (run.mark_count > 0 && area.left - run.extent.right > WIDEST_GAP * size) {
-            if (run.extent.right > 0)
-                break;
-            run = (column){0};
-        }
-        float reached = run.mark_count > 0 ? fmaxf(run.extent.right, area.left) : area.left;
-        run.inked += fmaxf(area.right - reached, 0);
-        float before = area.left > run.extent.right + 0.08f * size ? 0 : run.unbroken;
-        run.unbroken = before + fmaxf(area.right - reached, 0);
-        if (run.unbroken > 0.78f * size)
-            run.squares += run.unbroken - (before > 0.78f * size ? before : 0);
-        run.rim += mark->rim;
-        run.extent = run.mark_count++ > 0 ? bounds_union(run.extent, area) : area;
-        run.crossed |= area.top < -HALF_WIDTH * size || area.bottom > HALF_WIDTH * size;
-    }
-    return run;
-}
+/* What chance may add to a measure of one character. More characters leave less to it. */
+#define DOUBT 0.7f
+#define STROKES_DOUBT 1.1f /* of the ratio of level to upright strokes */
 
-/* Digits or initials in a table's column are not square, and have fewer strokes. */
-static bool is_vertical_text(const column *run, float size)
-{
-    float length = run->extent.right - run->extent.left, width = run->extent.bottom - run->extent.top;
-    return !run->crossed && run->extent.left < 0 && run->extent.right > 0 && width > 0.8f * size &&
-           length > (LEAST_CHARACTERS - 0.5f) * width && run->inked > 0.72f * length && run->squares > 0.4f * length &&
-           run->rim > LEAST_STROKES * length;
-}
+#define MOST_MISSES 12 /* after which the page is taken to lie sideways, and its other lines are not read */
+
+typedef struct column_list {
+    ink_column *items;
+    size_t count, capacity;
+} column_list;
+
+typedef struct column_search {
+    column_reader reader;
+    column_list tried; /* the columns of every block so far, whether it passed or not */
+    int misses;        /* sideways lines that proved to be just that, since the last block */
+} column_search;
 
 static bool runs_down(const text_box *text)
 {
     return fabsf(text->box.axis.y) > 0.99f;
 }
 
-/* The size of the one character that the box may be, or of those that it stacks; 0 if it is neither. */
-static float character_size(const text_box *text, bool among_columns)
+static bool is_seen_upright(const text_box *text)
 {
-    if (text->dropped || text->band.count > 0 || text->flags & REGION_VERTICAL)
+    return !runs_down(text) || text->letters_across;
+}
+
+/* The size of the one character that the box may be, or of those that it stacks; 0 if it is neither. */
+static float character_size(const text_box *text)
+{
+    if (text->dropped || text->band.count > 0)
         return 0;
     if (runs_down(text))
-        return text->letters_across || among_columns ? text->box.height * (text->is_print ? 1 : 0.8f) : 0;
+        return text->box.height * (text->is_print ? 1 : 0.8f);
     bool is_square = text->box.length < 1.35f * text->box.height && text->box.length > 0.7f * text->box.height;
     bool is_stack = text->box.height > 2 * text->box.length;
     return text->box.axis.x > 0.99f && (is_square || is_stack) ? text->box.length * (text->is_print ? 1 : 0.8f) : 0;
 }
 
-static ocrprep_status find_column(ocrprep_view page, const text_box *seed, float size, ink_marks *marks,
-                                  text_box *found, ocrprep_error *error)
+/* Digits or initials in a table's column, and the letters of a sideways word, are not square or have fewer strokes. */
+static bool is_of_characters(const column_measures *sum)
 {
-    ocrprep_point axis = seed->box.axis;
-    ocrprep_point down = runs_down(seed) ? axis : (ocrprep_point){-axis.y, axis.x};
-    oriented_box frame = {seed->box.centre, down.y > 0 ? down : (ocrprep_point){-down.x, -down.y}, size, size};
-    /* Most seeds fail on their nearest neighbours, which are cheap to read. */
-    static const float reaches[] = {LEAST_CHARACTERS, FARTHEST};
-    column run;
-    for (size_t i = 0; i < COUNT_OF(reaches); i++) {
-        bounds strip = {-fminf(reaches[i] * size, frame.centre.y), -READ_BESIDE * size,
-                        fminf(reaches[i] * size, page.height - frame.centre.y), READ_BESIDE * size};
-        TRY(marks_find(page, &frame, strip, size, &seed->tones, marks, error));
-        run = follow_column(marks, size);
-        if (marks->plainness < PLAIN || !is_vertical_text(&run, size))
-            return OCRPREP_OK;
+    return sum->inked > LEAST_INKED * sum->whole && sum->inked > CLOSELY_INKED * sum->close &&
+           sum->squares > LEAST_SQUARES * sum->inked && sum->level_strokes > LEAST_STROKES * sum->inked &&
+           sum->parts > LEAST_PARTS * sum->squares;
+}
+
+static bool may_start_block(const ink_column *column, float size)
+{
+    return column->box.height > 0.8f * size && column->box.length > (LEAST_CHARACTERS - 0.5f) * column->box.height &&
+           is_of_characters(&column->measures);
+}
+
+static bool was_tried(const column_search *search, ocrprep_point point)
+{
+    for (size_t i = 0; i < search->tried.count; i++)
+        if (box_contains(&search->tried.items[i].box, point))
+            return true;
+    return false;
+}
+
+static ocrprep_status add_column(column_search *search, ink_column *column, ocrprep_error *error)
+{
+    TRY(column_measure_upright_strokes(&search->reader, column, error));
+    ink_column *added = LIST_ADD(&search->tried);
+    if (!added)
+        return FAIL_MEMORY(error);
+    *added = *column;
+    return OCRPREP_OK;
+}
+
+/* Adds the column beside this box, on side 1 or -1 of its frame. */
+static ocrprep_status add_beside(column_search *search, oriented_box from, int side, float size, ocrprep_error *error)
+{
+    column_reader *reader = &search->reader;
+    float middle = from.height / 2 + (WIDEST_LEADING + 1) * size / 2;
+    oriented_box beside = {box_to_page(&from, 0, side * middle), from.axis, from.length,
+                           (WIDEST_LEADING + 0.8f) * size};
+    TRY(marks_find(reader->page, &beside, box_extent(&beside), size, &reader->tones, &reader->marks, error));
+    float edge = INFINITY, along = 0;
+    for (const ink_mark *mark = reader->marks.items; mark < reader->marks.items + reader->marks.count; mark++) {
+        float near = side > 0 ? mark->area.top : -mark->area.bottom;
+        if (near < edge && fmaxf(mark_width(mark), mark_height(mark)) > size / 4) {
+            edge = near;
+            along = mark_centre(mark).x;
+        }
     }
-    oriented_box box = box_with_extent(&frame, run.extent);
-    *found = (text_box){
-        .box = {box.centre, {box.axis.y, -box.axis.x}, box.height, box.length},
-        .height = box.height,
-        .score = fmaxf(seed->score, INK_SCORE),
-        .flags = REGION_VERTICAL,
-        .tones = seed->tones,
-        .is_print = true,
-    };
+    if (edge == INFINITY)
+        return OCRPREP_OK;
+    oriented_box start = {box_to_page(&beside, along, side * (edge + size / 2)), from.axis, size, size};
+    if (was_tried(search, start.centre))
+        return OCRPREP_OK;
+    ink_column column;
+    TRY(column_follow(reader, &start, FARTHEST, &column, error));
+    return column.box.height > 0.7f * size && !was_tried(search, column.box.centre) ? add_column(search, &column, error)
+                                                                                    : OCRPREP_OK;
+}
+
+/* Adds the block that the seed lies in, if any, to those that were tried. */
+static ocrprep_status gather_block(column_search *search, const text_box *seed, float size, ocrprep_error *error)
+{
+    ocrprep_point down = runs_down(seed) ? seed->box.axis : quarter_turned(seed->box.axis);
+    oriented_box start = {seed->box.centre, down.y > 0 ? down : (ocrprep_point){-down.x, -down.y}, size, size};
+    search->reader.tones = seed->tones;
+    /* Most seeds fail on their nearest neighbours, which are cheap to read. */
+    static const float reaches[] = {LEAST_CHARACTERS, 3 * LEAST_CHARACTERS, FARTHEST};
+    ink_column column;
+    for (size_t i = 0; i < COUNT_OF(reaches); i++) {
+        TRY(column_follow(&search->reader, &start, reaches[i], &column, error));
+        if (!may_start_block(&column, start.height))
+            return OCRPREP_OK;
+        start.centre = box_to_page(&start, 0, box_from_page(&start, column.box.centre).y);
+        start.height = column.box.height;
+    }
+    size_t first = search->tried.count;
+    TRY(add_column(search, &column, error));
+    for (size_t i = first; i < search->tried.count; i++)
+        for (int side = -1; side <= 1; side += 2)
+            TRY(add_beside(search, search->tried.items[i].box, side, start.height, error));
+    return OCRPREP_OK;
+}
+
+static column_measures sum_of(const ink_column *columns, size_t count)
+{
+    column_measures sum = {0};
+    for (const ink_column *column = columns; column < columns + count; column++) {
+        sum.whole += column->measures.whole;
+        sum.close += column->measures.close;
+        sum.inked += column->measures.inked;
+        sum.squares += column->measures.squares;
+        sum.parts += column->measures.parts;
+        sum.level_strokes += column->measures.level_strokes;
+        sum.upright_strokes += column->measures.upright_strokes;
+    }
+    return sum;
+}
+
+/* Level text on a sideways page makes the same squares. But characters have more level strokes than upright ones, and
+ * where they are too few to tell by that, the network has the benefit of the doubt. */
+static bool is_vertical_text(const ink_column *columns, size_t count, const text_box *seed)
+{
+    column_measures sum = sum_of(columns, count);
+    float characters = sum.whole / columns->box.height;
+    bool seen_upright = is_seen_upright(seed);
+    float least_ratio = 1 + (seen_upright ? -STROKES_DOUBT : STROKES_DOUBT) / characters;
+    /* Sideways capitals that are broken into parts still have few strokes along their line. */
+    float least_upright = seen_upright ? 0 : LEAST_UPRIGHT + DOUBT / sqrtf(characters);
+    return is_of_characters(&sum) && sum.squares > (LEAST_SQUARES + DOUBT / sqrtf(characters)) * sum.inked &&
+           sum.upright_strokes > least_upright * sum.inked && sum.level_strokes > least_ratio * sum.upright_strokes;
+}
+
+static ocrprep_status find_block(column_search *search, text_boxes *boxes, text_box seed, ocrprep_error *error)
+{
+    size_t first = search->tried.count;
+    float size = character_size(&seed);
+    if (size == 0 || was_tried(search, seed.box.centre))
+        return OCRPREP_OK;
+    if (!is_seen_upright(&seed) && search->misses++ >= MOST_MISSES)
+        return OCRPREP_OK;
+    TRY(gather_block(search, &seed, size, error));
+    if (search->tried.count == first ||
+        !is_vertical_text(search->tried.items + first, search->tried.count - first, &seed))
+        return OCRPREP_OK;
+    search->misses = 0;
+    for (size_t i = first; i < search->tried.count; i++) {
+        oriented_box box = search->tried.items[i].box;
+        text_box found = {
+            .box = {box.centre, {box.axis.y, -box.axis.x}, box.height, box.length},
+            .height = box.height,
+            .score = fmaxf(seed.score, INK_SCORE),
+            .flags = REGION_VERTICAL,
+            .tones = seed.tones,
+            .is_print = true,
+        };
+        TRY(text_boxes_add(boxes, &found, error));
+    }
     return OCRPREP_OK;
 }
 
@@ -122,31 +217,15 @@ static void drop_covered(text_boxes *boxes, size_t first_column)
     }
 }
 
-static bool is_in_column(const text_boxes *boxes, size_t first_column, ocrprep_point point)
-{
-    for (size_t i = first_column; i < boxes->count; i++)
-        if (box_contains(&boxes->items[i].box, point))
-            return true;
-    return false;
-}
-
 ocrprep_status ink_find_vertical(ocrprep_view page, text_boxes *boxes, ocrprep_error *error)
 {
     size_t count = boxes->count;
-    ink_marks marks = {0};
+    column_search search = {{page}};
     ocrprep_status status = OCRPREP_OK;
-    /* One column shows that its neighbours are not sideways lines, so a second round follows it. */
-    for (size_t i = 0; i < (boxes->count > count ? 2 : 1) * count && status == OCRPREP_OK; i++) {
-        const text_box *seed = &boxes->items[i % count];
-        float size = character_size(seed, i >= count);
-        if (size == 0 || is_in_column(boxes, count, seed->box.centre))
-            continue;
-        text_box found = {0};
-        status = find_column(page, seed, size, &marks, &found, error);
-        if (status == OCRPREP_OK && found.flags)
-            status = text_boxes_add(boxes, &found, error);
-    }
-    free(marks.items);
+    for (size_t i = 0; i < count && status == OCRPREP_OK; i++)
+        status = find_block(&search, boxes, boxes->items[i], error);
+    free(search.reader.marks.items);
+    free(search.tried.items);
     drop_covered(boxes, count);
     text_boxes_sweep(boxes);
     return status;
