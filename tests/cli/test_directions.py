@@ -133,6 +133,22 @@ class Curves(FindingTest):
                 self.assertAlmostEqual(ink, 1, delta=0.1)
                 self.assertEqual(min(pixels[:width] + pixels[-width:]), 255)
 
+    def test_an_arc_may_turn_back_on_itself(self):
+        for text, start, radius, x, y in (
+            ("UNIVERSITY OF SPRINGFIELD", -100, 180, 173, 380),
+            ("THE UNIVERSITY OF WEST SPRINGFIELD", -130, 190, 204, 470),
+            ("UNIVERSITY OF SPRINGFIELD", 100, -180, 173, 320),
+        ):
+            with self.subTest(start=start):
+                page = Page(700, 700).text(x, y, 40, text, font="bold", angle=start, radius=radius)
+                (region,) = self.find(page, "-o", f"out{start}")
+                self.assertIn("curved", region["flags"])
+                self.assertLess(math.dist(region["polygon"][0], (x, y)), 60)
+                width, height, _, pixels = read_png(self.dir / f"out{start}" / region["crop"])
+                self.assertGreater(width, 10 * height)
+                ink = sum(255 - value for value in pixels) / sum(255 - value for value in page.pixels())
+                self.assertAlmostEqual(ink, 1, delta=0.1)
+
     def test_polygons_prints_the_outline(self):
         path = Page(500, 400).text(110, 280, 42, "INTERNATIONAL", angle=-60, radius=160).save(self.dir / "arc.png")
         quad, outline = (self.ocrprep("detect", path, *more).stdout.split("\t")[2] for more in ([], ["--polygons"]))

@@ -41,5 +41,8 @@ float kernel_growth(const text_kernel *kernel, float length, double expand);
 /* If the kernel bends, gives the outline of its text: n points along the top, then n back along the bottom. */
 ocrprep_status kernel_band(const text_kernel *kernel, const oriented_box *box, double expand, polygon *band,
                            ocrprep_error *error);
+/* The same, for a kernel that lies on a circle and goes a long way round it. */
+ocrprep_status kernel_arc(const text_kernel *kernel, ocrprep_point axis, double expand, polygon *band,
+                          ocrprep_error *error);
 
 #endif

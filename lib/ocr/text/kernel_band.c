@@ -10,6 +10,7 @@
 #define LEAST_LENGTH 4   /* in text heights: a shorter kernel's bend is the shape of its letters */
 #define LEAST_BEND 0.6f  /* how far the centre line must stray from straight, in text heights */
 #define MOST_SCATTER 1.5 /* about the curve, relative to a clean band's; more means two lines have run together */
+#define DEEP_BOW 0.3f    /* the height, over its length, of the box of an arc of about 130 degrees */
 #define MOST_STEPS 32
 
 /* v of u, where u runs from -1 to 1 over the box's length. */
@@ -101,6 +102,11 @@ ocrprep_status kernel_band(const text_kernel *kernel, const oriented_box *box, d
     float upright_thickness = kernel->area / box->length;
     if (box->height < 1.3f * upright_thickness || box->length < 2 * TERMS)
         return OCRPREP_OK;
+    if (box->height > DEEP_BOW * box->length) {
+        TRY(kernel_arc(kernel, box->axis, expand, band, error));
+        if (band->count > 0)
+            return OCRPREP_OK;
+    }
     curve line = fit_curve(kernel, box);
     float length = curve_length(&line, box);
     float growth = kernel_growth(kernel, length, expand), height = kernel->area / length + 2 * growth;
