@@ -126,6 +126,16 @@ class Lines(FindingTest):
                 page.text(380 + 180 * column, 50 + 55 * row, 22, "-" if (row + column) % 3 == 0 else f"{row + 14}.20")
         self.find_each(page)
 
+    def test_colons_that_stand_alone(self):
+        for size, font in ((16, "sans"), (22, "mono"), (30, "sans")):
+            with self.subTest(size=size):
+                page = Page(36 * size, 16 * size)
+                for row, name in enumerate(["Cashier", "Date", "Invoice", "Table", "Member", "Total"]):
+                    y = (2 + 2 * row) * size
+                    page.text(size, y, size, name, font=font).text(11 * size, y, size, ":", font=font)
+                    page.text(16 * size, y, size, phrase(row, 2), font=font)
+                self.find_each(page)
+
     def test_source_code(self):
         lines = ["int count(void)", "{", "    i = 1;", "    while (more(i))", "    {", "        i = 2", "    }"]
         lines += ["    return total;", "}", "int other(void);", "int third(void);"]

@@ -1,4 +1,4 @@
-/* The network needs strokes to see text, so it misses a lone dash or a lone thin letter. Such a mark counts if it is
+/* The network needs strokes to see text, so it misses a lone dash, colon or thin letter. Such a mark counts if it is
  * as dark as the print in its row, of that print's size, and has clear ground around it. */
 #include "ocr/text/ink.h"
 
@@ -14,6 +14,7 @@
 #define READ_ABOVE 0.45f
 #define CLEARANCE 0.5f
 
+#define SHORTEST_DASH 3.5f /* page pixels: a shorter mark has no shape to judge it by */
 #define ROUNDS 4
 #define PLAIN 0.9f /* the least plainness of the ground that is searched */
 
@@ -53,25 +54,41 @@ static float free_length(const row_search *job, const text_box *text, int direct
 static bool is_character(const text_box *text, const ink_mark *mark)
 {
     float height = text->height, wide = mark_width(mark), high = mark_height(mark), off = fabsf(mark_centre(mark).y);
-    bool is_dash = wide > 0.17f * height && wide < 1.1f * height && high < 0.25f * height && wide > 1.5f * high &&
-                   mark->size > 0.6f * wide * high && off < 0.3f * text->box.height;
+    bool is_dash = wide > fmaxf(0.17f * height, SHORTEST_DASH) && wide < 1.1f * height && high < 0.25f * height &&
+                   wide > 1.5f * high && mark->size > 0.6f * wide * high && off < 0.3f * text->box.height;
     bool is_letter = high > 0.7f * fminf(text->box.height, 0.8f * height) && high < 1.15f * height && wide < height &&
                      off < 0.2f * height && mark->size > 0.03f * height * height;
     return !mark->cut && (is_dash || is_letter);
 }
 
-static bool stands_clear(const ink_marks *marks, size_t at, float height)
+static bool is_dot(const text_box *text, const ink_mark *mark)
 {
-    bounds area = marks->items[at].area;
+    float wide = mark_width(mark), high = mark_height(mark);
+    return !mark->cut && fminf(wide, high) > 0.06f * text->height && fmaxf(wide, high) < 0.3f * text->height &&
+           fabsf(mark_centre(mark).y) < text->box.height / 2;
+}
+
+static bool make_colon(const text_box *text, const ink_mark *a, const ink_mark *b)
+{
+    float across = fabsf(mark_centre(a).x - mark_centre(b).x), down = fabsf(mark_centre(a).y - mark_centre(b).y);
+    return is_dot(text, a) && is_dot(text, b) && fmaxf(a->size, b->size) < 2 * fminf(a->size, b->size) &&
+           across < 0.1f * text->height && down > 0.25f * text->height && down < 0.65f * text->height;
+}
+
+/* Whether nothing else is near the `count` marks from `at` on, which lie in `area`. */
+static bool stands_clear(const ink_marks *marks, size_t at, size_t count, bounds area, float height)
+{
     float clearance = CLEARANCE * height;
     bounds around = {area.left - 2 * clearance, area.top - clearance / 2, area.right + 2 * clearance,
                      area.bottom + clearance / 2};
     float clutter = 0;
     for (size_t i = 0; i < marks->count; i++) {
         const ink_mark *other = &marks->items[i];
+        if (i >= at && i < at + count)
+            continue;
         /* A table's rules may come close, and together they are one mark that lies all around. */
         bool is_ruling = other->cut && mark_height(other) > height;
-        if (i != at && !is_ruling && bounds_meet(around, other->area))
+        if (!is_ruling && bounds_meet(around, other->area))
             return false;
         /* Among specks, one that is shaped like a dash means nothing. */
         clutter += !other->cut && fmaxf(mark_width(other), mark_height(other)) < 0.2f * height;
@@ -94,11 +111,13 @@ static ocrprep_status search_side(const row_search *job, size_t index, int direc
 
     for (size_t i = 0; i < marks->count && marks->plainness > PLAIN; i++) {
         const ink_mark *mark = &marks->items[i];
-        if (!is_character(text, mark) || !stands_clear(marks, i, text->height))
+        bool is_colon = i + 1 < marks->count && make_colon(text, mark, mark + 1);
+        bounds area = is_colon ? bounds_union(mark->area, mark[1].area) : mark->area;
+        if (!(is_colon || is_character(text, mark)) || !stands_clear(marks, i, 1 + is_colon, area, text->height))
             continue;
         text_box lone = *text;
-        bounds row = {mark->area.left, -text->box.height / 2, mark->area.right, text->box.height / 2};
-        lone.box = box_with_extent(&text->box, bounds_union(row, mark->area));
+        bounds row = {area.left, -text->box.height / 2, area.right, text->box.height / 2};
+        lone.box = box_with_extent(&text->box, bounds_union(row, area));
         lone.line = 0;
         lone.score = INK_SCORE;
         if (text_boxes_claim(job->boxes, &job->index, NULL, lone.box.centre))
