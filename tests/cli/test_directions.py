@@ -31,6 +31,16 @@ class Upright(FindingTest):
                 self.assert_angles(regions, angle)
                 self.assertEqual(regions, self.record["regions"])
 
+    def test_dense_small_print_near_the_diagonal(self):
+        """The first look sees scraps of such lines, and is sure of some."""
+        for angle, size in ((40, 18), (-45, 22)):
+            with self.subTest(angle=angle):
+                page = Page(2700, 2700)
+                for line in range(90):
+                    start = 800 + line // 45 * 28 * size, 700 + line % 45 * round(1.3 * size)
+                    page.text(*turned(start, (1350, 1350), angle), size, phrase(line, 6), angle=angle, font="serif")
+                self.find_each(page, slack=2)
+
     def test_lone_characters_follow_a_sideways_page(self):
         lone = [(700, 260 + 45 * row, 22, text) for row, text in enumerate(["1", "0", "RM", "8", "X", "10"])]
         for angle in (90, -90):

@@ -292,26 +292,6 @@ static ocrprep_status replace_by_pieces(const reading *job, ocrprep_error *error
     return OCRPREP_OK;
 }
 
-/* Two looks, or both maps, may each have left a box on the same text. The longer one stays. */
-static ocrprep_status drop_doubles(reading *job, ocrprep_error *error)
-{
-    TRY(text_boxes_index(job->boxes, &job->index, error));
-    for (text_box *text = job->boxes->items; text < job->boxes->items + job->boxes->count; text++) {
-        size_t id;
-        for (bounds_query near = {&job->index, box_bounds(&text->box)};
-             !text->dropped && bounds_query_next(&near, &id);) {
-            const text_box *other = &job->boxes->items[id];
-            oriented_box body = box_grown(&other->box, 0, -0.2f * other->box.height);
-            text->dropped = other != text && !other->dropped && other->band.count == 0 &&
-                            other->box.length >= text->box.length && other->height < 2 * text->height &&
-                            box_contains(&body, text->box.centre) &&
-                            box_overlap(&text->box, &other->box) > 0.6f * box_area(&text->box);
-        }
-    }
-    text_boxes_sweep(job->boxes);
-    return OCRPREP_OK;
-}
-
 ocrprep_status ink_read(const ocrprep_engine *engine, ocrprep_view page, text_boxes *boxes, ocrprep_error *error)
 {
     size_t count = boxes->count;
@@ -328,8 +308,6 @@ ocrprep_status ink_read(const ocrprep_engine *engine, ocrprep_view page, text_bo
     }
     if (status == OCRPREP_OK)
         status = replace_by_pieces(&job, error);
-    if (status == OCRPREP_OK)
-        status = drop_doubles(&job, error);
     for (size_t i = 0; i < count; i++)
         free(job.results[i].pieces.items);
     free(job.results);

@@ -12,6 +12,9 @@
  * Lines are left in pieces, cut at their wide gaps, for lines_join(). */
 ocrprep_status ink_read(const ocrprep_engine *engine, ocrprep_view page, text_boxes *boxes, ocrprep_error *error);
 
+/* Drops each box that lies within a longer one, or across many smaller lines. */
+ocrprep_status doubles_drop(text_boxes *boxes, ocrprep_error *error);
+
 /* Replaces the boxes on columns of upright characters with one box for each column. */
 ocrprep_status ink_find_vertical(ocrprep_view page, text_boxes *boxes, ocrprep_error *error);
 

@@ -124,14 +124,15 @@ static void merge_closer(const planned_look *look, const side *fresh, const side
 /* Whether a close-up has done better than an earlier box: it may not cut the box off, nor lose part of its text. */
 static bool is_outdone(ocrprep_view page, const planned_look *look, const text_box *earlier, const side *fresh)
 {
-    bool settled = earlier->height * earlier->seen_at >= SMALL_TEXT && earlier->score >= SURE_SCORE;
-    if (settled || !is_inside(page, look, earlier))
+    if (!is_inside(page, look, earlier))
         return false;
     float length = 0;
     bounds_query near = around(fresh, earlier);
     for (const text_box *other; (other = next_rival(fresh, earlier, &near));)
         length += other->box.length;
-    return length > 0.7f * earlier->box.length;
+    /* One that was seen well gives way only where it proves to be a scrap of a longer line, or several lines. */
+    bool settled = earlier->height * earlier->seen_at >= SMALL_TEXT && earlier->score >= SURE_SCORE;
+    return length > (settled ? 1.8f : 0.7f) * earlier->box.length;
 }
 
 /* Drops the earlier boxes that are outdone, then the new ones that meet a box that stays. True if there were such. */

@@ -103,6 +103,7 @@ static ocrprep_status refine(const ocrprep_engine *engine, ocrprep_view image, t
     TRY(align_quarters(image, boxes, error));
     TRY(cells_part(image, boxes, error));
     TRY(ink_read(engine, image, boxes, error));
+    TRY(doubles_drop(boxes, error));
     if (engine->settings->shape.min_score <= INK_SCORE) {
         TRY(ink_find_vertical(image, boxes, error));
         TRY(ink_add_lone_marks(engine, image, boxes, error));
