@@ -26,6 +26,7 @@ typedef struct text_box {
     bool follows_page;   /* its axis is that of a straight page, which is surer than its own */
     bool letters_across; /* the network sees its letters standing across its length */
     bool is_print;       /* clean ink on a plain ground, so that `tones` holds and the box fits the ink */
+    bool is_flat;        /* its ink is one low piece, as that of a dashed rule is */
     bool rejected;       /* a near miss */
     bool dropped;        /* until text_boxes_sweep() removes it */
 } text_box;

@@ -5,7 +5,7 @@
 
 #include "core/memory.h"
 #include "core/page.h"
-#include "ocr/text/verify.h"
+#include "ocr/text/evidence.h"
 
 /* Lengths are in text heights. */
 #define READ_ABOVE 0.4f
@@ -20,12 +20,6 @@
 #define PLAIN 0.7f /* the least plainness of print's ground */
 #define VERY_PLAIN 0.88f
 #define OWN_SHARE 0.9f /* the least part of the ink in a box that must be whole marks of its own */
-
-/* How much of a score's distance from 1 the ink can make up, or add. */
-#define PRINT_BONUS 0.22f
-#define CLUTTER_COST 0.33f
-#define LEAST_COMPANY 5 /* sure boxes of print, of like height */
-#define DOCUMENT 20     /* the same, of any height: such a page has little texture to mistake */
 
 typedef struct box_result {
     text_box text;
@@ -195,6 +189,12 @@ static ocrprep_status read_text(box_ink *ink, text_box *text, bounds_list *piece
     return cut_pieces(ink, pieces, error);
 }
 
+static bool is_flat(const bounds_list *pieces)
+{
+    const bounds *piece = pieces->items;
+    return pieces->count == 1 && piece->right - piece->left > 1.6f * (piece->bottom - piece->top);
+}
+
 /* It works on a copy, since other threads are reading the boxes as the network left them. */
 static ocrprep_status read_box(void *context, size_t index, ocrprep_error *error)
 {
@@ -205,68 +205,10 @@ static ocrprep_status read_box(void *context, size_t index, ocrprep_error *error
         return OCRPREP_OK;
     box_ink ink = {job, &result->text, &job->boxes->items[index]};
     ocrprep_status status = read_text(&ink, &result->text, &result->pieces, error);
+    result->text.is_flat = is_flat(&result->pieces);
     free(ink.own);
     free(ink.marks.items);
     return status;
-}
-
-static bool has_company(const height_list *print, const text_box *text)
-{
-    return heights_below(print, 1.7f * text->height) >= heights_below(print, text->height / 1.5f) + LEAST_COMPANY;
-}
-
-static bool is_hidden(const reading *job, const text_box *text)
-{
-    size_t id;
-    for (bounds_query near = {&job->index, box_bounds(&text->box)}; bounds_query_next(&near, &id);)
-        if (box_overlap(&text->box, &job->boxes->items[id].box) > 0.3f * box_area(&text->box))
-            return true;
-    return false;
-}
-
-/* As the pieces of a dashed rule are. */
-static bool is_flat(const bounds_list *pieces)
-{
-    const bounds *piece = pieces->items;
-    return pieces->count == 1 && piece->right - piece->left > 1.6f * (piece->bottom - piece->top);
-}
-
-/* Much smaller than a letter of the page's usual print. */
-static bool is_crumb(const height_list *print, const text_box *text)
-{
-    float usual = print->items[print->count / 2];
-    return text->height < 0.45f * usual && text->box.length < 1.5f * usual;
-}
-
-/* Texture is what the network mistakes for text, and lone characters, in a document or in a crop of their own, are what
- * it doubts. */
-static float weighed_score(const reading *job, const height_list *print, const text_box *text)
-{
-    if (text->is_print && text_box_fills(text, job->page))
-        return fmaxf(text->score, INK_SCORE);
-    bool in_company = has_company(print, text);
-    if (text->is_print && in_company && !is_flat(&job->results[text - job->boxes->items].pieces))
-        return text->score + PRINT_BONUS * (1 - text->score);
-    bool is_doubtful =
-        print->count >= DOCUMENT ? is_crumb(print, text) : !text->is_print && !in_company && text->band.count == 0;
-    return is_doubtful ? text->score - CLUTTER_COST * (1 - text->score) : text->score;
-}
-
-static ocrprep_status weigh_evidence(const ocrprep_engine *engine, const reading *job, ocrprep_error *error)
-{
-    height_list print;
-    TRY(text_boxes_heights(job->boxes, true, &print, error));
-    text_box *first = job->boxes->items, *end = first + job->boxes->count;
-    for (text_box *text = first; text < end; text++) {
-        text->dropped = text->rejected && is_hidden(job, text);
-        text->score = weighed_score(job, &print, text);
-    }
-    bool is_document = print.count >= DOCUMENT;
-    free(print.items);
-    TRY(verify_boxes(engine, job->page, is_document, job->boxes, error));
-    for (text_box *text = first; text < end; text++)
-        text->rejected = text->score < job->settings->shape.min_score || (text->rejected && !text->is_print);
-    return OCRPREP_OK;
 }
 
 static ocrprep_status replace_by_pieces(const reading *job, ocrprep_error *error)
@@ -304,7 +246,7 @@ ocrprep_status ink_read(const ocrprep_engine *engine, ocrprep_view page, text_bo
     if (status == OCRPREP_OK) {
         for (size_t i = 0; i < count; i++)
             boxes->items[i] = job.results[i].text;
-        status = weigh_evidence(engine, &job, error);
+        status = evidence_weigh(engine, page, boxes, &job.index, error);
     }
     if (status == OCRPREP_OK)
         status = replace_by_pieces(&job, error);
