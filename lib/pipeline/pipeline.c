@@ -69,10 +69,13 @@ ocrprep_status pipeline_lower(const ocrprep_pipeline *pipeline, const step_list 
     for (work->step = 0; work->step < steps->count; work->step++) {
         const step *next = &steps->items[work->step];
         ocrprep_status status = step_lower(next, work, error);
+        /* A term that could not be stored makes the sizes wrong, and so any complaint about them. */
+        if (work->terms.failed)
+            return FAIL_MEMORY(error);
         if (status != OCRPREP_OK) {
             pipeline_blame(pipeline, next, next->line, error);
             return status;
         }
     }
-    return work->terms.failed ? FAIL_MEMORY(error) : OCRPREP_OK;
+    return OCRPREP_OK;
 }

@@ -95,7 +95,7 @@ class Bench:
                     continue
                 if every or stack not in seen:
                     yield from (f"{kind} {number} {manner}" for manner in manners)
-                if every and kind == "m" and stack not in seen:
+                if kind == "m" and stack not in seen:
                     yield f"m {number} l"
                 seen.add(stack)
 
