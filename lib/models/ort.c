@@ -1,6 +1,7 @@
 #include "models/ort.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <glob.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -31,6 +32,16 @@ static void try_file(library_search *search, const char *path)
     search->library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
     if (!search->library && !search->fault[0])
         snprintf(search->fault, sizeof search->fault, "%s", dlerror());
+}
+
+/* The loader's message starts with the file at fault: this name if it found none, or else a path or a dependency. */
+static void try_loaders_path(library_search *search, const char *name)
+{
+    if (search->library)
+        return;
+    try_file(search, name);
+    if (strncmp(search->fault, name, strlen(name)) == 0 && strstr(search->fault, strerror(ENOENT)))
+        search->fault[0] = '\0';
 }
 
 /* A folder of libraries, an unpacked release or a conda environment, a Python package, or a Python environment. */
@@ -64,9 +75,8 @@ static ocrprep_status find_library(library_search *search, ocrprep_error *error)
     const char *named = getenv(PATH_VARIABLE);
     if (named && *named)
         return find_named(search, named, error);
-    static const char *const names[] = {LIBRARY_NAME ".1", LIBRARY_NAME};
-    for (size_t i = 0; i < COUNT_OF(names) && !search->library; i++)
-        search->library = dlopen(names[i], RTLD_LAZY | RTLD_LOCAL);
+    try_loaders_path(search, LIBRARY_NAME ".1");
+    try_loaders_path(search, LIBRARY_NAME);
     try_folder(search, getenv("VIRTUAL_ENV"));
     try_folder(search, getenv("CONDA_PREFIX"));
     if (search->library)

@@ -82,6 +82,14 @@ class WithoutRuntime(CommandTest):
         self.assertIn("pip install onnxruntime", result.stderr)
         self.ocrprep("detect", "page.png", env=nowhere)
 
+    def test_a_damaged_runtime_on_the_loaders_path_is_not_called_missing(self):
+        Page(64, 64).save(self.dir / "page.png")
+        for name in "libonnxruntime.so.1", "libonnxruntime.so":
+            (self.dir / name).write_text("a download that failed\n" * 9)
+        model = tiny.detector(self.dir / "d.onnx")
+        result = self.ocrprep("detect", "page.png", "--model", model, env={"LD_LIBRARY_PATH": str(self.dir)}, status=2)
+        self.assertIn(f"ONNX Runtime does not load: {self.dir}/libonnxruntime.so.1", result.stderr)
+
     def test_options_that_would_have_no_effect_are_refused(self):
         for options, message in [
             (["--provider", "cuda"], "--provider is for ONNX models"),
