@@ -92,14 +92,24 @@ static ocrprep_status check_picture(const ocrprep_document *pdf, const char *roo
     return OCRPREP_OK;
 }
 
+static ocrprep_status leave_unchecked(stored_page *page, const char *cause)
+{
+    page_add_warning(page, "the page's JPEG data was not checked for damage: %s", cause);
+    return OCRPREP_OK;
+}
+
 ocrprep_status pdf_check_jpegs(const ocrprep_document *document, const char *number, const pdf_scan *scan,
                                stored_page *page, ocrprep_error *error)
 {
-    scratch_folder folder;
-    if (scan->jpeg_count == 0 || scan->picture_count > MOST_PICTURES ||
-        scan->pixel_count > (double)document->settings.max_pixels ||
-        !scratch_make(&folder, BYTES_FOR_A_PIXEL * scan->pixel_count))
+    if (scan->jpeg_count == 0)
         return OCRPREP_OK;
+    if (scan->picture_count > MOST_PICTURES)
+        return leave_unchecked(page, "it has too many pictures");
+    if (scan->pixel_count > (double)document->settings.max_pixels)
+        return leave_unchecked(page, "its pictures are past --max-pixels");
+    scratch_folder folder;
+    if (!scratch_make(&folder, BYTES_FOR_A_PIXEL * scan->pixel_count))
+        return leave_unchecked(page, "TMPDIR is full or cannot be written to");
     char root[PATH_MAX + 8];
     snprintf(root, sizeof root, "%s/picture", folder.path);
     const char *const arguments[] = {"pdfimages", "-j", "-jp2", "-jbig2",      "-ccitt", "-f",

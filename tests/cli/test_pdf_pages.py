@@ -99,6 +99,14 @@ class Faults(DecodingTest):
         self.assertIn("the JPEG data ends early", with_figure["warning"])
         self.assertIn("Corrupt JPEG data", with_logo["warning"])
 
+    def test_a_jpeg_picture_that_cannot_be_checked_gives_a_warning(self):
+        whole = self.jpeg(WIDTH, HEIGHT, NOISE)
+        cut_off = pdf(scanned_page(WIDTH, HEIGHT, whole[: len(whole) // 2]))
+        (page,) = self.decode(cut_off, path={"TMPDIR": str(self.dir / "none")})
+        self.assertIn("not checked for damage: TMPDIR is full or cannot be written to", page["warning"])
+        (page,) = self.decode(cut_off, f"dpi=72 max-pixels={WIDTH * HEIGHT - 1}")
+        self.assertIn("not checked for damage: its pictures are past --max-pixels", page["warning"])
+
     def test_oddities_of_a_jpeg_picture_do_not_fail_it(self):
         whole = self.jpeg(WIDTH, HEIGHT, NOISE)
         at = whole.index(b"\xff\xc0") + 5
