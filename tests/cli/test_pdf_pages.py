@@ -106,6 +106,9 @@ class Faults(DecodingTest):
         self.assertIn("not checked for damage: TMPDIR is full or cannot be written to", page["warning"])
         (page,) = self.decode(cut_off, f"dpi=72 max-pixels={WIDTH * HEIGHT - 1}")
         self.assertIn("not checked for damage: its pictures are past --max-pixels", page["warning"])
+        size, keys, content, picture = scanned_page(WIDTH, HEIGHT, whole)
+        (page,) = self.decode(pdf((size, keys, 1001 * content, picture)))
+        self.assertIn("not checked for damage: it has too many pictures", page["warning"])
 
     def test_oddities_of_a_jpeg_picture_do_not_fail_it(self):
         whole = self.jpeg(WIDTH, HEIGHT, NOISE)
