@@ -5,7 +5,7 @@
 #include "batch/feed.h"
 #include "batch/watchdog.h"
 #include "dataset/characters.h"
-#include "labels/text_source.h"
+#include "labels/texts/text_source.h"
 #include "labels/writer.h"
 #include "ocr/engine.h"
 #include "ocrprep/batch.h"

@@ -4,7 +4,7 @@
 
 #include "batch/input.h"
 #include "dataset/characters.h"
-#include "labels/text_source.h"
+#include "labels/texts/text_source.h"
 #include "ocr/engine.h"
 
 typedef struct page_work {

@@ -6,7 +6,7 @@
 #include "core/memory.h"
 #include "core/utf8.h"
 #include "labels/label_file.h"
-#include "labels/text_stream.h"
+#include "labels/syntax/text_stream.h"
 
 #define BLOCK 4096 /* characters; nearly all such blocks of a set are empty */
 

@@ -12,8 +12,8 @@
 #include "dataset/stored_files.h"
 #include "dataset/survey.h"
 #include "dataset/tensors.h"
-#include "labels/json_load.h"
 #include "labels/record.h"
+#include "labels/syntax/json_load.h"
 
 #define GATHERER_COUNT 4
 #define SUMMARY_NAME "summary"

@@ -6,7 +6,7 @@
 
 #include "core/file.h"
 #include "dataset/stored_files.h"
-#include "labels/json.h"
+#include "labels/syntax/json.h"
 
 #define FORMAT_VERSION 1
 #define LARGEST_RUN_FILE (16 << 20)

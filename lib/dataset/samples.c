@@ -8,8 +8,8 @@
 #include "dataset/journal.h"
 #include "dataset/splits.h"
 #include "dataset/stored_files.h"
-#include "labels/json.h"
 #include "labels/label_file.h"
+#include "labels/syntax/json.h"
 
 /* The note names the pack, in which each crop is a line of its size, a space and its name, and then its bytes. */
 #define NOTE "pack"

@@ -4,7 +4,7 @@
 
 #include "codecs/npy.h"
 #include "core/memory.h"
-#include "labels/json.h"
+#include "labels/syntax/json.h"
 #include "ocrprep/lines.h"
 
 #define INDEX_FILE "tensors/index.jsonl"

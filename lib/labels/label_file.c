@@ -6,7 +6,7 @@
 
 #include "core/file.h"
 #include "core/memory.h"
-#include "labels/json.h"
+#include "labels/syntax/json.h"
 
 void label_item_free(label_item *item)
 {

@@ -5,7 +5,7 @@
 #include <jansson.h>
 
 #include "labels/reader.h"
-#include "labels/scan.h"
+#include "labels/syntax/scan.h"
 
 #define IGNORE_MARK "###"
 #define DEFAULT_TYPE "text"

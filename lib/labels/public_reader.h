@@ -2,7 +2,7 @@
 #ifndef LABELS_PUBLIC_READER_H
 #define LABELS_PUBLIC_READER_H
 
-#include "labels/name_index.h"
+#include "labels/images/name_index.h"
 #include "labels/reader.h"
 #include "ocrprep/labels.h"
 

@@ -10,9 +10,9 @@
 #include "core/utf8.h"
 #include "labels/file_tree.h"
 #include "labels/format.h"
-#include "labels/image_finder.h"
+#include "labels/images/image_finder.h"
 #include "labels/own_folder.h"
-#include "labels/text_stream.h"
+#include "labels/syntax/text_stream.h"
 
 /* PPOCRLabel's two files. The first wins where both have an image. */
 #define CONFIRMED_LABELS "Label.txt"

@@ -5,7 +5,7 @@
 
 #include "core/memory.h"
 #include "core/utf8.h"
-#include "labels/json.h"
+#include "labels/syntax/json.h"
 
 #define ANGLE_DECIMALS 1
 #define SCALE_DECIMALS 4

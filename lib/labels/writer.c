@@ -13,7 +13,7 @@
 #include "core/hash.h"
 #include "core/memory.h"
 #include "core/utf8.h"
-#include "labels/image_name.h"
+#include "labels/images/image_name.h"
 
 struct label_writer {
     const label_format *format;

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "labels/format.h"
-#include "labels/pairing.h"
 #include "labels/record.h"
+#include "labels/texts/pairing.h"
 #include "labels/writer.h"
 #include "ocrprep/labels.h"
 #include "support/folders.h"

@@ -6,7 +6,7 @@
 #include "dataset/filters.h"
 #include "dataset/origins.h"
 #include "dataset/splits.h"
-#include "labels/text_source.h"
+#include "labels/texts/text_source.h"
 #include "ocr/reading/alphabet.h"
 #include "support/folders.h"
 

@@ -3,8 +3,8 @@
 
 #include "codecs/encode.h"
 #include "dataset/check/check.h"
-#include "labels/base64.h"
-#include "labels/xml.h"
+#include "labels/syntax/base64.h"
+#include "labels/syntax/xml.h"
 
 static const char head[] =
     "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"

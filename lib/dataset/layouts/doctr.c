@@ -2,7 +2,7 @@
 #include "core/file.h"
 #include "dataset/layout.h"
 #include "dataset/splits.h"
-#include "labels/json.h"
+#include "labels/syntax/json.h"
 
 #define LABELS_FILE "%s/labels.json"
 

@@ -3,7 +3,7 @@
 #include "core/file.h"
 #include "dataset/layout.h"
 #include "dataset/splits.h"
-#include "labels/json.h"
+#include "labels/syntax/json.h"
 
 static char *name_crop(const page_output *output, size_t index)
 {

@@ -10,7 +10,7 @@
 #include "core/memory.h"
 #include "dataset/layout.h"
 #include "dataset/splits.h"
-#include "labels/json.h"
+#include "labels/syntax/json.h"
 #include "ocr/lines.h"
 
 #define IMAGES_FILE "%s/images.npy"

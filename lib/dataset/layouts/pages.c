@@ -10,7 +10,7 @@
 #include "dataset/splits.h"
 #include "dataset/stored_files.h"
 #include "image/color.h"
-#include "labels/json.h"
+#include "labels/syntax/json.h"
 #include "labels/writer.h"
 
 /* The path of the page's image. */

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "labels/syntax/xml.h"
 #include "labels/words.h"
-#include "labels/xml.h"
 
 #define SCHEMA \
     XML_SCHEMA("http://www.loc.gov/standards/alto/ns-v4#", "http://www.loc.gov/standards/alto/v4/alto-4-2.xsd")

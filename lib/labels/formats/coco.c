@@ -5,7 +5,7 @@
 
 #include "geometry/measure.h"
 #include "labels/format.h"
-#include "labels/json.h"
+#include "labels/syntax/json.h"
 
 typedef struct coco_index {
     json_t *pages;      /* an image's id, to its place in the file's pages */

@@ -5,7 +5,7 @@
 
 #include "core/file.h"
 #include "labels/format.h"
-#include "labels/json.h"
+#include "labels/syntax/json.h"
 
 static bool recognise(const char *text)
 {

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "labels/syntax/xml.h"
 #include "labels/words.h"
-#include "labels/xml.h"
 
 /* Each class of line, with the type that it stands for. */
 static const struct line_class {

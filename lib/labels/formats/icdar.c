@@ -6,7 +6,7 @@
 #include "core/memory.h"
 #include "geometry/measure.h"
 #include "labels/format.h"
-#include "labels/json.h"
+#include "labels/syntax/json.h"
 
 enum { QUAD_NUMBERS = 8, BOX_NUMBERS = 4, START_OF_LINE = 400 };
 

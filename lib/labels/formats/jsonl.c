@@ -2,8 +2,8 @@
 
 #include "core/memory.h"
 #include "labels/format.h"
-#include "labels/json.h"
 #include "labels/record.h"
+#include "labels/syntax/json.h"
 
 static bool recognise(const char *text)
 {

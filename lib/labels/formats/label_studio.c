@@ -6,7 +6,7 @@
 
 #include "geometry/measure.h"
 #include "labels/format.h"
-#include "labels/json.h"
+#include "labels/syntax/json.h"
 
 #define PERCENT_DECIMALS 5
 /* In pixels: how far a corner may be from a true rectangle's, which covers the rounding of records. */

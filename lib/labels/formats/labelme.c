@@ -1,9 +1,9 @@
 /* LabelMe: a JSON file for each image. */
 #include <string.h>
 
-#include "labels/base64.h"
 #include "labels/format.h"
-#include "labels/json.h"
+#include "labels/syntax/base64.h"
+#include "labels/syntax/json.h"
 
 typedef enum label_use { LABEL_IS_TEXT, LABEL_IS_TYPE } label_use;
 

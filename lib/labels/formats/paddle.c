@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "labels/format.h"
-#include "labels/json.h"
+#include "labels/syntax/json.h"
 
 /* What PPOCRLabel puts in a box that nobody has transcribed, in English and in Chinese. */
 #define UNTRANSCRIBED "TEMPORARY"

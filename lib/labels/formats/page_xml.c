@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "labels/syntax/xml.h"
 #include "labels/words.h"
-#include "labels/xml.h"
 
 #define NAMESPACE "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
 #define SCHEMA XML_SCHEMA(NAMESPACE, NAMESPACE "/pagecontent.xsd")

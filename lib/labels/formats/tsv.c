@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "labels/format.h"
-#include "labels/json.h"
+#include "labels/syntax/json.h"
 
 enum { SOURCE, PAGE, CORNERS, SCORE, CROP, TEXT, COLUMNS };
 

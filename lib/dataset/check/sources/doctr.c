@@ -3,8 +3,8 @@
 
 #include "core/file.h"
 #include "dataset/check/source.h"
-#include "labels/json.h"
 #include "labels/label_file.h"
+#include "labels/syntax/json.h"
 
 static ocrprep_status read_entries(const source_file *file, json_t *labels, ocrprep_error *error)
 {

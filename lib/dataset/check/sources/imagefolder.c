@@ -4,8 +4,8 @@
 #include "core/memory.h"
 #include "core/utf8.h"
 #include "dataset/check/source.h"
-#include "labels/json.h"
 #include "labels/label_file.h"
+#include "labels/syntax/json.h"
 
 static const char *const text_keys[] = {"text", "label", "transcription", "caption", "ground_truth"};
 

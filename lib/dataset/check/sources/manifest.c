@@ -7,9 +7,9 @@
 #include "core/utf8.h"
 #include "dataset/check/source.h"
 #include "dataset/run_file.h"
-#include "labels/json.h"
 #include "labels/label_file.h"
 #include "labels/record.h"
+#include "labels/syntax/json.h"
 
 #define CROP_FOLDER "crops/" /* other names are keys in an array or a database */
 

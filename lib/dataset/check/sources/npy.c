@@ -10,8 +10,8 @@
 #include "core/image.h"
 #include "core/memory.h"
 #include "dataset/check/source.h"
-#include "labels/json.h"
 #include "labels/label_file.h"
+#include "labels/syntax/json.h"
 
 #define LONGEST_SIDE (1 << 20)
 

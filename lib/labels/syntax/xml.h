@@ -1,0 +1,60 @@
+/* XML and HTML as a tree of elements known by their local names, and text escaped for either. */
+#ifndef LABELS_SYNTAX_XML_H
+#define LABELS_SYNTAX_XML_H
+
+#include "labels/format.h"
+
+#define DEEPEST_NESTING 200
+
+typedef struct xml_node {
+    char *name; /* NULL for a run of text */
+    buffer text;
+    text_list attributes; /* name, value, name, value... */
+    size_t line;
+    struct xml_node *parent, *first_child, *last_child, *next;
+} xml_node;
+
+/* *root has no name, and the document's element as its child. On failure, *line is where the fault lies. */
+ocrprep_status xml_parse(const char *text, size_t size, xml_node **root, size_t *line, ocrprep_error *error);
+void xml_free(xml_node *root);
+
+typedef ocrprep_status xml_reader(label_file *file, const xml_node *root, ocrprep_error *error);
+/* Parse the whole file and hand it to `read`. HTML is read by libxml2, which is loaded on first use. */
+ocrprep_status label_file_read_xml(label_file *file, xml_reader *read, ocrprep_error *error);
+ocrprep_status label_file_read_html(label_file *file, xml_reader *read, ocrprep_error *error);
+/* True if the text is markup with an element of this name, with or without a prefix. */
+bool mentions_element(const char *text, const char *name);
+
+/* For the parsers: these append to `parent`. The first is NULL if memory ran out. */
+xml_node *xml_add_element(xml_node *parent, const char *name, size_t line);
+bool xml_add_characters(xml_node *parent, const char *text, size_t size);
+
+/* All of these take NULL for a node. */
+bool xml_is(const xml_node *node, const char *name);
+const xml_node *xml_child(const xml_node *node, const char *name);
+/* The node after `node` in document order, within `top`. */
+const xml_node *xml_following(const xml_node *node, const xml_node *top);
+/* The next element of this name within `top`. Start with `node` as `top`. */
+const xml_node *xml_find(const xml_node *node, const xml_node *top, const char *name);
+const char *xml_attribute(const xml_node *node, const char *name);
+/* The text at the start of an element, or NULL. */
+const char *xml_text(const xml_node *node);
+/* NAN if the attribute is absent. */
+ocrprep_status xml_number(const xml_node *node, const char *name, double *value, ocrprep_error *error);
+double xml_number_or(const xml_node *node, const char *name, double absent);
+
+#define XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+
+/* A root element's attributes. Validators and editors choose their schema by these. */
+#define XML_SCHEMA(space, location)                                                                           \
+    "xmlns=\"" space "\" xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\" xsi:schemaLocation=\"" space \
+    " " location "\""
+
+/* An attribute with a space before it, or nothing for NAN. */
+void draft_add_confidence(label_draft *draft, const char *name, double confidence);
+/* Fit for content and for attributes in either quote. Characters that XML forbids become U+FFFD; true if any did. */
+bool xml_add_escaped(buffer *out, const char *text);
+/* The same, counting that as a loss. */
+void draft_add_xml(label_draft *draft, const char *text);
+
+#endif

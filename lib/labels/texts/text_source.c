@@ -1,0 +1,176 @@
+#include "labels/texts/text_source.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "core/memory.h"
+#include "labels/format.h"
+#include "labels/public_reader.h"
+#include "labels/syntax/text_stream.h"
+#include "labels/texts/crop_texts.h"
+#include "labels/texts/pairing.h"
+#include "labels/texts/pdf_words.h"
+
+/* Word boxes made at another resolution are scaled, if the page's shape is the same to within this share. */
+#define SHAPE_TOLERANCE 0.01
+
+struct text_source {
+    bool from_pdf;
+    json_t *by_crop; /* or NULL */
+    page_set word_boxes;
+    bool names_no_image, one_input;
+};
+
+void text_source_free(text_source *source)
+{
+    if (!source)
+        return;
+    json_decref(source->by_crop);
+    page_set_free(&source->word_boxes);
+    free(source);
+}
+
+/* Leaves `by_crop` NULL if the text is in a label format, or should be and is not UTF-8. */
+static ocrprep_status read_crop_texts(text_source *source, text_stream *stream, label_file *file, bool can_reopen,
+                                      ocrprep_error *error)
+{
+    file->line = 0;
+    ocrprep_status status = text_stream_add_rest(stream, error);
+    if (status == OCRPREP_BAD_DATA)
+        file->line = stream->line;
+    TRY(status);
+    if (!stream->text.size)
+        return FAIL(error, OCRPREP_BAD_DATA, "the file is empty");
+    file->text = stream->text.data;
+    if (label_format_recognise(file->text, false) || label_format_recognise(skip_space(file->text), true))
+        return can_reopen ? OCRPREP_OK : FAIL(error, OCRPREP_UNSUPPORTED, "word boxes must be in a file, not a pipe");
+    TRY(text_stream_check(stream, &file->line, error));
+    source->by_crop = json_object();
+    return source->by_crop ? crop_texts_read(file, source->by_crop, error) : FAIL_MEMORY(error);
+}
+
+static ocrprep_status try_crop_texts(text_source *source, const char *path, ocrprep_error *error)
+{
+    struct stat facts;
+    bool exists = stat(path, &facts) == 0;
+    if (exists && S_ISDIR(facts.st_mode))
+        return OCRPREP_OK;
+    text_stream stream = {0};
+    label_file file = {.path = path};
+    ocrprep_status status = text_stream_open(&stream, path, error);
+    if (status == OCRPREP_OK)
+        status = read_crop_texts(source, &stream, &file, exists && S_ISREG(facts.st_mode), error);
+    if (status != OCRPREP_OK && file.line)
+        error_prefix(error, "line %zu", file.line);
+    if (status != OCRPREP_OK)
+        error_prefix(error, "%s", path);
+    text_stream_close(&stream);
+    return status;
+}
+
+/* The settings about labels describe those that are being cropped, so the words are read without them. */
+static ocrprep_status read_word_boxes(text_source *source, const ocrprep_settings *settings, ocrprep_error *error)
+{
+    ocrprep_labels *labels;
+    const char *path = settings->labels.text_from;
+    TRY(ocrprep_labels_open(path, NULL, &labels, error));
+    labels->settings->search.level = LEVEL_WORD;
+    labels->settings->labels.size_mismatch = MISMATCH_SCALE;
+    labels->settings->labels.icdar_fields = settings->labels.icdar_fields;
+    labels->settings->labels.labelme_text = settings->labels.labelme_text;
+    page_set *pages = &source->word_boxes;
+    ocrprep_status status = page_set_read(pages, labels, error);
+    if (status == OCRPREP_OK && pages->first_failure)
+        status = FAIL(error, OCRPREP_BAD_DATA, "%s: %s", pages->first_failure->source, pages->first_failure->error);
+    source->names_no_image = pages->count && pages->unnamed == pages->count &&
+                             strcmp(pages->items[0]->source, pages->items[pages->count - 1]->source) == 0;
+    ocrprep_labels_free(labels);
+    return status;
+}
+
+ocrprep_status text_source_new(const ocrprep_settings *settings, text_source **source, ocrprep_error *error)
+{
+    const char *name = settings->labels.text_from;
+    *source = name ? alloc_zeroed(1, sizeof **source) : NULL;
+    if (!*source)
+        return name ? FAIL_MEMORY(error) : OCRPREP_OK;
+    (*source)->from_pdf = strcmp(name, "pdf") == 0;
+    if ((*source)->from_pdf)
+        return OCRPREP_OK;
+    ocrprep_status status = try_crop_texts(*source, name, error);
+    if (status == OCRPREP_OK && !(*source)->by_crop)
+        status = read_word_boxes(*source, settings, error);
+    if (status != OCRPREP_OK) {
+        text_source_free(*source);
+        *source = NULL;
+    }
+    return status;
+}
+
+void text_source_expect_one_input(text_source *source)
+{
+    if (source)
+        source->one_input = true;
+}
+
+bool text_source_is_by_crop(const text_source *source)
+{
+    return source->by_crop != NULL;
+}
+
+static ocrprep_status doubt_all(ocrprep_page *page, const char *doubt, ocrprep_error *error)
+{
+    for (size_t i = 0; i < page->regions.count; i++)
+        if (!page->regions.items[i].skipped)
+            TRY(region_give_text(&page->regions.items[i], NULL, NAN, NULL, doubt, error));
+    return page->regions.count ? page_warn(page, error, "no text was taken: %s", doubt) : OCRPREP_OK;
+}
+
+static ocrprep_status apply_text_layer(const ocrprep_document *document, const page_facts *facts, ocrprep_view image,
+                                       ocrprep_page *page, ocrprep_error *error)
+{
+    if (!document_is_pdf(document))
+        return doubt_all(page, "not a PDF", error);
+    ocrprep_page *words;
+    TRY(ocrprep_page_new(NULL, page->number, &words, error));
+    ocrprep_status status = pdf_read_words(document, facts, words, error);
+    if (status == OCRPREP_OK)
+        status = words->regions.count ? pair_words(image, words, (ocrprep_point){1, 1}, page, error)
+                                      : doubt_all(page, "no text layer", error);
+    ocrprep_page_free(words);
+    return status;
+}
+
+static ocrprep_status apply_word_boxes(const text_source *source, ocrprep_view image, ocrprep_page *page,
+                                       ocrprep_error *error)
+{
+    const page_set *pages = &source->word_boxes;
+    size_t position;
+    name_match match = name_index_find(&pages->names, (file_name){page->source, false, page->number}, &position);
+    for (size_t i = 0; match == MATCH_NONE && source->names_no_image && source->one_input && i < pages->count; i++) {
+        position = i;
+        match = pages->items[i]->number == page->number ? MATCH_ONE : MATCH_NONE;
+    }
+    if (match != MATCH_ONE)
+        return doubt_all(page, match == MATCH_NONE ? "no word boxes for this page" : "several sets of word boxes",
+                         error);
+
+    const ocrprep_page *words = pages->items[position];
+    ocrprep_point scale = {1, 1};
+    if (words->width > 0 && words->height > 0)
+        scale = (ocrprep_point){(float)image.width / words->width, (float)image.height / words->height};
+    if (fabsf(scale.x / scale.y - 1) > SHAPE_TOLERANCE)
+        return doubt_all(page, "word boxes for a page of another shape", error);
+    return pair_words(image, words, scale, page, error);
+}
+
+ocrprep_status text_source_fill(const text_source *source, const ocrprep_document *document, const page_facts *facts,
+                                ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
+{
+    if (source->from_pdf)
+        return apply_text_layer(document, facts, image, page, error);
+    return source->by_crop ? crop_texts_apply(source->by_crop, page, error)
+                           : apply_word_boxes(source, image, page, error);
+}
