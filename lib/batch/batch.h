@@ -5,9 +5,9 @@
 #include "batch/feed.h"
 #include "batch/watchdog.h"
 #include "dataset/characters.h"
+#include "engine/engine.h"
 #include "labels/texts/text_source.h"
 #include "labels/writer.h"
-#include "ocr/engine.h"
 #include "ocrprep/batch.h"
 
 #define COUNT_KINDS (OCRPREP_COPIES + 1)

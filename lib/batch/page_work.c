@@ -6,8 +6,8 @@
 #include "dataset/filters.h"
 #include "dataset/splits.h"
 #include "dataset/tensors.h"
-#include "ocr/models.h"
-#include "ocr/reading/read_page.h"
+#include "engine/models.h"
+#include "engine/read_page.h"
 
 static ocrprep_status find_regions(page_work *work, ocrprep_error *error)
 {

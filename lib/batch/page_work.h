@@ -4,8 +4,8 @@
 
 #include "batch/input.h"
 #include "dataset/characters.h"
+#include "engine/engine.h"
 #include "labels/texts/text_source.h"
-#include "ocr/engine.h"
 
 typedef struct page_work {
     const ocrprep_engine *engine;

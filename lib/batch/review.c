@@ -8,6 +8,7 @@
 #include "core/file.h"
 #include "core/image.h"
 #include "core/memory.h"
+#include "core/os.h"
 #include "dataset/run_file.h"
 #include "dataset/stored_files.h"
 

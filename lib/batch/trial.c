@@ -6,14 +6,14 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/memory.h"
-#include "models/builtin.h"
+#include "core/os.h"
+#include "net/builtin.h"
 
 #define STOP_CHECK_MILLISECONDS 100
 
@@ -33,7 +33,7 @@ static void become_plain_process(void)
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    die_with_parent();
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
 

@@ -3,7 +3,7 @@
 #define BATCH_TRIAL_H
 
 #include "batch/input.h"
-#include "ocr/engine.h"
+#include "engine/engine.h"
 
 /* Fills `verdict` if the page crashes or hangs the child; page 0 stands for opening the file. No other thread may be
  * in a decoder or a model meanwhile, since the child would inherit its locks. */

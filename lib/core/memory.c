@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+
+#include "core/os.h"
 
 #define CACHE_LINE 64
 
@@ -15,13 +16,6 @@ static bool total_size(size_t count, size_t item_size, size_t *size)
 void ocrprep_free(void *memory)
 {
     free(memory);
-}
-
-void prefer_huge_pages(void *memory, size_t size)
-{
-    const size_t before = -(uintptr_t)memory % HUGE_PAGE;
-    if (memory && size >= before + HUGE_PAGE)
-        madvise((char *)memory + before, (size - before) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 }
 
 void *alloc_array(size_t count, size_t item_size)

@@ -23,11 +23,6 @@ void *alloc_zeroed(size_t count, size_t item_size);
 /* On a 64-byte boundary. */
 void *alloc_aligned(size_t count, size_t item_size);
 
-enum { HUGE_PAGE = 2 << 20 };
-
-/* Only a hint, which alloc_array() gives by itself. Faulting in small pages costs more than filling them. */
-void prefer_huge_pages(void *memory, size_t size);
-
 /* Grows the array whose pointer is at `items` to hold `needed` items. False, with the array intact, on failure. */
 bool array_reserve(void *items, size_t *capacity, size_t needed, size_t item_size);
 

@@ -1,9 +1,7 @@
 #include "core/threads.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "core/error.h"
 #include "core/memory.h"
@@ -27,14 +25,6 @@ struct thread_pool {
     int helper_count;
     pthread_t helpers[];
 };
-
-int cpu_count(void)
-{
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return CPU_COUNT(&allowed);
-    return (int)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
-}
 
 static bool has_work(const loop *job)
 {

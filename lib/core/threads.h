@@ -6,9 +6,6 @@
 
 typedef struct thread_pool thread_pool;
 
-/* The CPUs that this process may use. */
-int cpu_count(void);
-
 /* `threads` counts the caller's own. */
 ocrprep_status thread_pool_new(int threads, thread_pool **pool, ocrprep_error *error);
 int thread_pool_size(const thread_pool *pool);

@@ -6,11 +6,11 @@
 #include "core/file.h"
 #include "core/hash.h"
 #include "core/memory.h"
+#include "crop/crop.h"
 #include "dataset/samples.h"
 #include "dataset/splits.h"
 #include "geometry/measure.h"
-#include "ocr/crop.h"
-#include "ocr/prepared_page.h"
+#include "peers/prepared_page.h"
 
 typedef struct page_copier {
     const page_output *output;

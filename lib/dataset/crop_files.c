@@ -5,7 +5,7 @@
 
 #include "codecs/encode.h"
 #include "core/memory.h"
-#include "ocr/crop_page.h"
+#include "engine/crop_page.h"
 
 const char *crop_extension(const ocrprep_settings *settings)
 {

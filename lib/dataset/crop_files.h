@@ -3,7 +3,7 @@
 #define DATASET_CROP_FILES_H
 
 #include "dataset/page_output.h"
-#include "ocr/engine.h"
+#include "engine/engine.h"
 
 /* "png" or "jpg". */
 const char *crop_extension(const ocrprep_settings *settings);

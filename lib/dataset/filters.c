@@ -7,9 +7,9 @@
 
 #include "core/memory.h"
 #include "core/utf8.h"
+#include "crop/crop.h"
 #include "dataset/samples.h"
 #include "dataset/sharpness.h"
-#include "ocr/crop.h"
 
 typedef struct candidate {
     const ocrprep_settings *settings;

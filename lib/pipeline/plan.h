@@ -3,11 +3,11 @@
 #ifndef PIPELINE_PLAN_H
 #define PIPELINE_PLAN_H
 
-#include "core/arg_extreme.h"
 #include "core/buffer.h"
 #include "image/color.h"
 #include "image/normalize.h"
 #include "image/warp.h"
+#include "pipeline/arg_extreme.h"
 #include "pipeline/quantity.h"
 
 /* Limits on the result of any step. */

@@ -12,7 +12,7 @@
 
 #include "core/file.h"
 #include "core/memory.h"
-#include "models/builtin.h"
+#include "net/builtin.h"
 
 enum { REPEATS = 5 };
 

@@ -1,17 +1,17 @@
 /* The input as a score map for every fit and clip rule, and as a polygon for the geometry and the crop stage. */
 #include "core/image.h"
 #include "core/memory.h"
+#include "crop/crop.h"
 #include "geometry/fill.h"
 #include "geometry/hull.h"
 #include "geometry/measure.h"
 #include "geometry/offset.h"
 #include "geometry/oriented_box.h"
-#include "geometry/peer_order.h"
 #include "geometry/quad.h"
 #include "geometry/reading_order.h"
 #include "geometry/simplify.h"
-#include "ocr/crop.h"
-#include "ocr/shapes.h"
+#include "peers/order.h"
+#include "peers/shapes.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -7,7 +7,7 @@
 #include "dataset/origins.h"
 #include "dataset/splits.h"
 #include "labels/texts/text_source.h"
-#include "ocr/reading/alphabet.h"
+#include "onnx/models/alphabet.h"
 #include "support/folders.h"
 
 /* Each line is NAME=VALUE. */

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "models/onnx_dense.h"
-#include "models/onnx_slim.h"
 #include "ocrprep/export.h"
+#include "onnx/rewrite/dense.h"
+#include "onnx/rewrite/slim.h"
 #include "support/folders.h"
 
 static void rewrite(const char *path)

@@ -1,5 +1,5 @@
 /* Whatever weights file opens must also run. tests/data/network/odd.weights is a good seed. */
-#include "models/builtin.h"
+#include "net/builtin.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {

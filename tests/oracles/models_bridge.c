@@ -1,8 +1,8 @@
 /* Exports the running of one model, as ocrprep rewrites it, for test_model_rewrites.py. */
 #include <string.h>
 
-#include "models/onnx_model.h"
-#include "models/onnx_slim.h"
+#include "onnx/rewrite/slim.h"
+#include "onnx/runtime/model.h"
 
 /* Fills `shape` and `values`, which must have room. Returns the number of dense blocks, or -1. */
 OCRPREP_API int bridge_run(const char *path, model_kind kind, model_arithmetic arithmetic, int threads, float *input,

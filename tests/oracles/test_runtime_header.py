@@ -12,7 +12,7 @@ PACKAGE = "onnxruntime-cpp=1.24.2=*cpu"  # the Python packages hold no header
 ASSERTIONS = r"""
 #include <stddef.h>
 #include <onnxruntime_c_api.h>
-#include "models/ort_functions.h"
+#include "onnx/runtime/ort_functions.h"
 
 #define CHECK(place, result, name, ...)                                                                    \
     _Static_assert(offsetof(TABLE, name) == (place) * sizeof(void *), "the place of " #name);              \

@@ -1,8 +1,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/arg_extreme.h"
 #include "core/image.h"
+#include "pipeline/arg_extreme.h"
 #include "support/test.h"
 
 static ocrprep_tensor *tensor_of(ocrprep_type type, int rank, const int64_t *shape, const void *values)

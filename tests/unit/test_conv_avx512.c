@@ -56,7 +56,7 @@ static float largest_lane(simde__m512 v)
 /* This table takes the place of the library's, so CPU_AVX512 selects the emulation here. */
 #include "kernels/conv_avx512.c" // NOLINT(bugprone-suspicious-include)
 
-#include "models/builtin.h"
+#include "net/builtin.h"
 #include "support/conv_check.h"
 
 static void kernels_match(void **state)

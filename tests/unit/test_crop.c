@@ -3,10 +3,10 @@
 
 #include "core/image.h"
 #include "core/memory.h"
-#include "ocr/crop.h"
-#include "ocr/engine.h"
-#include "ocr/lines.h"
-#include "ocr/shapes.h"
+#include "crop/crop.h"
+#include "engine/engine.h"
+#include "peers/shapes.h"
+#include "read/lines.h"
 
 #include <math.h>
 #include <string.h>

@@ -6,9 +6,9 @@
 #include "geometry/measure.h"
 #include "geometry/offset.h"
 #include "geometry/outer_boundary.h"
-#include "geometry/peer_order.h"
 #include "geometry/quad.h"
 #include "geometry/simplify.h"
+#include "peers/order.h"
 
 #include <math.h>
 #include <string.h>

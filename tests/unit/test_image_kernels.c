@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "core/memory.h"
-#include "image/frame.h"
 #include "image/resize_axis.h"
 #include "kernels/image.h"
+#include "operators/mnn/frame.h"
 #include "support/test.h"
 
 enum { LONGEST = 130 }; /* past two of the widest vectors */

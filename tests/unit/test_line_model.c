@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/memory.h"
-#include "ocr/reading/line_model.h"
+#include "onnx/models/line_model.h"
 #include "support/test.h"
 
 enum { SIDE = 8, CLASSES = 256, ROWS = 4, PAGES = 28, LINES = 9, BAD_GREY = 255 };

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "ocr/text/looks.h"
+#include "detect/text/looks.h"
 
 static const ocrprep_view page = {NULL, 1000, 1000, 1, 1000};
 static const planned_look close_up = {LOOK_DETAIL, {0, 0, 1000, 1000}, 1.6};

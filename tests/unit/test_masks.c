@@ -2,7 +2,7 @@
 #include "support/test.h"
 
 #include "geometry/fill.h"
-#include "ocr/shapes.h"
+#include "peers/shapes.h"
 
 #include <math.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 
 #include "core/file.h"
 #include "core/memory.h"
-#include "models/builtin.h"
+#include "net/builtin.h"
 #include "support/test.h"
 
 #define CASES SOURCE_DIR "/tests/data/network/"
@@ -241,7 +241,7 @@ static void the_fingerprint_follows_the_weights(void **state)
     (void)state;
     builtin *nets[3];
     assert_ok(builtin_open(NULL, &nets[0], &test_error));
-    assert_ok(builtin_open(SOURCE_DIR "/lib/models/builtin.weights", &nets[1], &test_error));
+    assert_ok(builtin_open(SOURCE_DIR "/lib/net/builtin.weights", &nets[1], &test_error));
     assert_ok(builtin_open(CASES "odd.weights", &nets[2], &test_error));
     assert_true(builtin_fingerprint(nets[0]) == builtin_fingerprint(nets[1]));
     assert_true(builtin_fingerprint(nets[0]) != builtin_fingerprint(nets[2]));

@@ -1,7 +1,7 @@
 /* The schedule under orders that real threads would produce only rarely. */
 #include "core/memory.h"
 #include "kernels/conv.h"
-#include "models/network_schedule.h"
+#include "net/network_schedule.h"
 #include "support/test.h"
 
 enum { MOST_RUNNING = 40, MOST_RING_ROWS = 512, BEING_WRITTEN = -1 };

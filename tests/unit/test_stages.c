@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "core/page.h"
-#include "models/builtin.h"
-#include "ocr/detector.h"
+#include "engine/detector.h"
+#include "net/builtin.h"
 #include "support/canvas.h"
 
 static ocrprep_engine *engine_with(const char *changes)

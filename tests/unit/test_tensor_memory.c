@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "core/threads.h"
-#include "models/tensor_memory.h"
+#include "onnx/runtime/tensor_memory.h"
 #include "support/test.h"
 
 #define MEGABYTE ((size_t)1 << 20)

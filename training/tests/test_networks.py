@@ -16,7 +16,7 @@ from ocrprep_training.export import classifier_model, detector_model
 from ocrprep_training.layers import Conv
 from ocrprep_training.page import Page
 
-COMPILED_IN = Path(__file__).parents[2] / "lib/models/builtin.weights"
+COMPILED_IN = Path(__file__).parents[2] / "lib/net/builtin.weights"
 
 
 def with_random_norms(network):

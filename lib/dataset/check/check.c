@@ -4,6 +4,7 @@
 
 #include "core/file.h"
 #include "core/memory.h"
+#include "core/os.h"
 #include "dataset/check/source.h"
 #include "labels/file_tree.h"
 #include "labels/own_folder.h"

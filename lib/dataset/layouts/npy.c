@@ -11,7 +11,7 @@
 #include "dataset/layout.h"
 #include "dataset/splits.h"
 #include "labels/syntax/json.h"
-#include "ocr/lines.h"
+#include "read/lines.h"
 
 #define IMAGES_FILE "%s/images.npy"
 #define WIDTHS_FILE "%s/widths.npy"

@@ -1,6 +1,6 @@
 """usage: make_cases.py DETECTOR.onnx UPRIGHT.onnx
 
-Store ONNX Runtime's results for tests/unit/test_network.c. Run it whenever lib/models/builtin.weights changes, with the
+Store ONNX Runtime's results for tests/unit/test_network.c. Run it whenever lib/net/builtin.weights changes, with the
 two files that those weights were written from. It also makes odd.weights: random networks with awkward widths.
 
 A case is four 32-bit numbers (width, height, channels, windows), the pixels, then as float16 the line logits, the word

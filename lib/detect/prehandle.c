@@ -1,0 +1,122 @@
+/* Detection pre-handle: from a look at a page to the detector's input. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/memory.h"
+#include "detect/look.h"
+#include "engine/engine.h"
+#include "image/resize.h"
+#include "pipeline/prehandle.h"
+
+#define AREA_BELOW 0.7 /* below this scale, linear sampling would miss thin strokes */
+#define FRAME 8        /* pixels of background around the input: the network misses text that touches its edge */
+
+/* The median of the image's outermost pixels, channel by channel. */
+static void edge_colour(raster image, uint8_t colour[3])
+{
+    for (int c = 0; c < image.channels; c++) {
+        size_t counts[256] = {0};
+        const uint8_t *top = raster_row(image, 0), *bottom = raster_row(image, image.height - 1);
+        for (int x = 0; x < image.width; x++) {
+            counts[top[x * image.channels + c]]++;
+            counts[bottom[x * image.channels + c]]++;
+        }
+        for (int y = 0; y < image.height; y++) {
+            const uint8_t *row = raster_row(image, y);
+            counts[row[c]]++;
+            counts[row[(image.width - 1) * image.channels + c]]++;
+        }
+        int level = 0;
+        for (size_t below = counts[0]; below < (size_t)image.width + image.height; below += counts[level])
+            level++;
+        colour[c] = (uint8_t)level;
+    }
+}
+
+static void fill_frame(ocrprep_image *image, const uint8_t colour[3])
+{
+    for (int y = 0; y < image->height; y++) {
+        bool whole_row = y < FRAME || y >= image->height - FRAME;
+        for (int x = 0; x < image->width; x = !whole_row && x == FRAME - 1 ? image->width - FRAME : x + 1)
+            memcpy(image_row(image, y) + (size_t)x * image->channels, colour, image->channels);
+    }
+}
+
+static ocrprep_status scale_part(const ocrprep_look *look, thread_pool *pool, ocrprep_input *input,
+                                 ocrprep_error *error)
+{
+    window part = look->part;
+    resize_spec spec = {
+        .source_width = part.width,
+        .source_height = part.height,
+        .width = CLAMP(resize_side(part.width, look->scale), 1, INT32_MAX - 2 * FRAME),
+        .height = CLAMP(resize_side(part.height, look->scale), 1, INT32_MAX - 2 * FRAME),
+        .channels = look->page.channels,
+        .type = OCRPREP_UINT8,
+        .filter = look->scale < AREA_BELOW ? FILTER_AREA : FILTER_LINEAR,
+    };
+    TRY(ocrprep_image_new(spec.width + 2 * FRAME, spec.height + 2 * FRAME, spec.channels, &input->image, error));
+    raster source = raster_part(raster_of_view(look->page), part.x, part.y, part.width, part.height);
+    raster inner = raster_part(raster_of_image(input->image), FRAME, FRAME, spec.width, spec.height);
+    TRY(resize_whole(&spec, source, inner, pool, error));
+    uint8_t colour[3];
+    edge_colour(inner, colour);
+    fill_frame(input->image, colour);
+
+    page_mapping *back = &input->to_page;
+    back->x_scale = (double)part.width / spec.width;
+    back->y_scale = (double)part.height / spec.height;
+    back->x_offset = part.x - FRAME * back->x_scale;
+    back->y_offset = part.y - FRAME * back->y_scale;
+    return OCRPREP_OK;
+}
+
+static ocrprep_status run_steps(const ocrprep_engine *engine, const ocrprep_look *look, ocrprep_input *input,
+                                ocrprep_error *error)
+{
+    pipeline_map map;
+    if (engine->detector)
+        TRY(pipeline_detector_tensor(engine->pipeline, look->page, engine->pool, &input->tensor, &map, error));
+    else
+        TRY(pipeline_detector_image(engine->pipeline, look->page, engine->pool, &input->image, &map, error));
+    if (map.m[1] != 0 || map.m[3] != 0)
+        return FAIL(error, OCRPREP_UNSUPPORTED, "a pipeline for detection cannot turn or shear the page");
+    input->to_page.x_scale = map.m[0];
+    input->to_page.x_offset = map.m[2];
+    input->to_page.y_scale = map.m[4];
+    input->to_page.y_offset = map.m[5];
+    return OCRPREP_OK;
+}
+
+ocrprep_status ocrprep_detection_prehandle(const ocrprep_engine *engine, const ocrprep_look *look,
+                                           ocrprep_input **input, ocrprep_error *error)
+{
+    ocrprep_input *made = calloc(1, sizeof *made);
+    *input = NULL;
+    if (!made)
+        return FAIL_MEMORY(error);
+    made->record = look->record;
+    made->to_page.page_width = look->page.width;
+    made->to_page.page_height = look->page.height;
+
+    ocrprep_status status = OCRPREP_OK;
+    if (look->scale > 0)
+        status = scale_part(look, engine->pool, made, error);
+    else if (!engine->settings->search.score_map)
+        status = run_steps(engine, look, made, error);
+    if (status == OCRPREP_OK)
+        *input = made;
+    else
+        ocrprep_input_free(made);
+    return status;
+}
+
+void ocrprep_input_free(ocrprep_input *input)
+{
+    if (!input)
+        return;
+    ocrprep_image_free(input->image);
+    ocrprep_tensor_free(input->tensor);
+    free(input);
+}

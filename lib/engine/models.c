@@ -1,0 +1,105 @@
+#include "engine/models.h"
+
+#include <stdlib.h>
+
+#include "core/hash.h"
+#include "core/memory.h"
+#include "core/os.h"
+#include "onnx/models/classifier.h"
+#include "onnx/models/detector.h"
+#include "onnx/runtime/ort.h"
+
+/* The first of these options that the caller set, or NULL. */
+static const char *first_given(const ocrprep_settings *settings, const char *const *names)
+{
+    while (*names && settings_rank(settings, *names) != RANK_CALLER)
+        names++;
+    return *names;
+}
+
+#define FIRST_GIVEN(settings, ...) first_given(settings, (const char *const[]){__VA_ARGS__, NULL})
+
+static ocrprep_status check_options(const ocrprep_settings *settings, ocrprep_error *error)
+{
+    const models_settings *models = &settings->models;
+    const char *name = FIRST_GIVEN(settings, "score-map", "scale", "size");
+    if (name && models->model)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "--%s does not go with --model, whose pipeline makes its input", name);
+    name = FIRST_GIVEN(settings, "characters", "recognizer-family", "piece-width", "reread");
+    if (name && models->recognizers.count == 0)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "--%s needs --recognizer", name);
+    name = FIRST_GIVEN(settings, "classify", "angle-threshold", "language-threshold");
+    if (name && !models->classifier)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "--%s needs --classifier", name);
+    if (models->characters.count > 0 && models->characters.count != models->recognizers.count)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                    "there are %zu of --characters and %zu of --recognizer (give '' for a model's own dictionary)",
+                    models->characters.count, models->recognizers.count);
+    if (models->recognizers.count > 1 && !models->classifier)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "%zu recognisers need a --classifier to choose between them",
+                    models->recognizers.count);
+    if (models->provider_options.count > 0 && ort_provider_is_cpu(models->provider))
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "--provider-option needs a --provider other than cpu");
+    return OCRPREP_OK;
+}
+
+ocrprep_status models_prepare(const ocrprep_settings *settings, ocrprep_error *error)
+{
+    TRY(check_options(settings, error));
+    if (settings->models.model || settings_name_readers(settings))
+        return ort_open(error);
+    if (!ort_provider_is_cpu(settings->models.provider))
+        return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                    "--provider is for ONNX models, and none is named; the built-in networks run on the CPU");
+    return OCRPREP_OK;
+}
+
+/* The recognisers, which are the largest, then the detector and the classifier. */
+static ocrprep_status open_one(void *context, size_t index, ocrprep_error *error)
+{
+    ocrprep_engine *engine = context;
+    const models_settings *models = &engine->settings->models;
+    if (index < models->recognizers.count)
+        return recognizer_open(&engine->recognizers[index], engine->settings, index, error);
+    if (index == models->recognizers.count && models->model)
+        return onnx_detector_open(models, thread_pool_size(engine->pool), &engine->detector, error);
+    if (index > models->recognizers.count && models->classifier)
+        return classifier_open(engine->classifier, engine->settings, error);
+    return OCRPREP_OK;
+}
+
+static void add_fingerprint(ocrprep_engine *engine, const onnx_model *model)
+{
+    engine->fingerprint = hash_bytes(&model->fingerprint, sizeof model->fingerprint, engine->fingerprint);
+}
+
+ocrprep_status models_open(ocrprep_engine *engine, ocrprep_error *error)
+{
+    const models_settings *models = &engine->settings->models;
+    if (!models->model && !settings_name_readers(engine->settings))
+        return OCRPREP_OK;
+    engine->recognizers = alloc_zeroed(models->recognizers.count, sizeof *engine->recognizers);
+    engine->classifier = models->classifier ? calloc(1, sizeof *engine->classifier) : NULL;
+    if (!engine->recognizers || (models->classifier && !engine->classifier))
+        return FAIL_MEMORY(error);
+    TRY(parallel_for(engine->pool, models->recognizers.count + 2, open_one, engine, error));
+    release_free_heap(); /* loading leaves as much again as the models take */
+    if (engine->detector)
+        add_fingerprint(engine, engine->detector->model);
+    if (engine->classifier)
+        add_fingerprint(engine, engine->classifier->lines.model);
+    for (size_t i = 0; i < models->recognizers.count; i++)
+        add_fingerprint(engine, engine->recognizers[i].lines.model);
+    return OCRPREP_OK;
+}
+
+void models_close(ocrprep_engine *engine)
+{
+    onnx_detector_free(engine->detector);
+    if (engine->classifier)
+        line_model_clear(&engine->classifier->lines);
+    for (size_t i = 0; engine->recognizers && i < engine->settings->models.recognizers.count; i++)
+        recognizer_clear(&engine->recognizers[i]);
+    free(engine->classifier);
+    free(engine->recognizers);
+}

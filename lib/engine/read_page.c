@@ -1,0 +1,147 @@
+#include "engine/read_page.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/memory.h"
+#include "crop/crop.h"
+#include "detect/upright.h"
+#include "engine/models.h"
+#include "image/orient.h"
+#include "onnx/models/classifier.h"
+
+typedef struct page_reading {
+    const ocrprep_engine *engine;
+    ocrprep_view image;
+    text_line *lines, *chosen;
+    frame *verdicts;
+    planned_line *votes;
+    size_t count;
+} page_reading;
+
+/* A column of upright characters is laid down first, as recognisers are trained on it. */
+static ocrprep_status view_line(text_line *line, ocrprep_error *error)
+{
+    ocrprep_image_free(line->turned);
+    line->turned = NULL;
+    line->pixels = ocrprep_image_view(line->region->pixels);
+    if ((line->region->flags & (REGION_VERTICAL | REGION_TURNED)) != REGION_VERTICAL)
+        return OCRPREP_OK;
+    TRY(image_turn(line->pixels, -1, &line->turned, error));
+    line->pixels = ocrprep_image_view(line->turned);
+    return OCRPREP_OK;
+}
+
+/* Our corners start at the text's own top left, so they turn too. A peer's stay as they are, and a flag tells. */
+static ocrprep_status turn_line(const page_reading *work, text_line *line, ocrprep_error *error)
+{
+    const crop_settings *settings = &work->engine->settings->crop;
+    ocrprep_region *region = line->region;
+    ocrprep_image *turned;
+    if (settings->cut == CUT_EXACT) {
+        region_turn_round(region);
+        region->angle += region->angle > 0 ? -180 : 180;
+        TRY(crop_region(settings, work->image, region, &turned, error));
+    } else {
+        region->flags ^= REGION_UPSIDE_DOWN;
+        TRY(image_turn(ocrprep_image_view(region->pixels), 2, &turned, error));
+    }
+    region->flags &= ~REGION_UNDECIDED;
+    ocrprep_image_free(region->pixels);
+    region->pixels = turned;
+    return view_line(line, error);
+}
+
+static ocrprep_status classify(page_reading *work, ocrprep_error *error)
+{
+    const ocrprep_engine *engine = work->engine;
+    const models_settings *settings = &engine->settings->models;
+    TRY(classifier_judge(engine->classifier, engine->pool, work->lines, work->count, work->verdicts, error));
+    for (size_t i = 0; i < work->count; i++) {
+        frame verdict = work->verdicts[i];
+        work->votes[i] = (planned_line){i, verdict.class, verdict.probability};
+        if (!engine->classifier->tells_language && verdict.class == CLASS_UPSIDE_DOWN &&
+            verdict.probability > settings->angle_threshold)
+            TRY(turn_line(work, &work->lines[i], error));
+    }
+    if (!engine->classifier->tells_language)
+        return OCRPREP_OK;
+    lines_settle_languages(work->votes, work->count, (float)settings->language_threshold);
+    for (size_t i = 0; i < work->count; i++)
+        work->lines[work->votes[i].index].region->language = work->votes[i].language;
+    return OCRPREP_OK;
+}
+
+static ocrprep_status recognize(page_reading *work, size_t language, ocrprep_error *error)
+{
+    const models_settings *settings = &work->engine->settings->models;
+    size_t count = 0;
+    for (const text_line *line = work->lines; line < work->lines + work->count; line++) {
+        bool is_wanted = settings->reread || !line->region->text || !line->region->text[0];
+        if (is_wanted && (settings->recognizers.count == 1 || (size_t)line->region->language == language))
+            work->chosen[count++] = *line;
+    }
+    return recognizer_read(&work->engine->recognizers[language], work->engine->pool, work->chosen, count, error);
+}
+
+static ocrprep_status read_regions(page_reading *work, ocrprep_page *page, ocrprep_error *error)
+{
+    if (!work->lines || !work->chosen || !work->verdicts || !work->votes)
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < page->regions.count; i++) {
+        ocrprep_region *region = &page->regions.items[i];
+        if (!region->pixels || region->skipped || region->ignore)
+            continue;
+        work->lines[work->count].region = region;
+        TRY(view_line(&work->lines[work->count++], error));
+    }
+    if (work->engine->classifier)
+        TRY(classify(work, error));
+    for (size_t language = 0; language < work->engine->settings->models.recognizers.count; language++)
+        TRY(recognize(work, language, error));
+    return OCRPREP_OK;
+}
+
+static ocrprep_status run_models(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page,
+                                 ocrprep_error *error)
+{
+    size_t most = page->regions.count;
+    page_reading work = {
+        .engine = engine,
+        .image = image,
+        .lines = alloc_zeroed(most, sizeof(text_line)),
+        .chosen = alloc_array(most, sizeof(text_line)),
+        .verdicts = alloc_array(most, sizeof(frame)),
+        .votes = alloc_array(most, sizeof(planned_line)),
+    };
+    ocrprep_status status = read_regions(&work, page, error);
+    for (size_t i = 0; i < work.count; i++)
+        ocrprep_image_free(work.lines[i].turned);
+    free(work.lines);
+    free(work.chosen);
+    free(work.verdicts);
+    free(work.votes);
+    return status;
+}
+
+ocrprep_status read_page(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
+{
+    if (settings_name_readers(engine->settings))
+        TRY(run_models(engine, image, page, error));
+    float least = (float)engine->settings->recognize.min_text_score;
+    for (size_t i = 0; i < page->regions.count; i++) {
+        ocrprep_region *region = &page->regions.items[i];
+        if (!region->skipped && region->text_score < least)
+            TRY(text_replace(&region->skipped, region->text ? "low text score" : "no text read", error));
+    }
+    return OCRPREP_OK;
+}
+
+ocrprep_status ocrprep_recognize(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page,
+                                 ocrprep_error *error)
+{
+    if (!settings_name_readers(engine->settings))
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "the settings name no recogniser and no classifier");
+    TRY(ocrprep_crop(engine, image, page, error));
+    return read_page(engine, image, page, error);
+}

@@ -1,0 +1,10 @@
+#ifndef ENGINE_READ_PAGE_H
+#define ENGINE_READ_PAGE_H
+
+#include "engine/engine.h"
+
+/* Runs the classifier and the recognisers, if any are named, on the regions whose crops have been cut. Then skips those
+ * whose text scores too little. */
+ocrprep_status read_page(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page, ocrprep_error *error);
+
+#endif

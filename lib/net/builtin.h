@@ -1,0 +1,52 @@
+/* The built-in networks: the text detector, and two classifiers of a box: which way up it is, and whether it is text.
+ *
+ * Once open, they serve any number of threads at once, and the results do not depend on the pool. */
+#ifndef NET_BUILTIN_H
+#define NET_BUILTIN_H
+
+#include "core/image.h"
+#include "core/threads.h"
+#include "kernels/cpu.h"
+#include "net/weights.h"
+
+enum {
+    BUILTIN_LOGIT_STEPS = 16,     /* of a stored logit, in one unit */
+    BUILTIN_DIRECTION_STEPS = 64, /* likewise */
+    BUILTIN_MOST_SIDE = 1 << 16,
+};
+
+typedef struct builtin builtin;
+
+/* A NULL path opens the weights that are compiled in. */
+ocrprep_status builtin_open(const char *weights_path, builtin **net, ocrprep_error *error);
+/* The bytes are not kept. The processor must support `level`. */
+ocrprep_status builtin_open_bytes(const uint8_t *bytes, size_t size, cpu_level level, builtin **net,
+                                  ocrprep_error *error);
+void builtin_free(builtin *net);
+
+/* Equal fingerprints give equal results, bit for bit. */
+uint64_t builtin_fingerprint(const builtin *net);
+/* Whether the direction is (cos 2a, sin 2a) of the text's angle, rather than (cos a, sin a). */
+bool builtin_doubles_angle(const builtin *net);
+bool builtin_has_verifier(const builtin *net);
+
+/* The caller's memory. Values saturate, a NULL plane is skipped, and strides are in bytes. */
+typedef struct builtin_maps {
+    int8_t *lines, *words; /* logits, at the image's size */
+    size_t stride;
+    int8_t *direction; /* a pair for each square of DETECTOR_SQUARE pixels, whole or partial */
+    size_t direction_stride;
+} builtin_maps;
+
+/* `image` has 1 or 3 channels. Work memory is about 14 kB for each pixel of its width, at any height. */
+ocrprep_status builtin_detect(builtin *net, thread_pool *pool, ocrprep_view image, const builtin_maps *maps,
+                              ocrprep_error *error);
+
+/* Each window is WINDOW_HEIGHT x WINDOW_WIDTH standardised grey values. Its logit is above 0 if it is upright. */
+ocrprep_status builtin_upright(builtin *net, thread_pool *pool, const float *windows, size_t count, float *logits,
+                               ocrprep_error *error);
+/* Likewise, above 0 if it shows text. Only for weights that have a verifier. */
+ocrprep_status builtin_verify(builtin *net, thread_pool *pool, const float *windows, size_t count, float *logits,
+                              ocrprep_error *error);
+
+#endif

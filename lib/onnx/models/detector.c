@@ -1,0 +1,139 @@
+#include "onnx/models/detector.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/memory.h"
+#include "core/os.h"
+#include "engine/detector.h"
+#include "onnx/runtime/tensor_memory.h"
+#include "pipeline/pipeline.h"
+#include "pipeline/prehandle.h"
+
+/* A run takes hundreds of megabytes, so a few threads share each page, and other pages wait. */
+#define THREADS_PER_PAGE 4
+#define DOCTR_SIDE 1024
+#define ROUNDING 0.01F /* by which a probability may stray from 0 to 1 */
+
+ocrprep_status onnx_detector_open(const models_settings *settings, int threads, onnx_detector **detector,
+                                  ocrprep_error *error)
+{
+    *detector = calloc(1, sizeof **detector);
+    if (!*detector)
+        return FAIL_MEMORY(error);
+    sem_init(&(*detector)->turns, 0, (threads + THREADS_PER_PAGE - 1) / THREADS_PER_PAGE);
+    return onnx_model_open(settings->model, MODEL_DETECTOR, settings, threads, &(*detector)->model, error);
+}
+
+void onnx_detector_free(onnx_detector *detector)
+{
+    if (!detector)
+        return;
+    onnx_model_free(detector->model);
+    sem_destroy(&detector->turns);
+    free(detector);
+}
+
+void onnx_detector_enter(onnx_detector *detector)
+{
+    if (!detector)
+        return;
+    TEMP_FAILURE_RETRY(sem_wait(&detector->turns));
+    release_free_heap(); /* what earlier pages left in the heap would come on top of the peak */
+}
+
+void onnx_detector_leave(onnx_detector *detector)
+{
+    if (detector)
+        sem_post(&detector->turns);
+}
+
+const char *onnx_detector_pipeline(const onnx_detector *detector)
+{
+    const onnx_model *model = detector->model;
+    bool is_doctr = strcmp(model->output_name, "logits") == 0 ||
+                    (model->input.shape[2] == DOCTR_SIDE && model->input.shape[3] == DOCTR_SIDE);
+    return is_doctr && !model->config ? "doctr" : "paddleocr";
+}
+
+static ocrprep_status check_one_map(const onnx_model *model, const tensor_form *output, ocrprep_error *error)
+{
+    if (output->rank == 0 || output->shape[1] < 0 || output->shape[1] == 1 || output->shape[3] == 1)
+        return OCRPREP_OK;
+    char found[FORM_TEXT_SIZE];
+    return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                "%s: a detector gives one map, [pages, 1, height, width], but this model gives %s", model->path,
+                form_text(output, found));
+}
+
+static ocrprep_status check_input(const onnx_model *model, const ocrprep_pipeline *steps, const ocrprep_tensor *input,
+                                  ocrprep_error *error)
+{
+    char wanted[FORM_TEXT_SIZE], made[FORM_TEXT_SIZE];
+    tensor_form form = form_of_tensor(input);
+    if (!form_admits(&model->input, input))
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s takes %s, but the pipeline '%s' makes such as %s (see --pipeline)",
+                    model->path, form_text(&model->input, wanted), steps->path, form_text(&form, made));
+    if (model->output.rank > 0)
+        return check_one_map(model, &model->output, error);
+    model_output output; /* the model does not say what it gives, so it has to show it */
+    TRY(onnx_model_run(model, input, &output, error));
+    ocrprep_status status = check_one_map(model, &output.form, error);
+    model_output_clear(&output);
+    return status;
+}
+
+ocrprep_status onnx_detector_check(const onnx_detector *detector, const ocrprep_pipeline *steps, ocrprep_error *error)
+{
+    static const uint8_t blank[64][64];
+    ocrprep_tensor *input;
+    pipeline_map map;
+    TRY(pipeline_detector_tensor(steps, (ocrprep_view){blank[0], 64, 64, 1, 64}, NULL, &input, &map, error));
+    ocrprep_status status = check_input(detector->model, steps, input, error);
+    ocrprep_tensor_free(input);
+    return status;
+}
+
+/* PP-OCR's models give probabilities and docTR's give logits, whose background lies far below 0. */
+static ocrprep_status read_map(const model_output *output, score_plane *plane, ocrprep_error *error)
+{
+    const int64_t *sides = output->form.shape + (output->form.shape[1] == 1 ? 2 : 1);
+    *plane = (score_plane){(int)sides[1], (int)sides[0]};
+    size_t count = (size_t)plane->width * plane->height;
+    tensor_memory_trim(2 * count * sizeof(float)); /* or this map and what is made of it come on top of the peak */
+    plane->probabilities = alloc_array(count, sizeof(float));
+    if (!plane->probabilities)
+        return FAIL_MEMORY(error);
+    int are_logits = 0, are_broken = 0;
+    for (size_t i = 0; i < count; i++) {
+        float value = plane->probabilities[i] = output->values[i];
+        are_logits |= (value < -ROUNDING) | (value > 1 + ROUNDING);
+        are_broken |= isnan(value);
+    }
+    for (size_t i = 0; are_logits && i < count; i++)
+        plane->probabilities[i] = 1 / (1 + expf(-plane->probabilities[i]));
+    return are_broken ? FAIL(error, OCRPREP_BAD_DATA, "the detector gave NaN") : OCRPREP_OK;
+}
+
+ocrprep_status detector_onnx(const ocrprep_engine *engine, const ocrprep_input *input, ocrprep_maps *maps,
+                             ocrprep_error *error)
+{
+    onnx_detector *detector = engine->detector;
+    model_output output;
+    ocrprep_status status = onnx_model_run(detector->model, input->tensor, &output, error);
+    if (status == OCRPREP_OK)
+        status = check_one_map(detector->model, &output.form, error);
+    if (status == OCRPREP_OK)
+        status = read_map(&output, &maps->text, error);
+    model_output_clear(&output);
+    TRY(status);
+
+    /* The map covers the input, at any size. */
+    const int64_t *shape = input->tensor->shape, *sides = shape + (shape[1] <= 4 ? 2 : 1);
+    maps->to_page.x_scale *= (double)sides[1] / maps->text.width;
+    maps->to_page.y_scale *= (double)sides[0] / maps->text.height;
+    return OCRPREP_OK;
+}

@@ -1,0 +1,215 @@
+#include "onnx/models/recognizer.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/hash.h"
+#include "core/memory.h"
+#include "image/resize.h"
+#include "onnx/models/alphabet.h"
+#include "pipeline/prehandle.h"
+
+#define DOCTR_HEIGHT 32
+#define DOCTR_WIDTH 128
+#define PROBE_WIDTH 64
+/* Attention takes memory by the square of the width, so a longer line is cut even where the width is open. */
+#define LONGEST_WHOLE 16384
+#define LONG_PIECE 2048
+
+static normalize_rule doctr_rule(void)
+{
+    static const float mean[] = {0.694F, 0.695F, 0.693F}, deviation[] = {0.299F, 0.296F, 0.301F};
+    normalize_rule rule = lines_unit_rule(TENSOR_RGB);
+    for (int c = 0; c < 3; c++) {
+        rule.mean[c] = 255 * mean[c];
+        rule.alpha[c] = 1 / (255 * deviation[c]);
+    }
+    return rule;
+}
+
+/* Each recogniser has an inference.yml of its own, so they cannot share the engine's settings. */
+static ocrprep_status read_input_settings(recognizer *self, const ocrprep_settings *settings, ocrprep_error *error)
+{
+    const onnx_model *model = self->lines.model;
+    ocrprep_settings *own;
+    TRY(settings_copy(settings, &own, error));
+    ocrprep_status status = model->config ? pipeline_apply_settings(model->config, own, RANK_MODEL, error) : OCRPREP_OK;
+    self->input = own->recognize;
+    ocrprep_settings_free(own);
+    TRY(status);
+    TRY(line_model_init(&self->lines, self->input.height, self->input.batch_size, error));
+    if (self->lines.height != self->input.height && settings_rank(settings, "height") == RANK_CALLER)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "--height is %d, but %s takes lines that are %d high",
+                    self->input.height, model->path, self->lines.height);
+    self->input.height = self->lines.height;
+
+    int asked = settings->models.piece_width, fixed = self->lines.fixed_width;
+    if (asked > 0 && fixed > 0 && asked != fixed)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "--piece-width is %d, but %s takes lines that are %d wide", asked,
+                    model->path, fixed);
+    if (asked > 0 && asked < 2 * self->input.height)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "--piece-width is %d; it must be at least twice the height, %d", asked,
+                    self->input.height);
+    self->piece_width = MAX(asked, fixed);
+    return OCRPREP_OK;
+}
+
+ocrprep_status recognizer_open(recognizer *self, const ocrprep_settings *settings, size_t language,
+                               ocrprep_error *error)
+{
+    const models_settings *models = &settings->models;
+    line_model *lines = &self->lines;
+    TRY(onnx_model_open(models->recognizers.items[language], MODEL_RECOGNIZER, models, 1, &lines->model, error));
+    TRY(read_input_settings(self, settings, error));
+    bool looks_doctr = lines->height == DOCTR_HEIGHT && lines->fixed_width == DOCTR_WIDTH;
+    bool is_doctr = models->family == FAMILY_AUTO ? looks_doctr : models->family == FAMILY_DOCTR;
+    bool is_grey = lines->model->input.shape[1] == 1;
+    lines->rule = is_doctr && !is_grey ? doctr_rule() : lines_unit_rule(is_grey ? TENSOR_GREY : self->input.channels);
+    lines->pads_black = is_doctr;
+    if (lines->model->input.shape[1] == 3 && lines->rule.channels == 1)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "--batch-channels is grey, but %s takes 3 channels",
+                    lines->model->path);
+    TRY(line_model_probe(lines, self->piece_width ? self->piece_width : PROBE_WIDTH, error));
+
+    const text_list *files = &models->characters;
+    const char *file = files->count > 0 && files->items[language][0] ? files->items[language] : NULL;
+    TRY(alphabet_read(lines->model, file, lines->class_count, is_doctr, &self->classes, error));
+    for (size_t i = 0; file && i < self->classes.count; i++)
+        lines->model->fingerprint =
+            hash_bytes(self->classes.items[i], strlen(self->classes.items[i]), lines->model->fingerprint);
+    self->decoding = (ctc_rule){&self->classes, is_doctr ? (int)lines->class_count - 1 : 0, is_doctr};
+    return OCRPREP_OK;
+}
+
+void recognizer_clear(recognizer *self)
+{
+    line_model_clear(&self->lines);
+    text_list_free(&self->classes);
+}
+
+typedef struct planned {
+    const text_line *line;
+    piece_rule rule;
+    ocrprep_image *scaled; /* of a line that is cut */
+    size_t first_job, job_count;
+} planned;
+
+typedef struct reading {
+    recognizer *owner;
+    planned *lines;
+    ocrprep_view *views;
+    size_t *order, count;
+    struct {
+        line_job *items;
+        size_t count, capacity;
+    } jobs;
+} reading;
+
+static ocrprep_status add_job(reading *work, planned *line, ocrprep_view pixels, int width, ocrprep_error *error)
+{
+    line_job *job = LIST_ADD(&work->jobs);
+    if (!job)
+        return FAIL_MEMORY(error);
+    job->pixels = pixels;
+    job->width = width;
+    line->first_job = work->jobs.count - ++line->job_count;
+    return OCRPREP_OK;
+}
+
+static ocrprep_status add_pieces(reading *work, planned *line, int width, ocrprep_error *error)
+{
+    int height = work->owner->input.height, scaled_width, count;
+    line->rule = (piece_rule){width, height, MIN(2 * height, width / 2)};
+    if (pieces_plan(line->line->pixels, line->rule, &scaled_width, &count, NULL) != OCRPREP_OK)
+        return text_replace(&line->line->region->doubt, "too long to read", error);
+    TRY(image_resize(line->line->pixels, scaled_width, height, FILTER_LINEAR, &line->scaled, error));
+    for (int i = 0; i < count; i++)
+        TRY(add_job(work, line, piece_of(ocrprep_image_view(line->scaled), line->rule, i), width, error));
+    return OCRPREP_OK;
+}
+
+/* The width of its pieces, or 0 for a line that is read whole. */
+static int piece_width_of(const recognizer *self, ocrprep_view line)
+{
+    bool is_squeezed = self->input.max_width > 0 && self->input.max_width <= LONGEST_WHOLE;
+    bool is_long = !is_squeezed && (double)line.width / line.height * self->input.height > LONGEST_WHOLE;
+    return self->piece_width > 0 ? self->piece_width : is_long ? LONG_PIECE : 0;
+}
+
+/* Runs of lines of like shape are padded to one width, as PaddleOCR pads its batches: the padding sways the text. */
+static ocrprep_status plan_jobs(reading *work, const text_line *lines, ocrprep_error *error)
+{
+    const recognizer *self = work->owner;
+    for (size_t i = 0; i < work->count; i++)
+        work->views[i] = lines[i].pixels;
+    ocrprep_order_lines(work->views, work->count, work->order);
+    size_t whole = 0, run = (size_t)self->input.batch_size;
+    for (size_t i = 0; i < work->count; i++) {
+        work->lines[i].line = &lines[work->order[i]];
+        work->views[i] = work->lines[i].line->pixels;
+        whole += piece_width_of(self, work->views[i]) == 0;
+    }
+    line_slot slot = {0};
+    for (size_t i = 0; i < whole; i++) {
+        if (i % run == 0)
+            TRY(lines_slot(&self->input, work->views + i, MIN(run, whole - i), &slot, error));
+        TRY(add_job(work, &work->lines[i], work->views[i], slot.width, error));
+    }
+    for (size_t i = whole; i < work->count; i++)
+        TRY(add_pieces(work, &work->lines[i], piece_width_of(self, work->views[i]), error));
+    return OCRPREP_OK;
+}
+
+static ocrprep_status give_text(ocrprep_region *region, const char *text, float score, ocrprep_error *error)
+{
+    bool is_blank = text[strspn(text, " ")] == '\0' || strcmp(text, "\u3000") == 0;
+    region->text_score = is_blank ? 0 : score;
+    TRY(text_replace(&region->text, is_blank ? NULL : text, error));
+    TRY(text_replace(&region->text_origin, is_blank ? NULL : ORIGIN_MODEL, error));
+    return text_replace(&region->doubt, is_blank ? "no text read" : NULL, error);
+}
+
+static ocrprep_status decode_line(const reading *work, const planned *line, ocrprep_error *error)
+{
+    const ctc_rule *rule = &work->owner->decoding;
+    frame_list frames = {0};
+    buffer text = {0};
+    float score;
+    ocrprep_status status =
+        ctc_join(work->jobs.items + line->first_job, line->job_count, line->rule, rule->blank, &frames, error);
+    if (status == OCRPREP_OK)
+        status = ctc_decode(&frames, rule, &text, &score, error);
+    if (status == OCRPREP_OK)
+        status = give_text(line->line->region, buffer_text(&text), score, error);
+    buffer_free(&text);
+    free(frames.items);
+    return status;
+}
+
+static ocrprep_status read_lines(reading *work, thread_pool *pool, const text_line *lines, ocrprep_error *error)
+{
+    if (!work->lines || !work->views || !work->order)
+        return FAIL_MEMORY(error);
+    TRY(plan_jobs(work, lines, error));
+    TRY(line_model_run(&work->owner->lines, pool, work->jobs.items, work->jobs.count, error));
+    for (size_t i = 0; i < work->count; i++)
+        if (work->lines[i].job_count > 0)
+            TRY(decode_line(work, &work->lines[i], error));
+    return OCRPREP_OK;
+}
+
+ocrprep_status recognizer_read(recognizer *self, thread_pool *pool, const text_line *lines, size_t count,
+                               ocrprep_error *error)
+{
+    reading work = {self, alloc_zeroed(count, sizeof(planned)), alloc_array(count, sizeof(ocrprep_view)),
+                    alloc_array(count, sizeof(size_t)), count};
+    ocrprep_status status = read_lines(&work, pool, lines, error);
+    line_jobs_free(work.jobs.items, work.jobs.count);
+    for (size_t i = 0; work.lines && i < count; i++)
+        ocrprep_image_free(work.lines[i].scaled);
+    free(work.lines);
+    free(work.views);
+    free(work.order);
+    return status;
+}

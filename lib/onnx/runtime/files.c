@@ -1,0 +1,86 @@
+#include "onnx/runtime/files.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "core/file.h"
+#include "core/hash.h"
+
+#define CONFIG_NAME "inference.yml"
+#define LFS_POINTER "version https://git-lfs"
+
+static ocrprep_status list_models(const char *folder, text_list *names, ocrprep_error *error)
+{
+    text_list all = {0};
+    ocrprep_status status = folder_list(folder, &all, error);
+    for (size_t i = 0; i < all.count && status == OCRPREP_OK; i++)
+        if (all.items[i][0] != '.' && strcasecmp(path_extension(all.items[i]), ".onnx") == 0)
+            status = text_list_add(names, all.items[i], error);
+    text_list_free(&all);
+    return status;
+}
+
+static ocrprep_status hash_file(const char *path, uint64_t *hash, ocrprep_error *error)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return FAIL_ERRNO(error, "cannot read %s", path);
+    char block[1 << 16];
+    size_t size = fread(block, 1, sizeof block, file);
+    bool is_pointer = size >= strlen(LFS_POINTER) && memcmp(block, LFS_POINTER, strlen(LFS_POINTER)) == 0;
+    *hash = hash_bytes(block, size, *hash);
+    /* ONNX's format ends at 2 GiB, and a device might never end. */
+    for (size_t total = size; size == sizeof block && total <= INT32_MAX; total += size) {
+        size = fread(block, 1, sizeof block, file);
+        *hash = hash_bytes(block, size, *hash);
+    }
+    ocrprep_status status = ferror(file) ? FAIL_ERRNO(error, "cannot read %s", path) : OCRPREP_OK;
+    fclose(file);
+    if (is_pointer)
+        return FAIL(error, OCRPREP_BAD_DATA, "%s is a Git LFS pointer, not an ONNX model (run 'git lfs pull')", path);
+    return status;
+}
+
+/* Where several models share a folder, the file belongs to the one that is named like it. */
+static ocrprep_status read_config(const char *folder, size_t model_count, onnx_model *model, ocrprep_error *error)
+{
+    if (model_count > 1 && strcmp(path_name(model->path), "inference.onnx") != 0)
+        return OCRPREP_OK;
+    char *path = path_join(folder, CONFIG_NAME);
+    ocrprep_status status = path ? OCRPREP_OK : FAIL_MEMORY(error);
+    if (path && access(path, F_OK) == 0)
+        status = ocrprep_pipeline_load(path, &model->config, error);
+    if (model->config)
+        status = hash_file(path, &model->fingerprint, error);
+    free(path);
+    return status;
+}
+
+static ocrprep_status find_in(const char *folder, const char *file, text_list *names, onnx_model *model,
+                              ocrprep_error *error)
+{
+    TRY(list_models(folder, names, error));
+    if (!file && names->count != 1)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s has %zu .onnx files; name a file, or a folder with one%s", folder,
+                    names->count, names->count ? "" : " (paddle2onnx converts Paddle's own format)");
+    model->path = file ? strdup(file) : path_join(folder, names->items[0]);
+    if (!model->path)
+        return FAIL_MEMORY(error);
+    TRY(hash_file(model->path, &model->fingerprint, error));
+    return read_config(folder, names->count, model, error);
+}
+
+ocrprep_status onnx_files_find(const char *given, onnx_model *model, ocrprep_error *error)
+{
+    bool is_folder = path_is_folder(given);
+    char *folder = is_folder ? strdup(given) : path_folder(given);
+    text_list names = {0};
+    ocrprep_status status =
+        folder ? find_in(folder, is_folder ? NULL : given, &names, model, error) : FAIL_MEMORY(error);
+    text_list_free(&names);
+    free(folder);
+    return status;
+}

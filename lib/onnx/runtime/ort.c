@@ -1,0 +1,192 @@
+#include "onnx/runtime/ort.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <glob.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/file.h"
+#include "core/memory.h"
+#include "onnx/runtime/tensor_memory.h"
+
+#define PATH_VARIABLE "OCRPREP_ONNXRUNTIME"
+#define LIBRARY_NAME "libonnxruntime.so"
+
+ort_runtime ort;
+
+typedef struct api_base {
+    void (*const *(*get_api)(uint32_t version))(void);
+    const char *(*get_version)(void);
+} api_base;
+
+typedef struct library_search {
+    void *library;
+    char fault[400]; /* why the first file that exists would not load */
+} library_search;
+
+static void try_file(library_search *search, const char *path)
+{
+    search->library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    if (!search->library && !search->fault[0])
+        snprintf(search->fault, sizeof search->fault, "%s", dlerror());
+}
+
+/* The loader's message starts with the file at fault: this name if it found none, or else a path or a dependency. */
+static void try_loaders_path(library_search *search, const char *name)
+{
+    if (search->library)
+        return;
+    try_file(search, name);
+    if (strncmp(search->fault, name, strlen(name)) == 0 && strstr(search->fault, strerror(ENOENT)))
+        search->fault[0] = '\0';
+}
+
+/* A folder of libraries, an unpacked release or a conda environment, a Python package, or a Python environment. */
+static void try_folder(library_search *search, const char *folder)
+{
+    static const char *const places[] = {"", "lib/", "capi/", "lib*/python3*/*-packages/onnxruntime/capi/"};
+    for (size_t i = 0; folder && *folder && i < COUNT_OF(places) && !search->library; i++) {
+        buffer pattern = {0};
+        for (const char *at = folder; *at; at++)
+            buffer_printf(&pattern, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
+        buffer_printf(&pattern, "/%s" LIBRARY_NAME "*", places[i]);
+        glob_t found = {0};
+        if (!pattern.failed && glob(pattern.data, 0, NULL, &found) == 0)
+            try_file(search, found.gl_pathv[found.gl_pathc - 1]);
+        globfree(&found);
+        buffer_free(&pattern);
+    }
+}
+
+static ocrprep_status find_named(library_search *search, const char *named, ocrprep_error *error)
+{
+    (path_is_folder(named) ? try_folder : try_file)(search, named);
+    if (search->library)
+        return OCRPREP_OK;
+    return FAIL(error, OCRPREP_MISSING, PATH_VARIABLE " is '%s', but %s (to install it: pip install onnxruntime)",
+                named, search->fault[0] ? search->fault : "no " LIBRARY_NAME " is there");
+}
+
+static ocrprep_status find_library(library_search *search, ocrprep_error *error)
+{
+    const char *named = getenv(PATH_VARIABLE);
+    if (named && *named)
+        return find_named(search, named, error);
+    try_loaders_path(search, LIBRARY_NAME ".1");
+    try_loaders_path(search, LIBRARY_NAME);
+    try_folder(search, getenv("VIRTUAL_ENV"));
+    try_folder(search, getenv("CONDA_PREFIX"));
+    if (search->library)
+        return OCRPREP_OK;
+    if (search->fault[0])
+        return FAIL(error, OCRPREP_MISSING, "ONNX Runtime does not load: %s", search->fault);
+    return FAIL(error, OCRPREP_MISSING,
+                "models need ONNX Runtime, which was not found: run 'pip install onnxruntime' in an active Python "
+                "environment or 'conda install -c conda-forge onnxruntime-cpp', or set " PATH_VARIABLE
+                " to its " LIBRARY_NAME);
+}
+
+static ocrprep_status bind_functions(void *library, ocrprep_error *error)
+{
+    const api_base *(*get_base)(void) = (const api_base *(*)(void))dlsym(library, "OrtGetApiBase");
+    if (!get_base)
+        return FAIL(error, OCRPREP_MISSING, "that library is not ONNX Runtime: %s", dlerror());
+    ort.version = get_base()->get_version();
+    void (*const *table)(void) = get_base()->get_api(ORT_OLDEST_API);
+    if (!table)
+        return FAIL(error, OCRPREP_MISSING, "ONNX Runtime is version %s; models need 1.%d or later", ort.version,
+                    ORT_OLDEST_API);
+#define BIND(place, result, name, ...) ort.name = (__typeof__(ort.name))table[place];
+    ORT_FUNCTIONS(BIND)
+#undef BIND
+    return OCRPREP_OK;
+}
+
+/* The runtime would write through a NULL block. It expects a C++ exception, which only its own allocator can throw. */
+static void *take_memory(OrtAllocator *self, size_t size)
+{
+    (void)self;
+    void *block = tensor_memory_take(size);
+    return block ? block : ((ort_allocator *)ort.strings)->Alloc(ort.strings, SIZE_MAX / 2);
+}
+
+static void give_memory(OrtAllocator *self, void *block)
+{
+    (void)self;
+    tensor_memory_give(block);
+}
+
+static const OrtMemoryInfo *describe_memory(const OrtAllocator *self)
+{
+    (void)self;
+    return ort.cpu_memory;
+}
+
+static ocrprep_status start(ocrprep_error *error)
+{
+    static ort_allocator allocator = {ORT_OLDEST_API, take_memory, give_memory, describe_memory};
+    /* Microsoft's builds report to Microsoft as they start, before the call below can stop them. */
+    if (setenv("ORT_DISABLE_TELEMETRY", "1", 0) != 0)
+        return FAIL_MEMORY(error);
+    library_search search = {0};
+    TRY(find_library(&search, error));
+    TRY(bind_functions(search.library, error));
+    TRY(ort_check(ort.CreateEnv(ORT_LOG_FATAL_ONLY, "ocrprep", &ort.environment), error));
+    TRY(ort_check(ort.DisableTelemetryEvents(ort.environment), error));
+    TRY(ort_check(ort.CreateCpuMemoryInfo(ORT_PLAIN_ALLOCATOR, ORT_PLAIN_MEMORY, &ort.cpu_memory), error));
+    TRY(ort_check(ort.GetAllocatorWithDefaultOptions(&ort.strings), error));
+    /* A process has one environment. This fails if a program that embeds us gave it an allocator, which will do. */
+    ort_check(ort.RegisterAllocator(ort.environment, (OrtAllocator *)&allocator), NULL);
+    return OCRPREP_OK;
+}
+
+ocrprep_status ort_open(ocrprep_error *error)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static bool is_open;
+    pthread_mutex_lock(&lock);
+    ocrprep_status status = is_open ? OCRPREP_OK : start(error);
+    is_open = status == OCRPREP_OK;
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+ocrprep_status ort_check(OrtStatus *result, ocrprep_error *error)
+{
+    if (!result)
+        return OCRPREP_OK;
+    bool lacks_memory = strstr(ort.GetErrorMessage(result), "bad_alloc") != NULL; /* no error code says so */
+    error_set(error, OCRPREP_BAD_DATA, "%s", ort.GetErrorMessage(result));
+    ort.ReleaseStatus(result);
+    if (lacks_memory)
+        return FAIL_MEMORY(error);
+    for (char *at = error ? error->message : NULL; at && (at = strchr(at, '\n'));)
+        *at = at[1] ? ' ' : '\0';
+    return OCRPREP_BAD_DATA;
+}
+
+ocrprep_status ort_read_form(const OrtTensorTypeAndShapeInfo *info, tensor_form *form, ocrprep_error *error)
+{
+    unsigned type;
+    size_t rank;
+    if (!info)
+        return FAIL(error, OCRPREP_UNSUPPORTED, "its input or output is not a tensor");
+    TRY(ort_check(ort.GetTensorElementType(info, &type), error));
+    TRY(ort_check(ort.GetDimensionsCount(info, &rank), error));
+    if (rank > OCRPREP_MAX_RANK)
+        return FAIL(error, OCRPREP_UNSUPPORTED, "a tensor has %zu axes; the limit is %d", rank, OCRPREP_MAX_RANK);
+    *form = (tensor_form){(ocrprep_type)type, (int)rank};
+    return ort_check(ort.GetDimensions(info, form->shape, rank), error);
+}
+
+ocrprep_status ort_value_form(const OrtValue *value, tensor_form *form, ocrprep_error *error)
+{
+    OrtTensorTypeAndShapeInfo *info;
+    TRY(ort_check(ort.GetTensorTypeAndShape(value, &info), error));
+    ocrprep_status status = ort_read_form(info, form, error);
+    ort.ReleaseTensorTypeAndShapeInfo(info);
+    return status;
+}
