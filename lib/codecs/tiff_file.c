@@ -1,26 +1,11 @@
 #include "codecs/tiff_file.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#define LIBTIFF_NAME "libtiff.so.6"
-
 struct libtiff_functions libtiff;
-static char load_failure[300];
-
-static void load_libtiff(void)
-{
-    void *library = dlopen(LIBTIFF_NAME, RTLD_NOW | RTLD_LOCAL);
-    bool whole = library != NULL;
-#define LOAD(name) whole = whole && (libtiff.name = (__typeof__(name) *)dlsym(library, #name));
-    LIBTIFF_FUNCTIONS(LOAD)
-#undef LOAD
-    if (!whole)
-        snprintf(load_failure, sizeof load_failure, "%s", dlerror());
-}
+static lazy_library library = {"reading TIFF", "libtiff.so.6", "libtiff6", LIBRARY_TABLE(libtiff, LIBTIFF_FUNCTIONS)};
 
 static tmsize_t read_bytes(thandle_t handle, void *bytes, tmsize_t size)
 {
@@ -79,12 +64,8 @@ __attribute__((format(printf, 4, 0))) static int keep_first(TIFF *tiff, void *ke
 
 ocrprep_status tiff_file_open(const ocrprep_document *document, tiff_file *file, ocrprep_error *error)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_libtiff);
     *file = (tiff_file){.document = document};
-    if (load_failure[0])
-        return FAIL(error, OCRPREP_MISSING, "TIFF needs libtiff 4.5 or later; install the package libtiff6 (%s)",
-                    load_failure);
+    TRY(library_load(&library, error));
     TIFFOpenOptions *options = libtiff.TIFFOpenOptionsAlloc();
     if (!options)
         return FAIL_MEMORY(error);

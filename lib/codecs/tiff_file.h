@@ -6,6 +6,7 @@
 #define CODECS_TIFF_FILE_H
 
 #include "codecs/format.h"
+#include "core/library.h"
 
 #include <tiffio.h>
 
@@ -21,9 +22,7 @@
 
 /* Valid once tiff_file_open() has succeeded. */
 extern struct libtiff_functions {
-#define DECLARE(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
-    LIBTIFF_FUNCTIONS(DECLARE)
-#undef DECLARE
+    LIBTIFF_FUNCTIONS(LIBRARY_POINTER)
 } libtiff;
 
 typedef struct tiff_messages {
