@@ -40,6 +40,18 @@ typedef struct conv_band {
     size_t in_step, out_step; /* floats from one image to the next */
 } conv_band;
 
+/* A convolution along one row of frames, which is padded with zeros. A frame is conv_pitch() floats long. */
+typedef struct frame_layer {
+    int taps;     /* 1 or 3, centred */
+    int dilation; /* frames from one tap to the next */
+    int inputs;   /* channels */
+    int in_pitch, out_pitch;
+    bool relu;
+    bool residual;        /* the input is added after the ReLU */
+    const float *weights; /* from conv_kernels.pack_frames */
+    const float *bias;    /* out_pitch values */
+} frame_layer;
+
 typedef struct conv_kernels {
     const char *name;
     int lanes; /* floats in a vector */
@@ -50,6 +62,10 @@ typedef struct conv_kernels {
     /* Lays out `plain`, which is [row][column][input][out_pitch], for `convolve`. */
     void (*pack)(const conv_layer *layer, const float *plain, float *packed);
     void (*convolve)(const conv_layer *layer, const conv_band *band, float *scratch);
+
+    /* The same for a layer along frames. `plain` is [tap][input][out_pitch], and `in` and `out` do not overlap. */
+    void (*pack_frames)(const frame_layer *layer, const float *plain, float *packed);
+    void (*convolve_frames)(const frame_layer *layer, const float *in, float *out, int frames, float *scratch);
 
     /* out[x] = fine[x] + coarse[x / 2] for an even `width` of pixels. */
     void (*upsample_add)(const float *coarse, const float *fine, float *out, int width, int pitch);
@@ -91,6 +107,25 @@ static inline int conv_input_rows(int size, int stride)
 static inline size_t conv_plain_size(const conv_layer *layer)
 {
     return (size_t)layer->size * (size_t)layer->size * (size_t)layer->inputs * (size_t)layer->out_pitch;
+}
+
+/* Floats that `pack_frames` writes: a unit for each output, and then 16-bit weights. */
+static inline size_t frame_packed_size(const frame_layer *layer)
+{
+    return (1 + (size_t)layer->taps * (size_t)layer->in_pitch / 2) * (size_t)layer->out_pitch;
+}
+
+/* Frames on each side of its own that an output depends on. */
+static inline int frame_reach(const frame_layer *layer)
+{
+    return layer->taps / 2 * layer->dilation;
+}
+
+/* Floats of scratch memory that `convolve_frames` needs: the sums, and then the padded inputs in 16 bits. */
+static inline size_t frame_scratch_size(const frame_layer *layer, int frames)
+{
+    size_t padded = (size_t)frames + 2 * (size_t)frame_reach(layer);
+    return (size_t)frames * (size_t)layer->out_pitch + padded * (size_t)layer->in_pitch / 2;
 }
 
 #endif

@@ -100,15 +100,22 @@ static void multiply_floats(float_product p)
     }
 }
 
+/* In 16 bits, an input is no larger than LARGEST_VALUE, and the weights of one sum add up to WEIGHTS_TOTAL in size.
+ * Even once they are rounded, the product is below 2^31, so no sum overflows. This split errs least on pages. */
+#define LARGEST_VALUE 16383.F
+#define WEIGHTS_TOTAL 130000.F
+/* Stands in for a largest value of 0, which cannot be scaled. */
+#define NEGLIGIBLE 1e-15F
+
 /* out[tile][:] = units * the sum over terms t and channels k of in[t][tile][k] * weights[t][k][:]
- * A term is a slot. The slots of the next vector of channels lie a step further on, in `in` and in `out`. A vector of
- * the weights holds two values of k. */
+ * The tiles' vectors of channels are adjacent. The next vector of channels lies a step further on, in `in` and in
+ * `out`, and so does the next term. A vector of the weights holds two values of k. */
 typedef struct integer_product {
     const int16_t *in, *weights;
     const float *units;
     float *out;
     ptrdiff_t tiles, terms, channels, pitch;
-    ptrdiff_t in_step, out_step;
+    ptrdiff_t term_step, in_step, out_step;
     /* Weights that are needed soon, to fetch meanwhile at so many bytes a step. The address may pass their end. */
     uintptr_t upcoming, upcoming_step;
 } integer_product;
@@ -121,7 +128,7 @@ SPECIALISED void integer_block(integer_product *p, ptrdiff_t tile, int tiles, in
     const int16_t *weights = p->weights;
     ptrdiff_t term = 0;
     do {
-        const int16_t *in = p->in + term * SLOT + tile * LANES;
+        const int16_t *in = p->in + term * p->term_step + tile * LANES;
         ptrdiff_t left = p->channels;
         do {
             UNROLL (pair, LANES / 2) {

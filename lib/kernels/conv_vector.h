@@ -6,6 +6,7 @@
 #define KERNELS_CONV_VECTOR_H
 
 #include "kernels/conv.h"
+#include "kernels/conv_frames.h"
 #include "kernels/conv_product.h"
 #include "kernels/conv_winograd.h"
 
@@ -110,7 +111,8 @@ static void quantize(const float *in, int8_t *out, size_t count)
 #define CONV_VECTOR_KERNELS(level)                                                                               \
     {                                                                                                            \
         .name = (level), .lanes = LANES, .packed_size = packed_size, .scratch_size = scratch_size, .pack = pack, \
-        .convolve = convolve, .upsample_add = upsample_add, .normalize = normalize, .quantize = quantize,        \
+        .convolve = convolve, .pack_frames = pack_frames, .convolve_frames = convolve_frames,                    \
+        .upsample_add = upsample_add, .normalize = normalize, .quantize = quantize,                              \
     }
 
 #endif

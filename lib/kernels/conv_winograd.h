@@ -139,6 +139,7 @@ static void multiply_points(const conv_layer *layer, const int16_t *inputs, floa
                 .tiles = tiles,
                 .terms = terms,
                 .channels = layer->inputs,
+                .term_step = SLOT,
                 .in_step = inputs_step(stride),
                 .out_step = products_step(stride),
                 .pitch = layer->out_pitch,

@@ -9,13 +9,6 @@
 #include "kernels/conv_product.h"
 #include "kernels/conv_transforms.h"
 
-/* A transformed input is no larger than LARGEST_VALUE, and an output's weights at one point add up to WEIGHTS_TOTAL in
- * size. Even once they are rounded, the product is below 2^31, so no sum overflows. This split errs least on pages. */
-#define LARGEST_VALUE 16383.F
-#define WEIGHTS_TOTAL 130000.F
-/* Stands in for a largest value of 0, which cannot be scaled. */
-#define NEGLIGIBLE 1e-15F
-
 /* In floats. */
 static ptrdiff_t point_size(const conv_layer *layer, int terms)
 {

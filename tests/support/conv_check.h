@@ -253,6 +253,91 @@ static void check_convolutions(const conv_kernels *kernels)
     check_case(kernels, (conv_case){3, 2, 64, 24, .width = 36, .images = 3});
 }
 
+typedef struct frames_case {
+    int taps, dilation, inputs, outputs, frames;
+    bool relu, residual;
+    bool extreme; /* every weight and input is 1, which gives the largest sums */
+} frames_case;
+
+/* The definition, for one output of frame `x`. */
+static float plain_frame_output(const frame_layer *layer, const float *in, int frames, int x, int output)
+{
+    double sum = layer->bias[output];
+    for (int tap = 0; tap < layer->taps; tap++) {
+        int from = x + tap * layer->dilation - frame_reach(layer);
+        for (int k = 0; from >= 0 && from < frames && k < layer->inputs; k++)
+            sum += (double)in[from * layer->in_pitch + k] *
+                   layer->weights[(tap * layer->inputs + k) * layer->out_pitch + output];
+    }
+    return (float)(layer->relu && sum < 0 ? 0 : sum) + (layer->residual ? in[x * layer->in_pitch + output] : 0);
+}
+
+/* The outputs with no spare channels: by the definition for `plain_kernels`. */
+static float *run_frames_case(const conv_kernels *kernels, frames_case c)
+{
+    uint64_t seed = (uint64_t)c.frames;
+    frame_layer layer = {c.taps, c.dilation, c.inputs, conv_pitch(kernels, c.inputs), conv_pitch(kernels, c.outputs),
+                         c.relu, c.residual};
+    float *plain = random_pixels(&seed, c.taps * c.inputs, c.outputs, layer.out_pitch);
+    float *bias = random_pixels(&seed, 1, c.outputs, layer.out_pitch);
+    float *in = random_pixels(&seed, c.frames, c.inputs, layer.in_pitch);
+    for (int i = 0; c.extreme && i < c.taps * c.inputs * layer.out_pitch; i++)
+        plain[i] = 1;
+    for (int i = 0; c.extreme && i < c.frames * layer.in_pitch; i++)
+        in[i] = 1;
+    float *out = alloc_array(c.frames, layer.out_pitch * sizeof *out);
+    float *packed = alloc_array(frame_packed_size(&layer), sizeof *packed);
+    float *scratch = alloc_array(frame_scratch_size(&layer, c.frames), sizeof *scratch);
+    bool is_plain = kernels == &plain_kernels;
+    layer.weights = is_plain ? plain : packed;
+    layer.bias = bias;
+    if (!is_plain) {
+        kernels->pack_frames(&layer, plain, packed);
+        kernels->convolve_frames(&layer, in, out, c.frames, scratch);
+    }
+    for (int i = 0; i < c.frames * c.outputs; i++)
+        out[i] = is_plain ? plain_frame_output(&layer, in, c.frames, i / c.outputs, i % c.outputs)
+                          : out[i / c.outputs * layer.out_pitch + i % c.outputs];
+    free(plain);
+    free(bias);
+    free(in);
+    free(packed);
+    free(scratch);
+    return out;
+}
+
+/* The scalar level is close to the definition, and the others equal it. */
+static void check_frames_case(const conv_kernels *kernels, frames_case c)
+{
+    bool is_scalar = kernels == &conv_scalar;
+    float *want = run_frames_case(is_scalar ? &plain_kernels : &conv_scalar, c), *got = run_frames_case(kernels, c);
+    /* The weights of a sum share 17 bits. Their errors add up at random, unless all are alike. */
+    float terms = (float)(c.taps * c.inputs);
+    float tolerance = is_scalar ? (1e-4F + 6e-6F * terms) * (c.extreme ? terms : sqrtf(terms)) : 0;
+    for (int i = 0; i < c.frames * c.outputs; i++)
+        if (!(fabsf(got[i] - want[i]) <= tolerance))
+            fail_msg("%s, %d taps %d apart, %d to %d channels, %d frames: value %d is %g, not %g", kernels->name,
+                     c.taps, c.dilation, c.inputs, c.outputs, c.frames, i, got[i], want[i]);
+    free(want);
+    free(got);
+}
+
+static void check_frame_layers(const conv_kernels *kernels)
+{
+    /* Every remainder of a group of frames, in lines that are shorter and longer than the taps reach. */
+    for (int frames = 1; frames <= 20; frames++) {
+        check_frames_case(kernels, (frames_case){3, 1 << frames % 4, 21, 21, frames, .relu = true, .residual = true});
+        check_frames_case(kernels, (frames_case){1, 1, 9, 35, frames});
+    }
+    for (int outputs = 1; outputs <= 7 * kernels->lanes; outputs += kernels->lanes)
+        check_frames_case(kernels, (frames_case){3, 2, 5, outputs, 9, .relu = true});
+    for (int inputs = 1; inputs <= 33; inputs++)
+        check_frames_case(kernels, (frames_case){1 + inputs % 2 * 2, 1, inputs, 5, 7});
+    check_frames_case(kernels, (frames_case){3, 4, 192, 48, 13});
+    check_frames_case(kernels, (frames_case){3, 1, 4096, 3, 3, .extreme = true});
+    check_frames_case(kernels, (frames_case){1, 1, 1, 3, 3, .extreme = true});
+}
+
 static void check_row_kernels(const conv_kernels *kernels)
 {
     static const float hard[] = {0.5F, 1.5F, -2.5F, 127.5F, -128.5F, 4e4F, 3e9F, -3e9F, INFINITY, -INFINITY, NAN};

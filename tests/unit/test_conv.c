@@ -15,6 +15,12 @@ static void convolutions_match(void **state)
     check_levels(check_convolutions);
 }
 
+static void frame_layers_match(void **state)
+{
+    (void)state;
+    check_levels(check_frame_layers);
+}
+
 static void row_kernels_match(void **state)
 {
     (void)state;
@@ -69,6 +75,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(convolutions_match),
+        cmocka_unit_test(frame_layers_match),
         cmocka_unit_test(row_kernels_match),
         cmocka_unit_test(a_multiply_add_rounds_once),
         cmocka_unit_test(quantize_rounds_to_even_and_saturates),

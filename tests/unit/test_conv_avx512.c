@@ -63,6 +63,7 @@ static void kernels_match(void **state)
 {
     (void)state;
     check_convolutions(&conv_avx512);
+    check_frame_layers(&conv_avx512);
     check_row_kernels(&conv_avx512);
 }
 
