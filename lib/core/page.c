@@ -24,6 +24,13 @@ ocrprep_status ocrprep_page_new(const char *source, int number, ocrprep_page **p
     return OCRPREP_OK;
 }
 
+void region_clear_words(ocrprep_region *region)
+{
+    for (size_t i = 0; i < region->words.count; i++)
+        free(region->words.items[i].text);
+    region->words.count = 0;
+}
+
 void region_clear(ocrprep_region *region)
 {
     polygon_free(&region->outline);
@@ -40,6 +47,8 @@ void region_clear(ocrprep_region *region)
         ocrprep_image_free(region->copies.items[i].pixels);
     }
     free(region->copies.items);
+    region_clear_words(region);
+    free(region->words.items);
     ocrprep_image_free(region->pixels);
     *region = (ocrprep_region){.score = NAN, .angle = NAN, .text_score = NAN, .language = -1};
 }
@@ -97,6 +106,8 @@ void region_round(ocrprep_region *region)
     round_points(region->mask.items, region->mask.count);
     for (size_t i = 0; i < region->copies.count; i++)
         round_points(region->copies.items[i].points, 4);
+    for (size_t i = 0; i < region->words.count; i++)
+        round_points(region->words.items[i].points, 4);
 }
 
 ocrprep_status page_warn(ocrprep_page *page, ocrprep_error *error, const char *format, ...)
@@ -168,6 +179,28 @@ float ocrprep_region_score(const ocrprep_region *region)
 const char *ocrprep_region_text(const ocrprep_region *region)
 {
     return region->text;
+}
+
+int ocrprep_region_block(const ocrprep_region *region)
+{
+    return region->block;
+}
+
+int ocrprep_region_row(const ocrprep_region *region)
+{
+    return region->row;
+}
+
+const char *ocrprep_region_word(const ocrprep_region *region, size_t index, ocrprep_point corners[4], float *score)
+{
+    if (index >= region->words.count)
+        return NULL;
+    const region_word *word = &region->words.items[index];
+    if (corners)
+        memcpy(corners, word->points, sizeof word->points);
+    if (score)
+        *score = word->text_score;
+    return word->text;
 }
 
 const char *ocrprep_region_crop(const ocrprep_region *region)

@@ -35,6 +35,13 @@ typedef struct region_copy {
     ocrprep_image *pixels;
 } region_copy;
 
+/* A word of a line. Its corners are in the order of its line's. */
+typedef struct region_word {
+    ocrprep_point points[4];
+    char *text;
+    float text_score; /* NAN if absent */
+} region_word;
+
 struct ocrprep_region {
     ocrprep_point points[4];
     polygon outline;                /* the key "polygon"; empty where the quad is the whole shape */
@@ -42,10 +49,11 @@ struct ocrprep_region {
     polygon mask;                   /* a label's own outline, where `outline` has become a band */
     float score, angle, text_score; /* NAN if absent */
     int language;                   /* -1 if absent */
+    int block, row; /* its paragraph, column or table, and its row there; from 1 in reading order, or 0 if absent */
     unsigned flags;
     bool ignore;
     char *text, *text_origin;
-    char *doubt; /* why it was given no text, in a few fixed words; its crop is still written */
+    char *doubt; /* why it has no text that can be a label, in a few fixed words; its crop is still written */
     char *type;  /* a label's class, such as "heading" */
     char *crop;
     char *skipped; /* the reason, in a few fixed words, so that reasons can be counted */
@@ -53,6 +61,10 @@ struct ocrprep_region {
         region_copy *items;
         size_t count, capacity;
     } copies;
+    struct {
+        region_word *items;
+        size_t count, capacity;
+    } words;               /* those of `text`, in its order; empty if their places are unknown */
     ocrprep_image *pixels; /* the crop, while the page is being worked on; never stored */
 };
 
@@ -75,6 +87,7 @@ struct ocrprep_page {
 ocrprep_region *page_add_region(ocrprep_page *page);
 /* Frees what the region owns. */
 void region_clear(ocrprep_region *region);
+void region_clear_words(ocrprep_region *region);
 /* Rounds all of the region's coordinates to what a record holds. */
 void region_round(ocrprep_region *region);
 ocrprep_status page_warn(ocrprep_page *page, ocrprep_error *error, const char *format, ...) PRINTF_LIKE(3);

@@ -1,5 +1,6 @@
 #include "labels/record.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,6 +44,20 @@ static void add_copies(buffer *out, const ocrprep_region *region)
         buffer_add_char(out, ']');
 }
 
+static void add_words(buffer *out, const ocrprep_region *region)
+{
+    for (size_t i = 0; i < region->words.count; i++) {
+        const region_word *word = &region->words.items[i];
+        buffer_add_text(out, i ? ", {\"points\": " : ", \"words\": [{\"points\": ");
+        json_add_points(out, word->points, 4);
+        json_add_text_field(out, "text", word->text);
+        json_add_number_field(out, "text_score", word->text_score, SCORE_DECIMALS);
+        buffer_add_char(out, '}');
+    }
+    if (region->words.count)
+        buffer_add_char(out, ']');
+}
+
 static void add_region(buffer *out, const ocrprep_region *region)
 {
     buffer_add_text(out, "{\"points\": ");
@@ -55,6 +70,10 @@ static void add_region(buffer *out, const ocrprep_region *region)
     json_add_text_field(out, "text_origin", region->text_origin);
     json_add_text_field(out, "doubt", region->doubt);
     json_add_text_field(out, "type", region->type);
+    if (region->block > 0)
+        buffer_printf(out, ", \"block\": %d", region->block);
+    if (region->row > 0)
+        buffer_printf(out, ", \"row\": %d", region->row);
     if (region->language >= 0)
         buffer_printf(out, ", \"language\": %d", region->language);
     if (region->ignore)
@@ -65,6 +84,7 @@ static void add_region(buffer *out, const ocrprep_region *region)
     add_polygon_field(out, "baseline", &region->baseline);
     add_polygon_field(out, "mask", &region->mask);
     add_copies(out, region);
+    add_words(out, region);
     buffer_add_char(out, '}');
 }
 
@@ -127,14 +147,40 @@ static ocrprep_status read_quad(const json_t *object, ocrprep_point quad[4], pol
     return OCRPREP_OK;
 }
 
-static ocrprep_status read_copy(const json_t *object, region_copy *copy, ocrprep_error *error)
+/* `what` has the corners, such as "a word". */
+static ocrprep_status read_corners(const json_t *object, const char *what, ocrprep_point quad[4], ocrprep_error *error)
 {
     polygon other = {0};
-    ocrprep_status status = read_quad(object, copy->points, &other, error);
+    ocrprep_status status = read_quad(object, quad, &other, error);
     if (status == OCRPREP_OK && other.count)
-        status = FAIL(error, OCRPREP_BAD_DATA, "a copy has %zu points, not 4", other.count);
+        status = FAIL(error, OCRPREP_BAD_DATA, "%s has %zu points, not 4", what, other.count);
     polygon_free(&other);
-    return status == OCRPREP_OK ? json_get_text(object, "crop", &copy->crop, error) : status;
+    return status;
+}
+
+static ocrprep_status read_copy(const json_t *object, region_copy *copy, ocrprep_error *error)
+{
+    TRY(read_corners(object, "a copy", copy->points, error));
+    return json_get_text(object, "crop", &copy->crop, error);
+}
+
+static ocrprep_status read_words(const json_t *object, ocrprep_region *region, ocrprep_error *error)
+{
+    const json_t *words = NULL;
+    TRY(json_get_array(object, "words", &words, error));
+    for (size_t i = 0; i < json_array_size(words); i++) {
+        const json_t *given = json_array_get(words, i);
+        region_word *word = LIST_ADD(&region->words);
+        if (!word)
+            return FAIL_MEMORY(error);
+        word->text_score = NAN;
+        TRY(read_corners(given, "a word", word->points, error));
+        TRY(json_get_real(given, "text_score", &word->text_score, error));
+        TRY(json_get_text(given, "text", &word->text, error));
+        if (!word->text)
+            return FAIL(error, OCRPREP_BAD_DATA, "a word has no \"text\"");
+    }
+    return OCRPREP_OK;
 }
 
 static unsigned read_flags(const json_t *names)
@@ -160,6 +206,8 @@ static ocrprep_status read_region(const json_t *object, ocrprep_region *region, 
     TRY(json_get_real(object, "angle", &region->angle, error));
     TRY(json_get_real(object, "text_score", &region->text_score, error));
     TRY(json_get_count(object, "language", &region->language, error));
+    TRY(json_get_count(object, "block", &region->block, error));
+    TRY(json_get_count(object, "row", &region->row, error));
     TRY(json_get_switch(object, "ignore", &region->ignore, error));
     TRY(json_get_text(object, "crop", &region->crop, error));
     TRY(json_get_text(object, "text", &region->text, error));
@@ -167,6 +215,7 @@ static ocrprep_status read_region(const json_t *object, ocrprep_region *region, 
     TRY(json_get_text(object, "doubt", &region->doubt, error));
     TRY(json_get_text(object, "type", &region->type, error));
     TRY(json_get_text(object, "skipped", &region->skipped, error));
+    TRY(read_words(object, region, error));
 
     const json_t *flags = NULL, *copies = NULL;
     TRY(json_get_array(object, "flags", &flags, error));

@@ -25,9 +25,12 @@ static void every_key_survives(void **state)
         "\"split\": \"val\", \"warnings\": [\"one\", \"two\"], \"regions\": [{\"points\": "
         "[[40.5,20],[200,21],[199.5,60],[-0.1,59]], \"score\": 0.97, \"angle\": -0.4, \"crop\": \"c/1.png\", "
         "\"text\": \"\\u0001€\", \"text_score\": 0.5, \"text_origin\": \"pdf\", \"doubt\": \"d\", \"type\": \"t\", "
+        "\"block\": 2, \"row\": 3, "
         "\"language\": 0, \"ignore\": true, \"flags\": [\"curved\", \"turned\"], \"skipped\": \"why\", "
         "\"polygon\": [[1,2],[3,4]], \"baseline\": [[5,6]], \"mask\": [[7,8]], "
-        "\"copies\": [{\"points\": [[1,1],[2,1],[2,2],[1,2]], \"crop\": \"c/1-1.png\"}]}]}");
+        "\"copies\": [{\"points\": [[1,1],[2,1],[2,2],[1,2]], \"crop\": \"c/1-1.png\"}], "
+        "\"words\": [{\"points\": [[1,1],[2,1],[2,2],[1,2]], \"text\": \"a\", \"text_score\": 0.25}, "
+        "{\"points\": [[3,1],[4,1],[4,2],[3,2]], \"text\": \"b\"}]}]}");
     assert_survives("{\"source\": \"b.jpg\", \"document\": \"\uFFFD\", \"document_hex\": \"ff\", \"page\": 1, "
                     "\"error\": \"it ends early\"}");
     assert_survives("{\"source\": \"c.jpg\", \"page\": 1, \"regions\": []}");

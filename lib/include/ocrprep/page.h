@@ -37,6 +37,12 @@ OCRPREP_API float ocrprep_region_score(const ocrprep_region *region);
 OCRPREP_API const char *ocrprep_region_text(const ocrprep_region *region);
 OCRPREP_API const char *ocrprep_region_crop(const ocrprep_region *region);
 OCRPREP_API const char *ocrprep_region_skipped(const ocrprep_region *region);
+/* The region's paragraph, column or table, and its row there. Both count from 1 in reading order; 0 if unknown. */
+OCRPREP_API int ocrprep_region_block(const ocrprep_region *region);
+OCRPREP_API int ocrprep_region_row(const ocrprep_region *region);
+/* The words of a line that was read, from index 0 until it returns NULL. `corners` and `score` may be NULL. */
+OCRPREP_API const char *ocrprep_region_word(const ocrprep_region *region, size_t index, ocrprep_point corners[4],
+                                            float *score);
 /* The pixels that ocrprep_crop() cut, which belong to the page; NULL if it has not. */
 OCRPREP_API const ocrprep_image *ocrprep_region_image(const ocrprep_region *region);
 
