@@ -7,7 +7,7 @@
 #include "core/file.h"
 #include "core/hash.h"
 #include "core/memory.h"
-#include "dataset/filters.h"
+#include "dataset/page/filters.h"
 
 ocrprep_status ocrprep_batch_new(const ocrprep_settings *settings, const ocrprep_batch_callbacks *callbacks,
                                  ocrprep_batch **batch, ocrprep_error *error)

@@ -4,7 +4,7 @@
 
 #include "batch/feed.h"
 #include "batch/watchdog.h"
-#include "dataset/characters.h"
+#include "dataset/page/characters.h"
 #include "engine/engine.h"
 #include "labels/texts/text_source.h"
 #include "labels/writer.h"

@@ -3,7 +3,7 @@
 #define BATCH_FEED_H
 
 #include "batch/input.h"
-#include "dataset/origins.h"
+#include "dataset/sources/origins.h"
 
 typedef struct held_input {
     input *source;

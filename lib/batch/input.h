@@ -4,8 +4,8 @@
 
 #include "batch/walk.h"
 #include "codecs/document.h"
-#include "dataset/names.h"
-#include "dataset/output.h"
+#include "dataset/folder/output.h"
+#include "dataset/sources/names.h"
 #include "labels/reader.h"
 
 /* An open document, which the labelled pages of one file share: finding the pages of a long one takes time. */

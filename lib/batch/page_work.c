@@ -1,11 +1,11 @@
 #include "batch/page_work.h"
 
-#include "dataset/copies.h"
-#include "dataset/crop_files.h"
-#include "dataset/duplicates.h"
-#include "dataset/filters.h"
-#include "dataset/splits.h"
-#include "dataset/tensors.h"
+#include "dataset/page/copies.h"
+#include "dataset/page/crop_files.h"
+#include "dataset/page/filters.h"
+#include "dataset/page/tensors.h"
+#include "dataset/splits/duplicates.h"
+#include "dataset/splits/splits.h"
 #include "engine/models.h"
 #include "engine/read_page.h"
 

@@ -3,7 +3,7 @@
 #define BATCH_PAGE_WORK_H
 
 #include "batch/input.h"
-#include "dataset/characters.h"
+#include "dataset/page/characters.h"
 #include "engine/engine.h"
 #include "labels/texts/text_source.h"
 

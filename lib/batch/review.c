@@ -9,8 +9,8 @@
 #include "core/image.h"
 #include "core/memory.h"
 #include "core/os.h"
-#include "dataset/run_file.h"
-#include "dataset/stored_files.h"
+#include "dataset/folder/run_file.h"
+#include "dataset/folder/stored_files.h"
 
 /* The names and types here are those that the tasks use. */
 static const char label_studio_view[] =

@@ -3,7 +3,7 @@
 #define BATCH_REVIEW_H
 
 #include "batch/batch.h"
-#include "dataset/origins.h"
+#include "dataset/sources/origins.h"
 
 typedef struct picked_page {
     label_item *item;

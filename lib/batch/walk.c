@@ -11,7 +11,7 @@
 #include "core/file.h"
 #include "core/memory.h"
 #include "core/utf8.h"
-#include "dataset/origins.h"
+#include "dataset/sources/origins.h"
 #include "labels/own_folder.h"
 #include "ocrprep/batch.h"
 

@@ -12,7 +12,7 @@
 #include "core/file.h"
 #include "core/hash.h"
 #include "core/memory.h"
-#include "dataset/stored_files.h"
+#include "dataset/folder/stored_files.h"
 #include "ocrprep/draw.h"
 
 void page_result_free(page_result *result)

@@ -5,8 +5,8 @@
 
 #include "core/file.h"
 #include "core/memory.h"
-#include "dataset/output.h"
-#include "dataset/run_file.h"
+#include "dataset/folder/output.h"
+#include "dataset/folder/run_file.h"
 #include "support/folders.h"
 
 /* All that a journal could reach with a few ".." is the fuzzer's own. */

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "dataset/characters.h"
-#include "dataset/filters.h"
-#include "dataset/origins.h"
-#include "dataset/splits.h"
+#include "dataset/page/characters.h"
+#include "dataset/page/filters.h"
+#include "dataset/sources/origins.h"
+#include "dataset/splits/splits.h"
 #include "labels/texts/text_source.h"
 #include "onnx/models/alphabet.h"
 #include "support/folders.h"

@@ -8,9 +8,9 @@
 #include "batch/ordered.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "dataset/disk_table.h"
-#include "dataset/names.h"
+#include "dataset/sources/names.h"
 #include "ocrprep/batch.h"
+#include "store/disk_table.h"
 
 enum { ITEMS = 400, THREADS = 4, LONG_ITEM = 5, LONG_PARTS = 3000 };
 

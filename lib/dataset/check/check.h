@@ -5,8 +5,8 @@
 #include <jansson.h>
 
 #include "core/threads.h"
-#include "dataset/characters.h"
-#include "dataset/splits.h"
+#include "dataset/page/characters.h"
+#include "dataset/splits/splits.h"
 #include "ocrprep/check.h"
 #include "ocrprep/image.h"
 

@@ -1,5 +1,5 @@
 /* A folder of crops for each source, and nothing else but the manifest. */
-#include "dataset/layout.h"
+#include "dataset/layouts/layout.h"
 
 char *crops_name_crop(const page_output *output, size_t index)
 {

@@ -1,8 +1,8 @@
 /* Hugging Face's imagefolder: for each split, the crops and metadata.jsonl. It finds splits by the names of folders at
  * any depth, so there is no folder for each source, which might be called "test". */
 #include "core/file.h"
-#include "dataset/layout.h"
-#include "dataset/splits.h"
+#include "dataset/layouts/layout.h"
+#include "dataset/splits/splits.h"
 #include "labels/syntax/json.h"
 
 static char *name_crop(const page_output *output, size_t index)
@@ -11,7 +11,7 @@ static char *name_crop(const page_output *output, size_t index)
 }
 
 /* Every split needs the same columns, so facts that only some regions have are left to the manifest. */
-static ocrprep_status add_sample(void *state, gathering *pass, const sample *item, ocrprep_error *error)
+static ocrprep_status add_sample(void *state, index_files *pass, const sample *item, ocrprep_error *error)
 {
     (void)state;
     buffer *out = &pass->pending;
@@ -21,7 +21,7 @@ static ocrprep_status add_sample(void *state, gathering *pass, const sample *ite
     buffer_add_text(out, ", ");
     sample_add_origin(out, item);
     buffer_add_text(out, "}\n");
-    return gathering_flush(pass, error, "%s/metadata.jsonl", split_names[item->split]);
+    return index_flush(pass, error, "%s/metadata.jsonl", split_names[item->split]);
 }
 
 const layout imagefolder_layout = {
@@ -29,5 +29,5 @@ const layout imagefolder_layout = {
     .text = TEXT_OPTIONAL,
     .name_crop = name_crop,
     .write_page = crop_files_add,
-    .gather = {.add_sample = add_sample},
+    .index = {.add_sample = add_sample},
 };

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/memory.h"
-#include "dataset/layout.h"
-#include "dataset/splits.h"
+#include "dataset/layouts/layout.h"
+#include "dataset/splits/splits.h"
 
 /* Bytes. A transaction holds what it writes in memory. */
 #define TRANSACTION_ROOM ((size_t)32 << 20)
@@ -31,11 +31,11 @@ static ocrprep_status checked(const database *base, int result, ocrprep_error *e
 }
 
 /* Nobody else sees the file before it is whole, so it needs no lock. */
-static ocrprep_status create(database *base, gathering *pass, split_part split, ocrprep_error *error)
+static ocrprep_status create(database *base, index_files *pass, split_part split, ocrprep_error *error)
 {
-    char name[GATHERED_NAME_SIZE];
+    char name[INDEX_NAME_SIZE];
     snprintf(name, sizeof name, "%s/data.mdb", split_names[split]);
-    TRY(gathering_reserve(pass, name, &base->path, error));
+    TRY(index_reserve(pass, name, &base->path, error));
     TRY(checked(base, mdb_env_create(&base->environment), error));
     return checked(base, mdb_env_open(base->environment, base->path, MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOSYNC, 0666),
                    error);
@@ -69,7 +69,7 @@ static ocrprep_status put(database *base, const char *key, const char *bytes, si
     return checked(base, mdb_put(base->transaction, base->table, &name, &value, 0), error);
 }
 
-static ocrprep_status add_sample(void *state, gathering *pass, const sample *item, ocrprep_error *error)
+static ocrprep_status add_sample(void *state, index_files *pass, const sample *item, ocrprep_error *error)
 {
     database *base = (database *)state + item->split;
     size_t cost = item->size + strlen(item->text) + SAMPLE_OVERHEAD;
@@ -89,7 +89,7 @@ static ocrprep_status add_sample(void *state, gathering *pass, const sample *ite
     return text_replace(item->crop, key, error);
 }
 
-static ocrprep_status finish(void *state, gathering *pass, ocrprep_error *error)
+static ocrprep_status finish(void *state, index_files *pass, ocrprep_error *error)
 {
     (void)pass;
     for (database *base = state; base < (database *)state + SPLIT_COUNT; base++) {
@@ -120,5 +120,5 @@ const layout lmdb_layout = {
     .stock_limit = 25,
     .name_crop = bare_crop_name,
     .write_page = samples_pack,
-    .gather = {sizeof(database[SPLIT_COUNT]), .add_sample = add_sample, .finish = finish, .release = release},
+    .index = {sizeof(database[SPLIT_COUNT]), .add_sample = add_sample, .finish = finish, .release = release},
 };

@@ -8,8 +8,8 @@
 #include "codecs/document.h"
 #include "core/image.h"
 #include "core/memory.h"
-#include "dataset/layout.h"
-#include "dataset/splits.h"
+#include "dataset/layouts/layout.h"
+#include "dataset/splits/splits.h"
 #include "labels/syntax/json.h"
 #include "read/lines.h"
 
@@ -26,7 +26,7 @@ typedef struct array {
 
 typedef struct arrays {
     array parts[SPLIT_COUNT];
-    gathering scratch_files; /* never published */
+    index_files scratch_files; /* never published */
     buffer encoded;
     size_t squeezed;
 } arrays;
@@ -46,17 +46,17 @@ static ocrprep_status widen(array *part, const recognize_settings *settings, con
     return status;
 }
 
-static ocrprep_status open_scratch(arrays *all, const gathering *pass, split_part split, ocrprep_error *error)
+static ocrprep_status open_scratch(arrays *all, const index_files *pass, split_part split, ocrprep_error *error)
 {
     array *part = &all->parts[split];
     part->split = split_names[split];
     all->scratch_files.folder = pass->folder;
-    TRY(gathering_reserve(&all->scratch_files, part->split, &part->scratch_path, error));
+    TRY(index_reserve(&all->scratch_files, part->split, &part->scratch_path, error));
     part->scratch = fopen(part->scratch_path, "w+e");
     return part->scratch ? OCRPREP_OK : FAIL_ERRNO(error, "cannot write %s", part->scratch_path);
 }
 
-static ocrprep_status add_sample(void *state, gathering *pass, const sample *item, ocrprep_error *error)
+static ocrprep_status add_sample(void *state, index_files *pass, const sample *item, ocrprep_error *error)
 {
     array *part = &((arrays *)state)->parts[item->split];
     if (!part->scratch)
@@ -73,7 +73,7 @@ static ocrprep_status add_sample(void *state, gathering *pass, const sample *ite
     buffer_add_text(out, ", ");
     sample_add_origin(out, item);
     buffer_add_text(out, "}\n");
-    return gathering_flush(pass, error, "%s/index.jsonl", part->split);
+    return index_flush(pass, error, "%s/index.jsonl", part->split);
 }
 
 static ocrprep_status read_back(const array *part, buffer *encoded, ocrprep_image **image, ocrprep_error *error)
@@ -89,7 +89,7 @@ static ocrprep_status read_back(const array *part, buffer *encoded, ocrprep_imag
     return image_decode(encoded->data, size, image, error);
 }
 
-static ocrprep_status write_row(arrays *all, const array *part, gathering *pass, const normalize_rule *rule,
+static ocrprep_status write_row(arrays *all, const array *part, index_files *pass, const normalize_rule *rule,
                                 ocrprep_error *error)
 {
     ocrprep_image *image;
@@ -103,19 +103,19 @@ static ocrprep_status write_row(arrays *all, const array *part, gathering *pass,
     TRY(status);
     buffer_add(&pass->pending, row->data, row->count * sizeof(float));
     ocrprep_tensor_free(row);
-    TRY(gathering_flush(pass, error, IMAGES_FILE, part->split));
+    TRY(index_flush(pass, error, IMAGES_FILE, part->split));
     buffer_add(&pass->pending, &width, sizeof width);
-    return gathering_flush(pass, error, WIDTHS_FILE, part->split);
+    return index_flush(pass, error, WIDTHS_FILE, part->split);
 }
 
-static ocrprep_status write_array(arrays *all, const array *part, gathering *pass, ocrprep_error *error)
+static ocrprep_status write_array(arrays *all, const array *part, index_files *pass, ocrprep_error *error)
 {
     normalize_rule rule = lines_unit_rule(pass->settings->recognize.channels);
     const int64_t shape[] = {part->rows, rule.channels, part->slot.height, part->slot.width};
     TRY(npy_encode_header(OCRPREP_FLOAT32, COUNT_OF(shape), shape, &pass->pending, error));
-    TRY(gathering_flush(pass, error, IMAGES_FILE, part->split));
+    TRY(index_flush(pass, error, IMAGES_FILE, part->split));
     TRY(npy_encode_header(OCRPREP_INT32, 1, shape, &pass->pending, error));
-    TRY(gathering_flush(pass, error, WIDTHS_FILE, part->split));
+    TRY(index_flush(pass, error, WIDTHS_FILE, part->split));
     if (fseek(part->scratch, 0, SEEK_SET) != 0)
         return FAIL_ERRNO(error, "cannot write %s", part->scratch_path);
     for (int64_t row = 0; row < part->rows; row++)
@@ -123,7 +123,7 @@ static ocrprep_status write_array(arrays *all, const array *part, gathering *pas
     return OCRPREP_OK;
 }
 
-static ocrprep_status finish(void *state, gathering *pass, ocrprep_error *error)
+static ocrprep_status finish(void *state, index_files *pass, ocrprep_error *error)
 {
     arrays *all = state;
     for (split_part split = 0; split < SPLIT_COUNT; split++)
@@ -140,7 +140,7 @@ static void release(void *state)
     for (split_part split = 0; split < SPLIT_COUNT; split++)
         if (all->parts[split].scratch)
             fclose(all->parts[split].scratch);
-    gathering_free(&all->scratch_files);
+    index_files_free(&all->scratch_files);
     buffer_free(&all->encoded);
 }
 
@@ -149,5 +149,5 @@ const layout npy_layout = {
     .text = TEXT_OPTIONAL,
     .name_crop = bare_crop_name,
     .write_page = samples_pack,
-    .gather = {sizeof(arrays), .add_sample = add_sample, .finish = finish, .release = release},
+    .index = {sizeof(arrays), .add_sample = add_sample, .finish = finish, .release = release},
 };

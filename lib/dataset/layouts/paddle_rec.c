@@ -1,16 +1,16 @@
 /* PaddleOCR's recognition data: the crops, and for each split a list of path, tab, text. */
-#include "dataset/layout.h"
-#include "dataset/splits.h"
+#include "dataset/layouts/layout.h"
+#include "dataset/splits/splits.h"
 
 #define FORBIDDEN "\t\r\n"
 
-static ocrprep_status add_sample(void *state, gathering *pass, const sample *item, ocrprep_error *error)
+static ocrprep_status add_sample(void *state, index_files *pass, const sample *item, ocrprep_error *error)
 {
     (void)state;
     buffer_printf(&pass->pending, "%s\t", *item->crop);
     text_add_plain(&pass->pending, item->text, FORBIDDEN);
     buffer_add_char(&pass->pending, '\n');
-    return gathering_flush(pass, error, "%s.txt", split_names[item->split]);
+    return index_flush(pass, error, "%s.txt", split_names[item->split]);
 }
 
 const layout paddle_rec_layout = {
@@ -20,5 +20,5 @@ const layout paddle_rec_layout = {
     .stock_limit = 25,
     .name_crop = crops_name_crop,
     .write_page = crop_files_add,
-    .gather = {.add_sample = add_sample},
+    .index = {.add_sample = add_sample},
 };

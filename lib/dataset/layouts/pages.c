@@ -4,11 +4,11 @@
 
 #include "core/file.h"
 #include "core/memory.h"
-#include "dataset/filters.h"
-#include "dataset/layout.h"
-#include "dataset/origins.h"
-#include "dataset/splits.h"
-#include "dataset/stored_files.h"
+#include "dataset/folder/stored_files.h"
+#include "dataset/layouts/layout.h"
+#include "dataset/page/filters.h"
+#include "dataset/sources/origins.h"
+#include "dataset/splits/splits.h"
 #include "image/color.h"
 #include "labels/syntax/json.h"
 #include "labels/writer.h"
@@ -90,7 +90,7 @@ static ocrprep_status write_page(page_output *output, ocrprep_error *error)
 }
 
 typedef struct label_list {
-    gathering *pass;
+    index_files *pass;
     const char *name;
     label_writer *writer;
 } label_list;
@@ -98,7 +98,7 @@ typedef struct label_list {
 static ocrprep_status write_labels(void *context, const void *bytes, size_t size, ocrprep_error *error)
 {
     const label_list *list = context;
-    return gathering_write(list->pass, list->name, bytes, size, error);
+    return index_write(list->pass, list->name, bytes, size, error);
 }
 
 /* Text that a filter left out is marked to be ignored: with no box at all, a detector would learn it as background. */
@@ -131,7 +131,7 @@ static ocrprep_status add_labels(const label_list *list, const ocrprep_page *pag
     return status;
 }
 
-static ocrprep_status add(void *state, gathering *pass, ocrprep_page *page, const json_t *notes, ocrprep_error *error)
+static ocrprep_status add(void *state, index_files *pass, ocrprep_page *page, const json_t *notes, ocrprep_error *error)
 {
     const char *image = json_text_at(notes, NOTE);
     if (!image || !stored_name_is_inside(image))
@@ -147,7 +147,7 @@ static ocrprep_status add(void *state, gathering *pass, ocrprep_page *page, cons
     /* So that labels which are read back from here are still split by their documents. */
     ocrprep_page origin = origin_of(page);
     origin_write(&pass->pending, &origin);
-    return gathering_flush(pass, error, "%s/" ORIGINS_FILE, style->images[split_of(page)]);
+    return index_flush(pass, error, "%s/" ORIGINS_FILE, style->images[split_of(page)]);
 }
 
 static ocrprep_status finish_list(const label_list *list, ocrprep_error *error)
@@ -160,7 +160,7 @@ static ocrprep_status finish_list(const label_list *list, ocrprep_error *error)
     return status;
 }
 
-static ocrprep_status finish(void *state, gathering *pass, ocrprep_error *error)
+static ocrprep_status finish(void *state, index_files *pass, ocrprep_error *error)
 {
     (void)pass;
     for (const label_list *list = state; list < (label_list *)state + SPLIT_COUNT; list++)
@@ -177,7 +177,7 @@ static void release(void *state)
 
 #define OF_PAGES                              \
     .check = check, .write_page = write_page, \
-    .gather = {sizeof(label_list[SPLIT_COUNT]), .add = add, .finish = finish, .release = release}
+    .index = {sizeof(label_list[SPLIT_COUNT]), .add = add, .finish = finish, .release = release}
 
 const layout paddle_det_layout = {"paddle-det", OF_PAGES};
 const layout doctr_det_layout = {"doctr-det", OF_PAGES};

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "core/file.h"
-#include "dataset/layout.h"
+#include "dataset/layouts/layout.h"
 
 #define FORBIDDEN "\r\n"
 #define TEXT_EXTENSION ".gt.txt"
@@ -50,12 +50,12 @@ static ocrprep_status write_page(page_output *output, ocrprep_error *error)
     return OCRPREP_OK;
 }
 
-static ocrprep_status add_sample(void *state, gathering *pass, const sample *item, ocrprep_error *error)
+static ocrprep_status add_sample(void *state, index_files *pass, const sample *item, ocrprep_error *error)
 {
     (void)state;
     static const char *const lists[SPLIT_COUNT] = {"train", "eval", "test"};
     buffer_printf(&pass->pending, "%.*s.lstmf\n", stem_length(*item->crop), *item->crop);
-    return gathering_flush(pass, error, "list.%s", lists[item->split]);
+    return index_flush(pass, error, "list.%s", lists[item->split]);
 }
 
 const layout tesstrain_layout = {
@@ -66,5 +66,5 @@ const layout tesstrain_layout = {
     .check = check,
     .name_crop = name_crop,
     .write_page = write_page,
-    .gather = {.add_sample = add_sample},
+    .index = {.add_sample = add_sample},
 };

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "core/file.h"
-#include "dataset/layout.h"
-#include "dataset/splits.h"
+#include "dataset/layouts/layout.h"
+#include "dataset/splits/splits.h"
 
 #define BLOCK 512
 
@@ -15,7 +15,7 @@ _Static_assert(sizeof(ustar_header) == BLOCK, "a tar header is one block");
 
 typedef struct tar_series {
     size_t samples;
-    char name[GATHERED_NAME_SIZE]; /* of the file that is being filled */
+    char name[INDEX_NAME_SIZE]; /* of the file that is being filled */
 } tar_series;
 
 static const char zeros[2 * BLOCK];
@@ -42,15 +42,15 @@ static void add_member(buffer *tar, const char *crop, const char *extension, con
     buffer_add(tar, zeros, (BLOCK - size % BLOCK) % BLOCK);
 }
 
-static ocrprep_status end_tar(gathering *pass, const tar_series *series, ocrprep_error *error)
+static ocrprep_status end_tar(index_files *pass, const tar_series *series, ocrprep_error *error)
 {
     if (series->samples == 0)
         return OCRPREP_OK;
-    TRY(gathering_write(pass, series->name, zeros, sizeof zeros, error));
-    return gathering_close(pass, series->name, error);
+    TRY(index_write(pass, series->name, zeros, sizeof zeros, error));
+    return index_close(pass, series->name, error);
 }
 
-static ocrprep_status add_sample(void *state, gathering *pass, const sample *item, ocrprep_error *error)
+static ocrprep_status add_sample(void *state, index_files *pass, const sample *item, ocrprep_error *error)
 {
     tar_series *series = (tar_series *)state + item->split;
     size_t most = (size_t)pass->settings->dataset.tar_samples;
@@ -72,10 +72,10 @@ static ocrprep_status add_sample(void *state, gathering *pass, const sample *ite
     add_member(&pass->pending, crop, ".json", buffer_text(&origin), origin.size);
     pass->pending.failed |= origin.failed;
     buffer_free(&origin);
-    return gathering_flush(pass, error, "%s", series->name);
+    return index_flush(pass, error, "%s", series->name);
 }
 
-static ocrprep_status finish(void *state, gathering *pass, ocrprep_error *error)
+static ocrprep_status finish(void *state, index_files *pass, ocrprep_error *error)
 {
     for (split_part part = 0; part < SPLIT_COUNT; part++)
         TRY(end_tar(pass, (tar_series *)state + part, error));
@@ -87,5 +87,5 @@ const layout webdataset_layout = {
     .text = TEXT_OPTIONAL,
     .name_crop = bare_crop_name,
     .write_page = samples_pack,
-    .gather = {sizeof(tar_series[SPLIT_COUNT]), .add_sample = add_sample, .finish = finish},
+    .index = {sizeof(tar_series[SPLIT_COUNT]), .add_sample = add_sample, .finish = finish},
 };

@@ -6,7 +6,7 @@
 #include "core/file.h"
 #include "core/utf8.h"
 #include "dataset/check/source.h"
-#include "dataset/run_file.h"
+#include "dataset/folder/run_file.h"
 #include "labels/label_file.h"
 #include "labels/record.h"
 #include "labels/syntax/json.h"

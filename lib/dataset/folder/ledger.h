@@ -1,0 +1,53 @@
+/* What a folder's journals add up to: the state of each page, and the order of the inputs. One thread at a time. */
+#ifndef DATASET_FOLDER_LEDGER_H
+#define DATASET_FOLDER_LEDGER_H
+
+#include "core/text.h"
+#include "store/disk_table.h"
+#include "store/journal.h"
+
+typedef struct ledger_page {
+    entry_kind state; /* ENTRY_DROP to ENTRY_CRASHED */
+    int journal;
+    int64_t files_at, record_at; /* where its lines start; 0 for none */
+    uint64_t stamp;
+    int count;
+} ledger_page;
+
+/* Runs that were given the same list of inputs, as the shards of one job are, have one order between them. */
+typedef struct ledger_list {
+    bool ended;
+    uint64_t hash;
+    int length;
+} ledger_list;
+
+typedef struct ledger {
+    disk_table pages, inputs, places;
+    struct {
+        ledger_list *items;
+        size_t count, capacity;
+    } lists;
+    int latest_list;
+    text_list gathered; /* the files that last passes made */
+    bool has_results;   /* some page is done */
+    journal_reader reader;
+} ledger;
+
+/* Reads the listed journals. `journals` must outlive the ledger, which is to be freed also after a failure. */
+ocrprep_status ledger_load(ledger *book, const char *journals, const journal_list *list, ocrprep_error *error);
+void ledger_free(ledger *book);
+
+/* The highest page number of which the ledger has heard, or 0. */
+ocrprep_status ledger_last_page(const ledger *book, uint64_t key, int *number, ocrprep_error *error);
+ocrprep_status ledger_find(const ledger *book, uint64_t key, int number, ledger_page *page, ocrprep_error *error);
+ocrprep_status ledger_drop(ledger *book, uint64_t key, int number, ocrprep_error *error);
+/* The text of the line at page->files_at or page->record_at, valid until the next call. */
+ocrprep_status ledger_text(ledger *book, const ledger_page *page, int64_t at, const char **text, ocrprep_error *error);
+
+typedef ocrprep_status ledger_visitor(void *context, uint64_t key, int number, const ledger_page *page,
+                                      ocrprep_error *error);
+/* Visits the pages in the manifest's order: an input stands where the latest list that has it put it. Left out are
+ * dropped pages, and the failures of files that never existed and are no longer asked for. */
+ocrprep_status ledger_walk(ledger *book, ledger_visitor *visit, void *context, ocrprep_error *error);
+
+#endif

@@ -1,0 +1,40 @@
+/* Samples are what a recogniser trains on: each crop that is neither skipped nor set apart, and its copies. */
+#ifndef DATASET_LAYOUTS_SAMPLES_H
+#define DATASET_LAYOUTS_SAMPLES_H
+
+#include "dataset/layouts/index_files.h"
+#include "dataset/page/page_output.h"
+
+/* Where crops are set apart that lack the text which their layout needs. */
+#define UNLABELLED_FOLDER "unlabelled/"
+
+/* White space alone is no text. */
+bool region_has_text(const ocrprep_region *region);
+bool region_is_sample(const ocrprep_region *region);
+/* Takes its crop's name and its copies out of the record. The copies must hold no pixels. */
+void region_forget_crops(ocrprep_region *region);
+
+/* For the layouts that keep crops inside a larger file, which only the last pass can write: adds the page's samples
+ * as one file beside the journals. */
+ocrprep_status samples_pack(page_output *output, ocrprep_error *error);
+
+typedef struct sample {
+    const ocrprep_page *page;
+    const ocrprep_region *region;
+    split_part split;
+    char **crop;       /* the name in the record, which a layout may replace */
+    const char *text;  /* NULL if it has none */
+    const char *bytes; /* the encoded image, if the page's samples were packed */
+    size_t size;
+} sample;
+
+typedef ocrprep_status sample_visitor(void *state, index_files *pass, const sample *item, ocrprep_error *error);
+ocrprep_status samples_visit(index_files *pass, ocrprep_page *page, const json_t *notes, sample_visitor *visit,
+                             void *state, ocrprep_error *error);
+
+/* Appends the JSON members that say where a sample came from, with no comma before or after. */
+void sample_add_origin(buffer *out, const sample *item);
+/* Appends the text with a space for each of the `forbidden` bytes, and for each CR LF. */
+void text_add_plain(buffer *out, const char *text, const char *forbidden);
+
+#endif

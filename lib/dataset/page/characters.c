@@ -1,0 +1,80 @@
+#include "dataset/page/characters.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/memory.h"
+#include "core/utf8.h"
+#include "labels/label_file.h"
+#include "labels/syntax/text_stream.h"
+
+#define BLOCK 4096 /* characters; nearly all such blocks of a set are empty */
+
+bool characters_have(const character_set *set, int32_t character)
+{
+    return character >= 0 && character < CHARACTER_COUNT && (set->bits[character / 8] >> (character % 8) & 1);
+}
+
+bool characters_cover(const character_set *set, const char *text)
+{
+    while (*text)
+        if (!characters_have(set, utf8_next(&text)))
+            return false;
+    return true;
+}
+
+void characters_add(character_set *set, const char *text)
+{
+    while (*text) {
+        int32_t character = utf8_next(&text);
+        if (character >= 0 && character != '\n' && character != '\r')
+            set->bits[character / 8] |= 1U << (character % 8);
+    }
+}
+
+static ocrprep_status read_text(text_stream *stream, const char *path, ocrprep_error *error)
+{
+    TRY(text_stream_open(stream, path, error));
+    TRY(text_stream_add_rest(stream, error));
+    size_t line;
+    ocrprep_status status = text_stream_check(stream, &line, error);
+    if (status != OCRPREP_OK)
+        error_prefix(error, "line %zu", line);
+    else if (!*skip_space(buffer_text(&stream->text)))
+        status = FAIL(error, OCRPREP_BAD_DATA, "the dictionary has no characters");
+    return status;
+}
+
+ocrprep_status dictionary_read(const char *path, character_set **set, ocrprep_error *error)
+{
+    text_stream stream = {0};
+    ocrprep_status status = read_text(&stream, path, error);
+    *set = status == OCRPREP_OK ? alloc_zeroed(1, sizeof **set) : NULL;
+    if (*set) {
+        characters_add(*set, " ");
+        characters_add(*set, stream.text.data);
+    } else {
+        status = status == OCRPREP_OK ? FAIL_MEMORY(error) : status;
+        error_prefix(error, "%s", path);
+    }
+    text_stream_close(&stream);
+    return status;
+}
+
+static void write_block(const character_set *set, int32_t first, buffer *out)
+{
+    for (int32_t character = MAX(first, 1); character < first + BLOCK; character++) {
+        if (character == ' ' || !characters_have(set, character))
+            continue;
+        utf8_add(out, character);
+        buffer_add_char(out, '\n');
+    }
+}
+
+void dictionary_write(const character_set *set, buffer *out)
+{
+    static const uint8_t none[BLOCK / 8];
+    for (int32_t first = 0; first < CHARACTER_COUNT; first += BLOCK)
+        if (memcmp(set->bits + first / 8, none, sizeof none) != 0)
+            write_block(set, first, out);
+}
