@@ -1,0 +1,1 @@
+"""The reader: a line of text in, its characters out."""
