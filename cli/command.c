@@ -195,7 +195,7 @@ static int parse_and_run(const command *self, int argc, char **argv, invocation 
 
 int command_main(const command *self, int argc, char **argv)
 {
-    invocation call = {.command = self, .argv = argv};
+    invocation call = {.command = self};
     ocrprep_error error;
     if (ocrprep_settings_new(&call.settings, &error) != OCRPREP_OK) {
         report("%s", error.message);

@@ -19,7 +19,6 @@ typedef struct invocation {
     const char *values[MAX_OWN_OPTIONS];
     char **operands;
     int operand_count;
-    char **argv; /* the whole command line, as main() got it */
 } invocation;
 
 typedef struct command {

@@ -7,6 +7,7 @@
 #include "help.h"
 #include "report.h"
 #include "slips.h"
+#include "terminal.h"
 
 static const command *find_command(const char *name)
 {
@@ -52,7 +53,9 @@ static int run(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    terminal_guard();
     int status = run(argc, argv);
+    terminal_flush();
     /* A command that ended on a failed write has said so already. */
     if ((fflush(stdout) != 0 || ferror(stdout)) && status != EXIT_NOT_DONE) {
         if (errno != EPIPE)

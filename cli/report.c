@@ -2,8 +2,10 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "command.h"
+#include "terminal.h"
 
 #define LONGEST_MESSAGE 8192 /* bytes: a longest path and its cause */
 
@@ -12,17 +14,8 @@ static void print_line(const char *format, va_list arguments)
     char message[LONGEST_MESSAGE];
     vsnprintf(message, sizeof message, format, arguments);
 
-    char shown[4 * LONGEST_MESSAGE];
-    int size = 0;
-    for (const char *at = message; *at; at++) {
-        unsigned char byte = (unsigned char)*at;
-        if (byte == '\n' || byte == '\t' || byte == '\r')
-            size += snprintf(shown + size, 3, "\\%c", byte == '\n' ? 'n' : byte == '\t' ? 't' : 'r');
-        else if (byte < ' ' || byte == 0x7f)
-            size += snprintf(shown + size, 5, "\\x%02x", byte);
-        else
-            shown[size++] = *at;
-    }
+    char shown[LONGEST_ESCAPE * LONGEST_MESSAGE];
+    int size = (int)terminal_escape(message, strlen(message), false, shown);
     fprintf(stderr, "ocrprep: %.*s\n", size, shown);
 }
 

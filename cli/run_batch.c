@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "parent.h"
 #include "progress.h"
 #include "report.h"
-#include "restart.h"
 #include "signals.h"
 
 typedef struct session {
@@ -17,27 +17,17 @@ typedef struct session {
     bool pipe_closed;
 } session;
 
-static ocrprep_status write_results(session *run, const void *bytes, size_t size, ocrprep_error *error)
+static ocrprep_status print(void *context, const void *bytes, size_t size, ocrprep_error *error)
 {
+    session *run = context;
     if (run->prints_to_terminal)
         progress_hide(&run->bar);
-    for (size_t done = 0; done < size;) {
-        ssize_t written = TEMP_FAILURE_RETRY(write(STDOUT_FILENO, (const char *)bytes + done, size - done));
-        if (written < 0) {
-            run->pipe_closed = errno == EPIPE;
-            snprintf(error->message, sizeof error->message, "cannot write the results: %s", strerror(errno));
-            return error->status = OCRPREP_IO;
-        }
-        done += (size_t)written;
-    }
-    return OCRPREP_OK;
-}
-
-static ocrprep_status print(void *run, const void *bytes, size_t size, ocrprep_error *error)
-{
-    ocrprep_status status = restart_begin_print() ? write_results(run, bytes, size, error) : OCRPREP_OK;
-    restart_end_print();
-    return status;
+    int failure = parent_print(bytes, size);
+    if (!failure)
+        return OCRPREP_OK;
+    run->pipe_closed = failure == EPIPE;
+    snprintf(error->message, sizeof error->message, "cannot write the results: %s", strerror(failure));
+    return error->status = OCRPREP_IO;
 }
 
 static void show_message(void *context, const char *message)
@@ -66,7 +56,7 @@ static void show_progress(void *context, double share)
 static ocrprep_status note_page(void *context, const ocrprep_page *page, ocrprep_error *error)
 {
     (void)page, (void)error;
-    restart_note_pages(pages_read(((session *)context)->batch));
+    parent_note_pages(pages_read(((session *)context)->batch));
     return OCRPREP_OK;
 }
 
@@ -74,23 +64,21 @@ static void on_start(void *context, bool resumable)
 {
     (void)context;
     if (resumable)
-        restart_arm();
+        parent_allow_resume();
 }
 
 static void on_stuck(void *context, const char *source, int page)
 {
     (void)context;
-    restart_now();
+    parent_abandon_page(source, page);
     report("%s: page %d: decoding takes longer than --decode-timeout allows, so the run ends here "
            "(with -o DIR, --resume gets past such a page)",
            source, page > 0 ? page : 1);
     _exit(EXIT_NOT_DONE);
 }
 
-static ocrprep_status resume_after_restart(const invocation *call, ocrprep_error *error)
+static ocrprep_status switch_to_resume(const invocation *call, ocrprep_error *error)
 {
-    if (!restart_init(call->argv))
-        return OCRPREP_OK;
     ocrprep_status status = ocrprep_settings_set(call->settings, "overwrite", "false", error);
     return status == OCRPREP_OK ? ocrprep_settings_set(call->settings, "resume", "true", error) : status;
 }
@@ -170,27 +158,30 @@ static int conclude(session *run, ocrprep_status status, const ocrprep_error *er
 
 int run_batch(const invocation *call)
 {
+    /* Without a folder there is nothing to resume, or to leave in order. */
+    bool has_folder = ocrprep_settings_get(call->settings, "output") != NULL;
+    worker_kind kind = has_folder ? parent_start() : WORKER_FRESH;
+    if (kind == WORKER_NONE)
+        return EXIT_NOT_DONE;
     session run = {.prints_to_terminal = isatty(STDOUT_FILENO)};
-    ocrprep_batch_callbacks callbacks = {sizeof callbacks, &run, note_page, print,
-                                         show_message,     NULL, on_start,  on_stuck};
+    ocrprep_batch_callbacks callbacks = {sizeof callbacks, &run,     note_page,        print, show_message, NULL,
+                                         on_start,         on_stuck, parent_note_trial};
     if (progress_start(&run.bar))
         callbacks.progress = show_progress;
-    bool has_folder = ocrprep_settings_get(call->settings, "output") != NULL;
 
     ocrprep_error error;
-    ocrprep_status status = resume_after_restart(call, &error);
+    ocrprep_status status = kind == WORKER_RESUMING ? switch_to_resume(call, &error) : OCRPREP_OK;
     if (status == OCRPREP_OK)
         status = ocrprep_batch_new(call->settings, &callbacks, &run.batch, &error);
     for (int i = 0; i < call->operand_count && status == OCRPREP_OK; i++)
         status = ocrprep_batch_add(run.batch, call->operands[i], &error);
-    if (status == OCRPREP_OK && has_folder) /* otherwise there is nothing to leave in order */
+    if (status == OCRPREP_OK && has_folder)
         signals_watch(run.batch);
     if (status == OCRPREP_OK)
         status = ocrprep_batch_run(run.batch, &error);
-    restart_disarm();
     int exit_status = conclude(&run, status, &error, has_folder);
     bool began = run.batch && pages_read(run.batch) > 0;
-    if (has_folder && !run.pipe_closed && (status == OCRPREP_CANCELLED || (status == OCRPREP_IO && began)))
+    if (has_folder && (run.pipe_closed || status == OCRPREP_CANCELLED || (status == OCRPREP_IO && began)))
         report("stopped before the end; the same command with --resume goes on from here");
     signals_release();
     ocrprep_batch_free(run.batch);
@@ -199,6 +190,8 @@ int run_batch(const invocation *call)
 
 int run_merge(const char *folder, bool incomplete)
 {
+    if (parent_start() == WORKER_NONE)
+        return EXIT_NOT_DONE;
     session run = {0};
     ocrprep_batch_callbacks callbacks = {sizeof callbacks, &run, .message = show_message};
     ocrprep_error error;

@@ -5,6 +5,7 @@
 #include "command.h"
 #include "page_report.h"
 #include "report.h"
+#include "terminal.h"
 
 enum { TO, OUTPUT, LIST };
 
@@ -58,7 +59,7 @@ static ocrprep_status convert(const invocation *call, conversion *job, ocrprep_e
     for (int i = 1; i < call->operand_count && status == OCRPREP_OK; i++)
         status = ocrprep_labels_add_images(job->labels, call->operands[i], error);
     if (status == OCRPREP_OK)
-        status = ocrprep_label_writer_new(call->values[TO], call->settings, call->values[OUTPUT], STDOUT_FILENO,
+        status = ocrprep_label_writer_new(call->values[TO], call->settings, call->values[OUTPUT], terminal_descriptor(),
                                           &job->writer, error);
     for (ocrprep_page *page; status == OCRPREP_OK;) {
         status = ocrprep_labels_next(job->labels, &page, error);
@@ -73,6 +74,7 @@ static ocrprep_status convert(const invocation *call, conversion *job, ocrprep_e
 
 static int report_totals(const conversion *job)
 {
+    terminal_flush();
     report_unread_files(job->labels);
     for (size_t i = 0; ocrprep_label_writer_loss(job->writer, i); i++)
         report("%s", ocrprep_label_writer_loss(job->writer, i));

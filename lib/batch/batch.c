@@ -191,6 +191,8 @@ static ocrprep_status start(ocrprep_batch *batch, ocrprep_error *error)
     TRY(open_dictionary(batch, error));
     if (settings->output.draw)
         TRY(folder_make(settings->output.draw, error));
+    if (batch->callbacks.stuck)
+        TRY(watchdog_new(settings->run.decode_timeout, report_stuck, batch, &batch->watchdog, error));
     TRY(overwrite_check(batch, error));
     if (settings->output.folder)
         TRY(output_open(settings, batch->engine->fingerprint, &batch->messages, &batch->folder, error));
@@ -199,8 +201,6 @@ static ocrprep_status start(ocrprep_batch *batch, ocrprep_error *error)
     if (batch->callbacks.progress)
         batch->input_count = feed_count(&batch->inputs);
     feed_start(&batch->inputs, batch->folder ? batch->folder->journals : NULL);
-    if (batch->callbacks.stuck)
-        TRY(watchdog_new(settings->run.decode_timeout, report_stuck, batch, &batch->watchdog, error));
     if (batch->callbacks.started)
         batch->callbacks.started(batch->callbacks.context,
                                  batch->folder && walk_is_repeatable(&batch->operands, settings));

@@ -49,6 +49,7 @@ struct ocrprep_batch {
     char *label_folder;
     watchdog *watchdog;    /* NULL unless the caller wants to know */
     pthread_rwlock_t calm; /* shared by workers; a trial holds it alone */
+    bool trial_announced;  /* the caller has been told of the trial that holds it */
     atomic_int pages_begun;
     uint64_t inputs_replaced;
     profile profile;

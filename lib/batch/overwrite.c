@@ -30,13 +30,18 @@ static ocrprep_status try_input(ocrprep_batch *batch, const input *source, ocrpr
     *fault = source->failure;
     if (source->passed_over)
         error_set(fault, OCRPREP_NOT_IMAGE, "passed over");
-    /* There is no journal yet by which a later run could get past a crash, so a child process goes first. */
+    /* There is no journal yet by which a later run could get past a crash, so each file goes on trial. */
+    work_enter(batch);
     if (fault->status == OCRPREP_OK)
-        TRY(trial_run(batch->engine, source, 0, &batch->stop, fault, error));
+        trial_begin(batch, source->file.path, 0, false, fault);
+    watched_call call = {source->file.path, 0};
+    watchdog_enter(batch->watchdog, &call);
     ocrprep_document *document = NULL;
     if (fault->status == OCRPREP_OK && input_open_document(source, batch->settings, &document, fault) == OCRPREP_OK &&
         !selects_any(document))
         error_set(fault, OCRPREP_NOT_IMAGE, "--pages selects none of its %d", ocrprep_document_page_count(document));
+    watchdog_leave(batch->watchdog, &call);
+    work_leave(batch);
     ocrprep_document_free(document);
     return fault->status == OCRPREP_NO_MEMORY ? FAIL_MEMORY(error) : OCRPREP_OK;
 }

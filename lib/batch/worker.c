@@ -44,22 +44,16 @@ static uint64_t stamp_of(const ocrprep_batch *batch, const input *source)
     return file_stamp(source->file.path, seed);
 }
 
-/* Puts on record that work begins. Where an earlier run got no further than that, a child process goes first. */
+/* Puts on record that work begins. Where an earlier run got no further than that, the page goes on trial. */
 static ocrprep_status begin_work(ocrprep_batch *batch, const input *source, int number, ocrprep_error *verdict,
                                  ocrprep_error *error)
 {
     if (!batch->folder)
         return OCRPREP_OK;
-    bool suspect;
-    TRY(output_suspects(batch->folder, &source->id, number, &suspect, error));
-    if (suspect) {
-        pthread_rwlock_unlock(&batch->calm);
-        pthread_rwlock_wrlock(&batch->calm);
-        ocrprep_status status = trial_run(batch->engine, source, number, &batch->stop, verdict, error);
-        pthread_rwlock_unlock(&batch->calm);
-        pthread_rwlock_rdlock(&batch->calm);
-        TRY(status);
-    }
+    int lost_runs;
+    TRY(output_lost_runs(batch->folder, &source->id, number, &lost_runs, error));
+    if (lost_runs > 0)
+        trial_begin(batch, source->file.path, number, lost_runs > 1, verdict);
     return output_mark(batch->folder, ENTRY_TRY, &source->id, number, error);
 }
 
@@ -143,9 +137,9 @@ ocrprep_status worker_open(ocrprep_batch *batch, input *source, ocrprep_error *e
 {
     if (source->passed_over)
         return OCRPREP_OK;
-    pthread_rwlock_rdlock(&batch->calm);
+    work_enter(batch);
     ocrprep_status status = open_input(batch, source, error);
-    pthread_rwlock_unlock(&batch->calm);
+    work_leave(batch);
     return status;
 }
 
@@ -273,9 +267,9 @@ ocrprep_status worker_do_page(ocrprep_batch *batch, input *source, int number, p
                       batch->dictionary,
                       .output = {batch->settings, batch->engine->pool, source->name.text, result->page}};
     buffer drawing = {0};
-    pthread_rwlock_rdlock(&batch->calm);
+    work_enter(batch);
     ocrprep_status status = make_page(batch, &work, &drawing, error);
-    pthread_rwlock_unlock(&batch->calm);
+    work_leave(batch);
     if (source->labels)
         source->labels->page = NULL;
     result->notes = json_incref(work.output.notes);

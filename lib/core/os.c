@@ -1,20 +1,20 @@
 #include "core/os.h"
 
 #include <malloc.h>
+#include <math.h>
 #include <sched.h>
-#include <signal.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
+#include "core/cgroup.h"
 #include "core/memory.h"
 
 int cpu_count(void)
 {
     cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return CPU_COUNT(&allowed);
-    return (int)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
+    long count =
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
+    return (int)fmax(fmin((double)count, ceil(cgroup_cpu_quota("/proc/self"))), 1);
 }
 
 void prefer_huge_pages(void *memory, size_t size)
@@ -32,9 +32,4 @@ bool move_mapped_pages(void *from, void *to, size_t size)
 void release_free_heap(void)
 {
     malloc_trim(0);
-}
-
-void die_with_parent(void)
-{
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
 }

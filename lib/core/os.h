@@ -6,7 +6,7 @@
 
 enum { HUGE_PAGE = 2 << 20 }; /* bytes */
 
-/* The CPUs that this process may use. */
+/* The CPUs that this process may use, or its quota of their time if that is less, rounded up. */
 int cpu_count(void);
 
 /* Only a hint, which alloc_array() gives by itself. Faulting in small pages costs more than filling them. */
@@ -18,8 +18,5 @@ bool move_mapped_pages(void *from, void *to, size_t size);
 
 /* Hands the free parts of malloc's heap back to the system. */
 void release_free_heap(void);
-
-/* For a child process: it is killed if the thread that forked it ends. */
-void die_with_parent(void);
 
 #endif

@@ -29,16 +29,26 @@ def tree(folder):
     return {str(path.relative_to(folder)): path.read_bytes() if path.is_file() else None for path in folder.rglob("*")}
 
 
+def worker_of(process):
+    """The id of the process that does the batch of a run with an output folder."""
+    for status in Path("/proc").glob("[0-9]*/status"):
+        with contextlib.suppress(OSError):
+            if f"\nPPid:\t{process.pid}\n" in status.read_text():
+                return int(status.parent.name)
+    return None
+
+
 def peak_use(process):
-    """Waits for the process, and gives its most memory in kB and its most open files.
+    """Waits for the process, and gives its worker's most memory in kB and its most open files.
 
     wait4() would report at least this Python's size, which a child inherits.
     """
-    memory = files = 0
+    memory, files, worker = 0, 0, None
     while process.poll() is None:
+        worker = worker or worker_of(process)
         with contextlib.suppress(OSError, TypeError):
-            memory = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1])
-            files = max(files, len(list(Path(f"/proc/{process.pid}/fd").iterdir())))
+            memory = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{worker}/status").read_text())[1])
+            files = max(files, len(list(Path(f"/proc/{worker}/fd").iterdir())))
         time.sleep(0.01)
     return memory, files
 

@@ -156,13 +156,23 @@ class Check(LabelsTest):
             (self.findings("cut"), self.details), ([("bad-entry", "train", "data.mdb")], ["the file ends early"])
         )
 
-    def test_an_lmdb_is_mapped_only_as_far_as_it_is_used(self):
-        self.write("page.png", noise(1, 200, 30))
-        self.crop(self.records([{"points": box(0, 0, 200, 30), "text": "a"}]), "--layout", "lmdb")
-        data = bytearray((self.dir / "out/train/data.mdb").read_bytes())
-        for map_size_at in 32, mmap.PAGESIZE + 32:
-            data[map_size_at : map_size_at + 8] = (1 << 60).to_bytes(8, "little")
-        self.assertEqual(self.findings(self.write("vast/data.mdb", bytes(data)), status=0), [])
+    def test_damage_anywhere_in_an_lmdb_is_a_finding(self):
+        """Enough samples for a tree of two levels, with values in their leaves and on pages of their own."""
+        self.write("page.png", noise(1, 300, 30))
+        regions = [{"points": box(i, 0, i + (200 if i < 2 else 30), 30), "text": "a"} for i in range(12)]
+        self.crop(self.records(regions), "--layout", "lmdb")
+        sound = (self.dir / "out/train/data.mdb").read_bytes()
+        self.assertIn("12 samples", self.ocrprep("check", self.write("sound/data.mdb", sound)).stdout)
+        reports = []
+        for start in range(0, len(sound), mmap.PAGESIZE):
+            for kept in 0, 16:  # the page's header
+                size = mmap.PAGESIZE - kept
+                damaged = sound[: start + kept] + size * b"\xff" + sound[start + kept + size :]
+                result = self.ocrprep("check", self.write("damaged/data.mdb", damaged), status=None)
+                self.assertIn(result.returncode, (0, 1))
+                reports.append(result.stdout)
+        self.assertIn("its start is damaged", reports[0])
+        self.assertGreater(sum("the LMDB data is damaged in page" in report for report in reports), 8)
 
     def test_our_crops_and_a_document_in_two_splits(self):
         self.write("page.png", noise(1, 200, 60))

@@ -37,6 +37,7 @@ enum { MEMORY = 'm', SYSTEM = 's', LASTING = 'l', KILLED = 'k', REPORT = 200, DE
 static char chosen_class, manner;
 static long chosen_number;
 static pid_t watched; /* 0 until main() is about to start, and after it */
+static pid_t first_process;
 static atomic_long calls, blocks;
 static _Thread_local bool is_busy __attribute__((tls_model("initial-exec")));
 
@@ -101,8 +102,10 @@ static bool fails(char class, const char *name, int cause)
             backtrace_symbols_fd(frames, backtrace(frames, DEEPEST), REPORT);
         is_busy = false;
     }
-    if (manner == KILLED)
+    if (manner == KILLED) {
+        kill(first_process, SIGKILL);
         raise(SIGKILL);
+    }
     errno = cause;
     return true;
 }
@@ -121,7 +124,15 @@ __attribute__((constructor)) static void start(void)
     unsetenv("LD_PRELOAD");        /* poppler is not on trial */
     backtrace(&(void *){NULL}, 1); /* its first call loads a library */
     blocks = 0;
-    watched = getpid();
+    watched = first_process = getpid();
+}
+
+/* The program's first worker is watched in place of its parent. A later one runs without faults. */
+pid_t fork(void)
+{
+    pid_t child = REAL(fork)();
+    watched = watched && child == 0 ? getpid() : 0;
+    return child;
 }
 
 void __libc_freeres(void);

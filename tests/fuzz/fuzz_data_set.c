@@ -8,16 +8,17 @@
 
 #define FOLDER "fuzz-set"
 
-/* An .mdb file would only exercise LMDB, and a list must not lead to the machine's own files. */
+/* A list must not lead to the machine's own files. */
 static bool is_wanted(const char *name, const uint8_t *bytes, size_t size)
 {
     const char *extension = path_extension(name);
-    if (strcmp(extension, ".png") == 0 || strcmp(extension, ".tar") == 0 || strcmp(extension, ".npy") == 0)
+    if (strcmp(extension, ".png") == 0 || strcmp(extension, ".tar") == 0 || strcmp(extension, ".npy") == 0 ||
+        strcmp(extension, ".mdb") == 0)
         return true;
     for (size_t i = 0; i < size; i++)
         if (bytes[i] == '/' && (i == 0 || !isalnum(bytes[i - 1])))
             return false;
-    return strcasecmp(extension, ".mdb") != 0;
+    return true;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -122,8 +122,6 @@ def folder(scratch):
 
 def data_set(folder):
     for made in make_sets(folder):
-        if (made / "train/data.mdb").exists():
-            continue
         yield pack_folder(made, skip=("journal", "run.json"))
         yield pack_folder(made, skip=("journal", "run.json", "manifest.jsonl"))
 

@@ -57,6 +57,7 @@ static ocrprep_status note_page(ledger *book, const journal_entry *entry, int64_
     ledger_page before;
     TRY(ledger_find(book, entry->key, number, &before, error));
     ledger_page page = {entry->kind, book->reader.number, .stamp = entry->stamp, .count = (int)entry->count};
+    page.retried = entry->kind == ENTRY_TRY && (before.state == ENTRY_TRY || before.state == ENTRY_CRASHED);
     if (entry->kind == ENTRY_FILES)
         page.files_at = at;
     if (entry->kind >= ENTRY_DONE)

@@ -12,6 +12,7 @@ typedef struct ledger_page {
     int64_t files_at, record_at; /* where its lines start; 0 for none */
     uint64_t stamp;
     int count;
+    bool retried; /* the state is ENTRY_TRY, and the run before did not get past the page either */
 } ledger_page;
 
 /* Runs that were given the same list of inputs, as the shards of one job are, have one order between them. */

@@ -68,7 +68,7 @@ static ocrprep_status take_lock(output_folder *folder, ocrprep_error *error)
 }
 
 /* Only different shards of one count may work side by side. */
-static ocrprep_status refuse_rivals(const output_folder *folder, shard own, ocrprep_error *error)
+static ocrprep_status find_rival(const output_folder *folder, shard own, ocrprep_error *error)
 {
     for (size_t i = 0; i < folder->list.count; i++) {
         const journal_facts *other = &folder->list.items[i];
@@ -80,6 +80,17 @@ static ocrprep_status refuse_rivals(const output_folder *folder, shard own, ocrp
                     other->shard_number, other->shard_count);
     }
     return OCRPREP_OK;
+}
+
+/* A run that has just been killed needs a moment to let go of its journal. */
+static ocrprep_status refuse_rivals(output_folder *folder, shard own, ocrprep_error *error)
+{
+    enum { LOOKS = 40, PAUSE_MICROSECONDS = 25000 };
+    for (int look = 0; look < LOOKS && find_rival(folder, own, NULL) != OCRPREP_OK; look++) {
+        usleep(PAUSE_MICROSECONDS);
+        TRY(journal_list_read(folder->journals, &folder->list, error));
+    }
+    return find_rival(folder, own, error);
 }
 
 static ocrprep_status refuse_results(const output_folder *folder, ocrprep_error *error)

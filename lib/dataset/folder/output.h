@@ -51,9 +51,9 @@ ocrprep_status output_review(output_folder *folder, const input_id *input, page_
                              ocrprep_error *error);
 /* Removes all that earlier runs made of the input. */
 ocrprep_status output_forget(output_folder *folder, const input_id *input, ocrprep_error *error);
-/* Whether a process ended while it worked on this page; page 0 stands for opening the file. */
-ocrprep_status output_suspects(output_folder *folder, const input_id *input, int number, bool *suspect,
-                               ocrprep_error *error);
+/* How many processes in a row ended while they worked on this page, up to 2; page 0 stands for opening the file. */
+ocrprep_status output_lost_runs(output_folder *folder, const input_id *input, int number, int *count,
+                                ocrprep_error *error);
 /* The record and notes of a page that an earlier run did; *page stays NULL if none did. */
 ocrprep_status output_recall(output_folder *folder, const input_id *input, int number, ocrprep_page **page,
                              json_t **notes, ocrprep_error *error);

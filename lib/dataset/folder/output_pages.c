@@ -86,8 +86,8 @@ ocrprep_status output_forget(output_folder *folder, const input_id *input, ocrpr
     return output_review(folder, input, NULL, &outdated, error);
 }
 
-ocrprep_status output_suspects(output_folder *folder, const input_id *input, int number, bool *suspect,
-                               ocrprep_error *error)
+ocrprep_status output_lost_runs(output_folder *folder, const input_id *input, int number, int *count,
+                                ocrprep_error *error)
 {
     ledger_page page = {0}, first = {0};
     pthread_mutex_lock(&folder->earlier_lock);
@@ -96,7 +96,7 @@ ocrprep_status output_suspects(output_folder *folder, const input_id *input, int
     if (status == OCRPREP_OK && number == 0)
         status = ledger_find(&folder->earlier, input->key, 1, &first, error);
     pthread_mutex_unlock(&folder->earlier_lock);
-    *suspect = page.state == ENTRY_TRY || page.state == ENTRY_CRASHED || first.state == ENTRY_CRASHED;
+    *count = page.retried || page.state == ENTRY_CRASHED || first.state == ENTRY_CRASHED ? 2 : page.state == ENTRY_TRY;
     return status;
 }
 

@@ -25,6 +25,11 @@ typedef struct ocrprep_batch_callbacks {
     /* A decoder is past the setting "decode-timeout", and the batch will not end before it does. Only the end of the
      * process can stop it. Page 0 stands for opening the file. This call may overlap the others. */
     void (*stuck)(void *context, const char *source, int page);
+    /* For a caller that outlives the batch's process and starts it again. An earlier run ended with this page in hand,
+     * so it is now done alone: if the process ends before the next call, whose `source` is NULL, the page is the cause.
+     * Any status but OCRPREP_OK fails the page untried, with the message in `verdict`. Without this function, or if an
+     * input is a pipe, a page fails once two runs have ended on it. */
+    ocrprep_status (*trial)(void *context, const char *source, int page, ocrprep_error *verdict);
 } ocrprep_batch_callbacks;
 
 /* Copies `settings` and `callbacks`; either may be NULL. */
