@@ -9,6 +9,7 @@ typedef struct bmp_header {
     int64_t width, height;
     bool top_down;
     int bits;
+    double dpi;
     uint32_t compression;
     uint32_t masks[4]; /* of red, green, blue and alpha */
     uint8_t palette[256][3];
@@ -73,6 +74,7 @@ static ocrprep_status read_header(const uint8_t *bytes, size_t size, bmp_header 
     header->height = (int32_t)little_endian(info + 4 + side_size, side_size);
     header->bits = (int)little_endian(info + 6 + 2 * side_size, 2);
     header->compression = info_size >= INFO_HEADER_SIZE ? little_endian(info + 16, 4) : PLAIN;
+    header->dpi = info_size >= INFO_HEADER_SIZE ? little_endian(info + 24, 4) * METRES_PER_INCH : 0;
     header->top_down = header->height < 0;
     header->height = header->top_down ? -header->height : header->height;
     if (!is_supported(header, info_size))
@@ -188,6 +190,7 @@ static ocrprep_status read_bmp(const ocrprep_document *document, int index, stor
     (void)index;
     bmp_header header = {0};
     TRY(read_header(document->bytes, document->size, &header, error));
+    page->facts.dpi = header.dpi;
     TRY(page_admit(document, page, header.width, header.height, error));
     if (page->header_only)
         return OCRPREP_OK;

@@ -15,8 +15,6 @@
 #define SQUARE_ENOUGH 1.1
 /* Past this, the resolution tags are more likely wrong than right. A standard fax is at 2.08. */
 #define MOST_OBLONG 4.5
-/* The largest sample of 12 bits, when it is scaled as one of 16. */
-#define TWELVE_BIT_LEVEL 16
 
 /* What each EXIF orientation does to the stored pixels: the mirrorings first, then the swap of x and y. */
 static const struct turn {
@@ -64,6 +62,7 @@ ocrprep_status page_admit(const ocrprep_document *document, stored_page *page, i
 
     page_facts *facts = &page->facts;
     bool swap = turns[facts->orientation].swap;
+    facts->dpi *= square_width / (double)width;
     facts->stored_width = (int)width;
     facts->stored_height = (int)height;
     facts->width = (int)(swap ? square_height : square_width);
@@ -147,26 +146,6 @@ static ocrprep_status arrange(stored_page *page, ocrprep_error *error)
     return OCRPREP_OK;
 }
 
-/* Cameras and scanners may put their 10 or 12 bits into 16 without shifting them up. */
-static bool uses_only_low_bits(const stored_page *page)
-{
-    const ocrprep_image *image = page->image;
-    const int channels = image->channels, colours = channels % 2 ? channels : channels - 1;
-    const uint8_t *first = image->pixels, *end = first + image->stride * image->height;
-    const uint8_t invert = page->counts_ink ? 255 : 0;
-    bool is_blank = true;
-    for (const uint8_t *pixel = first; pixel < end; pixel += channels) {
-        for (int c = 0; c < colours; c++) {
-            if ((pixel[c] ^ invert) > TWELVE_BIT_LEVEL)
-                return false;
-            is_blank &= pixel[c] == 255;
-        }
-        if (colours < channels && abs(pixel[colours] - first[colours]) > TWELVE_BIT_LEVEL)
-            return false; /* the content is in the alpha */
-    }
-    return !is_blank;
-}
-
 ocrprep_status page_display(stored_page *page, page_background background, ocrprep_error *error)
 {
     ocrprep_image *image = page->image;
@@ -174,11 +153,6 @@ ocrprep_status page_display(stored_page *page, page_background background, ocrpr
     if (image->width != facts->stored_width || image->height != facts->stored_height)
         return FAIL(error, OCRPREP_BAD_DATA, "the image is not of the size that its header gives");
 
-    if (page->is_deep && uses_only_low_bits(page))
-        page_add_warning(page,
-                         "its 16-bit samples use 12 bits or fewer, so the page is nearly %s (stretch them first, as "
-                         "ImageMagick's -auto-level does)",
-                         page->counts_ink ? "white" : "black");
     if (image->channels % 2 == 0) {
         uint8_t shade = background_shade(image, background);
         if (background == BACKGROUND_AUTO && shade != 255)

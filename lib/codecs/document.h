@@ -9,6 +9,7 @@ typedef struct page_facts {
     int width, height;               /* as displayed */
     int stored_width, stored_height; /* before the orientation, and before a fax's pixels are made square */
     int orientation;                 /* EXIF's, 1 to 8 */
+    double dpi;                      /* of the displayed pixels, as an image file states it; else 0 */
     double pixels_per_point;         /* PDF only, else 0. The page is its crop box, turned as a viewer turns it */
     bool is_scan;                    /* PDF only: pictures cover the page */
     char warning[400];               /* for the page's record, or empty. Page 1 carries the document's too */

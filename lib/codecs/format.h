@@ -12,10 +12,8 @@
 /* A page as its file stores it. */
 typedef struct stored_page {
     bool header_only;     /* the decoder stops after page_admit() */
-    page_facts facts;     /* the decoder sets any orientation, PDF facts and warnings */
+    page_facts facts;     /* the decoder sets any orientation, resolution, PDF facts and warnings */
     double pixel_aspect;  /* a pixel's height over its width; starts as 1 */
-    bool is_deep;         /* the samples were scaled from 16 bits */
-    bool counts_ink;      /* and a sample of 0 is white */
     ocrprep_image *image; /* grey or RGB, then straight alpha if any. The caller frees it, also after a failure */
 } stored_page;
 
@@ -103,6 +101,28 @@ static inline uint32_t packed_sample(const uint8_t *row, size_t index, int bits)
 static inline uint8_t scale_sample(uint32_t value, uint32_t most)
 {
     return value >= most ? 255 : (uint8_t)(((uint64_t)value * 255 + most / 2) / most);
+}
+
+/* levels[value] = scale_sample(value, full), for each value up to `most`. */
+static inline void fill_levels(uint8_t *levels, uint32_t most, uint32_t full)
+{
+    for (uint32_t value = 0; value <= most; value++)
+        levels[value] = scale_sample(value, full);
+}
+
+static inline uint8_t unpremultiply(uint32_t colour, uint32_t alpha)
+{
+    return alpha == 255 ? colour : scale_sample(colour, alpha);
+}
+
+#define METRES_PER_INCH 0.0254
+/* The units of a resolution, as TIFF and EXIF number them. */
+enum { UNIT_INCH = 2, UNIT_CENTIMETRE = 3 };
+
+/* 0 for any other unit. */
+static inline double dpi_of(double resolution, uint32_t unit)
+{
+    return unit == UNIT_INCH ? resolution : unit == UNIT_CENTIMETRE ? resolution * 100 * METRES_PER_INCH : 0;
 }
 
 /* CMYK to RGB without a colour profile: what one ink lets through, times what the black ink does. Each is 0 to 255. */

@@ -179,7 +179,7 @@ static ocrprep_status draw_frame(const ocrprep_document *document, int index, co
     isolate(frame, &file);
     ocrprep_status status = buffer_status(&file, error);
     if (status == OCRPREP_OK)
-        status = stb_decode((const uint8_t *)file.data, file.size, "GIF", &pixels, error);
+        status = stb_decode_gif((const uint8_t *)file.data, file.size, &pixels, error);
     if (status == OCRPREP_OK)
         status = paint(state, frame, pixels, error);
     ocrprep_image_free(pixels);

@@ -88,7 +88,7 @@ static void count_scans(j_common_ptr codec)
 }
 
 /* Stands in for jpeg_save_markers(), whose time grows with the square of their number before version 3.0.4. */
-static boolean take_orientation(j_decompress_ptr decoder)
+static boolean take_exif(j_decompress_ptr decoder)
 {
     jpeg_trap *trap = (jpeg_trap *)decoder->err;
     struct jpeg_source_mgr *rest = decoder->src; /* all that is left of the file */
@@ -96,7 +96,7 @@ static boolean take_orientation(j_decompress_ptr decoder)
     if (size > rest->bytes_in_buffer)
         escape(trap, FAIL_CUT_OFF(trap->error, "JPEG"));
     if (!trap->has_exif && decoder->input_scan_number == 0 && BYTES_AT(rest->next_input_byte, size, 2, EXIF_PREFIX)) {
-        trap->page->facts.orientation = exif_orientation(rest->next_input_byte + 2, size - 2);
+        page_take_exif(trap->page, exif_read(rest->next_input_byte + 2, size - 2));
         trap->has_exif = true;
     }
     rest->skip_input_data(decoder, (long)size);
@@ -133,8 +133,10 @@ static ocrprep_status decode(const ocrprep_document *document, j_decompress_ptr 
     jpeg_create_decompress(decoder);
     decoder->progress = &progress;
     jpeg_mem_src(decoder, document->bytes, document->size);
-    jpeg_set_marker_processor(decoder, JPEG_APP0 + 1, take_orientation);
+    jpeg_set_marker_processor(decoder, JPEG_APP0 + 1, take_exif);
     jpeg_read_header(decoder, TRUE);
+    if (decoder->density_unit > 0) /* JFIF numbers the same units from one lower */
+        page->facts.dpi = dpi_of(decoder->X_density, decoder->density_unit + 1);
     TRY(page_admit(document, page, decoder->image_width, decoder->image_height, trap->error));
     if (page->header_only)
         return OCRPREP_OK;

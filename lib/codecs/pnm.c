@@ -1,5 +1,5 @@
 /* PBM, PGM and PPM, plain and raw. Images that follow each other in a file, as pdftoppm prints them, are pages. */
-#include "codecs/format.h"
+#include "codecs/deep.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -126,19 +126,22 @@ static ocrprep_status open_pnm(ocrprep_document *document, ocrprep_error *error)
     return OCRPREP_OK;
 }
 
-/* In a bitmap, 1 is ink. */
-static uint8_t level_of(const pnm_header *header, uint32_t sample)
+/* Into `deep` if that is not NULL, and otherwise into the page's image. In a bitmap, 1 is ink. */
+static void store(const pnm_header *header, uint32_t sample, size_t index, uint16_t *deep, stored_page *page)
 {
-    return header->bitmap ? (sample ? 0 : 255) : scale_sample(sample, header->most);
+    if (deep)
+        deep[index] = (uint16_t)MIN(sample, header->most);
+    else
+        page->image->pixels[index] = header->bitmap ? (sample ? 0 : 255) : scale_sample(sample, header->most);
 }
 
-static ocrprep_status read_plain(const pnm_header *header, cursor text, stored_page *page, ocrprep_error *error)
+static ocrprep_status read_plain(const pnm_header *header, cursor text, uint16_t *deep, stored_page *page,
+                                 ocrprep_error *error)
 {
-    ocrprep_image *image = page->image;
     uint32_t sample = 0;
-    for (size_t i = 0; i < image->stride * image->height; i++) {
+    for (size_t i = 0; i < (size_t)header->width * header->height * header->channels; i++) {
         TRY(take_number(&text, header->bitmap, &sample, error));
-        image->pixels[i] = level_of(header, sample);
+        store(header, sample, i, deep, page);
     }
     /* A cut inside the last number looks the same as a file saved without its last line end. */
     if (text.at == text.end && sample > 0 && sample <= header->most / 10)
@@ -146,18 +149,32 @@ static ocrprep_status read_plain(const pnm_header *header, cursor text, stored_p
     return OCRPREP_OK;
 }
 
-static void read_raw(const pnm_header *header, ocrprep_image *image)
+static ocrprep_status read_samples(const pnm_header *header, cursor text, uint16_t *deep, stored_page *page,
+                                   ocrprep_error *error)
 {
-    int bits = sample_bits(header);
-    for (int y = 0; y < image->height; y++) {
+    if (header->plain)
+        return read_plain(header, text, deep, page, error);
+    const int bits = sample_bits(header);
+    const size_t count = (size_t)header->width * header->channels;
+    for (size_t y = 0; y < header->height; y++) {
         const uint8_t *from = header->samples + y * row_size(header);
-        uint8_t *to = image_row(image, y);
         if (header->most == 255)
-            memcpy(to, from, image->stride);
+            memcpy(image_row(page->image, (int)y), from, count);
         else
-            for (size_t i = 0; i < image->stride; i++)
-                to[i] = level_of(header, packed_sample(from, i, bits));
+            for (size_t i = 0; i < count; i++)
+                store(header, packed_sample(from, i, bits), y * count + i, deep, page);
     }
+    return OCRPREP_OK;
+}
+
+static ocrprep_status read_deep(const pnm_header *header, cursor text, stored_page *page, ocrprep_error *error)
+{
+    uint16_t *deep = alloc_array((size_t)header->width * header->height, header->channels * sizeof *deep);
+    ocrprep_status status = deep ? read_samples(header, text, deep, page, error) : FAIL_MEMORY(error);
+    if (status == OCRPREP_OK)
+        status = page_from_deep(page, deep, header->channels, header->most, error);
+    free(deep);
+    return status;
 }
 
 static ocrprep_status read_pnm(const ocrprep_document *document, int index, stored_page *page, ocrprep_error *error)
@@ -171,12 +188,10 @@ static ocrprep_status read_pnm(const ocrprep_document *document, int index, stor
     size_t size;
     if (!fits(header, text.end, &size))
         return FAIL_CUT_OFF(error, "PNM");
+    if (sample_bits(header) == 16)
+        return read_deep(header, text, page, error);
     TRY(page_allocate(page, header->channels, error));
-    page->is_deep = header->most == UINT16_MAX;
-    if (header->plain)
-        return read_plain(header, text, page, error);
-    read_raw(header, page->image);
-    return OCRPREP_OK;
+    return read_samples(header, text, NULL, page, error);
 }
 
 static void close_pnm(void *state)

@@ -54,12 +54,14 @@ static ocrprep_status open_tiff(ocrprep_document *document, ocrprep_error *error
     return status;
 }
 
-static double pixel_aspect(const tiff_file *file)
+static void read_resolution(const tiff_file *file, stored_page *page)
 {
     float across, down;
-    bool known = libtiff.TIFFGetField(file->tiff, TIFFTAG_XRESOLUTION, &across) &&
-                 libtiff.TIFFGetField(file->tiff, TIFFTAG_YRESOLUTION, &down);
-    return known && across > 0 && down > 0 ? (double)across / down : 1;
+    if (!libtiff.TIFFGetField(file->tiff, TIFFTAG_XRESOLUTION, &across) ||
+        !libtiff.TIFFGetField(file->tiff, TIFFTAG_YRESOLUTION, &down) || !(across > 0 && down > 0))
+        return;
+    page->pixel_aspect = (double)across / down;
+    page->facts.dpi = dpi_of(across, tiff_short(file, TIFFTAG_RESOLUTIONUNIT, UNIT_INCH));
 }
 
 /* libtiff's fax and JPEG decoders complain of damage, make up pixels and report success. */
@@ -82,7 +84,7 @@ static ocrprep_status read_directory(tiff_file *file, uint64_t offset, stored_pa
     if (!libtiff.TIFFSetSubDirectory(file->tiff, offset) || file->cut_off)
         return tiff_file_failure(file, error);
     page->facts.orientation = CLAMP(tiff_short(file, TIFFTAG_ORIENTATION, 1), 1, 8);
-    page->pixel_aspect = pixel_aspect(file);
+    read_resolution(file, page);
     if (is_marked_as_preview(file))
         page_add_warning(page, "the file marks this page as a preview, as a camera's raw file does");
     TRY(page_admit(file->document, page, tiff_long(file, TIFFTAG_IMAGEWIDTH), tiff_long(file, TIFFTAG_IMAGELENGTH),

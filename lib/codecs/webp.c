@@ -9,7 +9,7 @@ enum { RIFF_HEADER_SIZE = 8 };
 
 typedef struct webp_state {
     uint32_t width, height, flags;
-    int orientation;
+    exif_facts exif;
     animation frames;
     WebPAnimDecoder *player; /* made at the first frame, since it allocates two canvases */
 } webp_state;
@@ -46,8 +46,8 @@ static ocrprep_status open_webp(ocrprep_document *document, ocrprep_error *error
     state->flags = WebPDemuxGetI(chunks, WEBP_FF_FORMAT_FLAGS);
     uint32_t frame_count = WebPDemuxGetI(chunks, WEBP_FF_FRAME_COUNT);
     WebPChunkIterator exif;
-    state->orientation =
-        WebPDemuxGetChunk(chunks, "EXIF", 1, &exif) ? exif_orientation(exif.chunk.bytes, exif.chunk.size) : 1;
+    if (WebPDemuxGetChunk(chunks, "EXIF", 1, &exif))
+        state->exif = exif_read(exif.chunk.bytes, exif.chunk.size);
     WebPDemuxReleaseChunkIterator(&exif);
     WebPDemuxDelete(chunks);
     return document_set_page_count(document, frame_count, error);
@@ -76,7 +76,7 @@ static ocrprep_status read_still(const ocrprep_document *document, stored_page *
 static ocrprep_status read_webp(const ocrprep_document *document, int index, stored_page *page, ocrprep_error *error)
 {
     webp_state *state = document->state;
-    page->facts.orientation = state->orientation;
+    page_take_exif(page, state->exif);
     TRY(page_admit(document, page, state->width, state->height, error));
     if (page->header_only)
         return OCRPREP_OK;

@@ -1,6 +1,7 @@
 """Writes test input in each format, and decodes it through the library. TIFF and WebP come from their own libraries."""
 
 import ctypes
+import itertools
 import os
 import resource
 import struct
@@ -9,7 +10,7 @@ import tempfile
 import zlib
 from pathlib import Path
 
-from support import BUILD, SANITIZED, CommandTest, json_lines
+from support import BUILD, SANITIZED, CommandTest, json_lines, png_prediction
 
 BAD_DATA, NOT_IMAGE, UNSUPPORTED, TOO_LARGE, NO_MEMORY, IO, MISSING, TIMEOUT = range(2, 10)
 
@@ -77,11 +78,25 @@ def png_chunk(kind, data):
     return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
 
-def png(width, height, samples, colour_type=0, depth=8, compressed=None, **chunks):
+def png(width, height, samples, colour_type=0, depth=8, compressed=None, interlaced=False, **chunks):
     compressed = compressed or zlib.compress(b"".join(b"\0" + row for row in split_rows(samples, height)))
-    header = struct.pack(">IIBBBBB", width, height, depth, colour_type, 0, 0, 0)
+    header = struct.pack(">IIBBBBB", width, height, depth, colour_type, 0, 0, interlaced)
     chunks = {"IHDR": header, **chunks, "IDAT": compressed, "IEND": b""}
     return b"\x89PNG\r\n\x1a\n" + b"".join(png_chunk(kind.encode(), data) for kind, data in chunks.items())
+
+
+def filtered_png_rows(width, height, pixel_size, samples, interlaced):
+    """What a PNG file compresses. The rows take the five filters in turn."""
+    adam7 = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2)]
+    pixels, kinds, data = split_rows(samples, width * height), itertools.cycle(range(4, -1, -1)), b""
+    for left, top, x_step, y_step in adam7 if interlaced else [(0, 0, 1, 1)]:
+        above = bytes(pixel_size * (width + 1))
+        for y in range(top, height if left < width else 0, y_step):
+            row, kind = bytes(pixel_size) + b"".join(pixels[y * width + left : (y + 1) * width : x_step]), next(kinds)
+            neighbours = zip(row[pixel_size:], row, above[pixel_size:], above, strict=False)
+            data += bytes([kind, *((value - png_prediction(kind, *near)) % 256 for value, *near in neighbours)])
+            above = row
+    return data
 
 
 def exif(orientation, order):
@@ -104,6 +119,7 @@ TIFF_TAGS = {
     "samples": 277,
     "x_dpi": 282,
     "y_dpi": 283,
+    "planar": 284,
     "alpha": 338,
     "sample_format": 339,
 }
@@ -117,13 +133,14 @@ def tiff(*pages, mode="w"):
     with tempfile.NamedTemporaryFile() as file:
         handle = ctypes.c_void_p(library.TIFFOpen(file.name.encode(), mode.encode()))
         for width, height, samples, tags in pages:
-            for name, value in ({"width": width, "height": height, "bits": 8, "photometric": 1} | tags).items():
+            tags = {"width": width, "height": height, "bits": 8, "photometric": 1, "planar": 1} | tags
+            for name, value in tags.items():
                 values = [ctypes.c_double(value) if name.endswith("dpi") else value]
                 values = [1, struct.pack("H", value)] if name == "alpha" else values
                 assert library.TIFFSetField(handle, TIFF_TAGS[name], *values)
-            assert library.TIFFSetField(handle, 284, 1)  # interleaved
-            copy = ctypes.create_string_buffer(samples)  # libtiff may swap its bytes
-            assert library.TIFFWriteEncodedStrip(handle, 0, copy, ctypes.c_ssize_t(len(samples))) > 0
+            for index, plane in enumerate(split_rows(samples, tags["samples"] if tags["planar"] == 2 else 1)):
+                copy = ctypes.create_string_buffer(plane)  # libtiff may swap its bytes
+                assert library.TIFFWriteEncodedStrip(handle, index, copy, ctypes.c_ssize_t(len(plane))) > 0
             assert library.TIFFWriteDirectory(handle)
         library.TIFFClose(handle)
         return Path(file.name).read_bytes()

@@ -85,13 +85,13 @@ def read_png(path):
     for start in range(0, len(rows), stride + 1):
         row = bytearray(channels) + rows[start + 1 : start + 1 + stride]
         for i in range(channels, len(row)):
-            row[i] = (row[i] + _png_prediction(rows[start], row[i - channels], above[i], above[i - channels])) & 255
+            row[i] = (row[i] + png_prediction(rows[start], row[i - channels], above[i], above[i - channels])) & 255
         pixels += row[channels:]
         above = row
     return width, height, channels, bytes(pixels)
 
 
-def _png_prediction(kind, left, up, corner):
+def png_prediction(kind, left, up, corner):
     if kind == 4:
         return min((left, up, corner), key=lambda value: abs(left + up - corner - value))
     return (0, left, up, (left + up) // 2)[kind]

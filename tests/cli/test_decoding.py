@@ -19,6 +19,7 @@ from image_files import (
     DecodingTest,
     bmp,
     exif,
+    filtered_png_rows,
     gif,
     jpeg_with_exif,
     pack_bits,
@@ -125,6 +126,44 @@ class SamePixels(DecodingTest):
             greys = [255 - v if v < most else 0 for v in values]
             self.assertEqual(list(self.pixels(png(width, 3, samples, 3, depth, PLTE=palette))), greys)
 
+    def test_every_filter_and_interlacing_of_every_kind_of_png(self):
+        kinds = [(0, 1, 8), (4, 2, 8), (2, 3, 8), (6, 4, 8), (0, 1, 16), (2, 3, 16), (6, 4, 16), (3, 1, 8)]
+        for (colour_type, count, depth), (width, height) in itertools.product(kinds, [(1, 1), (3, 2), (19, 11)]):
+            with self.subTest(colour_type=colour_type, depth=depth, width=width):
+                size = count * depth // 8
+                samples = random.Random(width).randbytes(width * height * size)
+                chunks = {"PLTE": random.Random(0).randbytes(768)} if colour_type == 3 else {}
+                plain = self.decode(png(width, height, samples, colour_type, depth, **chunks))
+                for interlaced in False, True:
+                    rows = zlib.compress(filtered_png_rows(width, height, size, samples, interlaced))
+                    data = png(width, height, b"", colour_type, depth, rows, interlaced, **chunks)
+                    self.assertEqual(self.decode(data), plain)
+
+    def test_a_transparent_colour_in_a_png(self):
+        for data in (
+            png(2, 1, b"\x40", 0, 2, tRNS=b"\0\1"),
+            png(2, 1, b"\7\0", tRNS=b"\0\7"),
+            png(2, 1, b"\1\2\3" + bytes(3), 2, tRNS=b"\0\1\0\2\0\3"),
+            png(2, 1, b"\0\7\0\6", 0, 16, tRNS=b"\0\7"),
+        ):
+            self.assertEqual(self.pixels(data, "background=white"), b"\xff\0")
+
+    def test_the_resolution_that_a_file_states(self):
+        jpeg = self.jpeg(8, 8, bytes(64))
+        unit_at, per_metre = jpeg.index(b"JFIF\0") + 7, struct.pack("<I", 11811)
+        entries = struct.pack("<HHHIIHHIHH", 2, 0x11A, 5, 1, 38, 0x128, 3, 1, 2, 0)
+        block = b"II*\0\x08\0\0\0" + entries + struct.pack("<III", 0, 600, 2)
+        for data, dpi in [
+            (png(1, 1, b"a", pHYs=2 * per_metre[::-1] + b"\1"), 300),
+            (png(1, 1, b"a", pHYs=2 * per_metre[::-1] + b"\0"), 0),
+            (jpeg, 0),
+            (jpeg[:unit_at] + struct.pack(">BHH", 1, 300, 300) + jpeg[unit_at + 5 :], 300),
+            (jpeg_with_exif(jpeg, block), 300),
+            (tiff((8, 8, bytes(64), {"x_dpi": 100, "y_dpi": 200})), 200),
+            (bmp(4, 1, bytes(4))[:38] + per_metre + bmp(4, 1, bytes(4))[42:], 300),
+        ]:
+            self.assertAlmostEqual(self.decode(data)[0]["dpi"], dpi, delta=0.01)
+
     def test_a_jpeg_with_a_million_markers(self):
         plain = self.jpeg(8, 16, bytes(128))
         turned = jpeg_with_exif(jpeg_with_exif(plain, exif(1, "<")), exif(6, "<"))  # the first block counts
@@ -149,24 +188,36 @@ class SamePixels(DecodingTest):
             self.assertEqual(self.pixels(tiff((WIDTH, HEIGHT, native, {"bits": 16}), mode=mode)), expected)
         self.assertEqual(self.pixels(tiff((WIDTH, HEIGHT, twelve, {"bits": 12}))), TEXT)
 
-    def test_few_bits_in_deep_samples_give_a_warning(self):
-        def files(bits):
-            samples = [grey * (2**bits - 1) // 255 for grey in TEXT]
-            big, native = struct.pack(f">{len(samples)}H", *samples), struct.pack(f"={len(samples)}H", *samples)
-            rgb = b"".join(struct.pack("=H", sample) * 3 for sample in samples)
-            yield png(WIDTH, HEIGHT, big, depth=16)
-            yield pgm(WIDTH, HEIGHT, big, 65535)
-            yield tiff((WIDTH, HEIGHT, native, {"bits": 16}))
-            yield tiff((WIDTH, HEIGHT, rgb, {"bits": 16, "samples": 3, "photometric": 2}))
-            if bits > 8:  # or it is plain white, like any blank page
-                yield tiff((WIDTH, HEIGHT, native, {"bits": 16, "photometric": 0}))
+    def test_few_bits_in_deep_samples_are_stretched(self):
+        def files(samples):
+            def packed(order, *planes):
+                return struct.pack(f"{order}{len(planes) * len(TEXT)}H", *itertools.chain(*zip(*planes, strict=True)))
 
-        for bits in 8, 10, 12, 16:
-            for index, data in enumerate(files(bits)):
-                with self.subTest(bits=bits, index=index):
-                    self.assertEqual("12 bits or fewer" in str(self.decode(data)[0].get("warning")), bits < 16)
-        black_on_nothing = png(WIDTH, HEIGHT, interleave(0, 0, INK, INK), 4, 16)
-        self.assertFalse(self.decode(black_on_nothing)[0].get("warning"))
+            opaque, rgb = [65535] * len(TEXT), {"bits": 16, "samples": 3, "photometric": 2}
+            ink = [max(samples) - sample for sample in samples]
+            return {
+                "PNG": png(WIDTH, HEIGHT, packed(">", samples), depth=16),
+                "RGBA PNG": png(WIDTH, HEIGHT, packed(">", samples, samples, samples, opaque), 6, 16),
+                "PGM": pgm(WIDTH, HEIGHT, packed(">", samples), 65535),
+                "plain PGM": f"P2 {WIDTH} {HEIGHT} 65535 {' '.join(map(str, samples))}\n".encode(),
+                "TIFF": tiff((WIDTH, HEIGHT, packed("=", samples), {"bits": 16})),
+                "TIFF that counts ink": tiff((WIDTH, HEIGHT, packed("=", ink), {"bits": 16, "photometric": 0})),
+                "RGB TIFF": tiff((WIDTH, HEIGHT, packed("=", samples, samples, samples), rgb)),
+                "planar TIFF": tiff((WIDTH, HEIGHT, 3 * packed("=", samples), rgb | {"planar": 2})),
+            }
+
+        for bits in 8, 10, 12, 14, 16:
+            for kind, data in files([round(grey * (2**bits - 1) / 255) for grey in TEXT]).items():
+                with self.subTest(kind, bits=bits):
+                    (page,) = self.decode(data)
+                    self.assertEqual(page["pixels"], TEXT)
+                    self.assertEqual(f"use only {bits} bits" in page["warning"], bits < 16)
+
+    def test_deep_samples_that_are_meant_to_be_dark_stay_so(self):
+        dark = bytes(grey // 8 for grey in TEXT)
+        self.assertEqual(self.pixels(png(WIDTH, HEIGHT, interleave(dark, dark), depth=16)), dark)
+        nearly_black_on_nothing = png(WIDTH, HEIGHT, interleave(0, 200, INK, INK), 4, 16)
+        self.assertEqual(self.pixels(nearly_black_on_nothing), TEXT)
 
     def test_shallow_samples_are_scaled(self):
         nibbles = pack_bits([grey // 17 for grey in TEXT], HEIGHT, 4)
@@ -316,6 +367,19 @@ class BadFiles(DecodingTest):
         data = bytearray(png(WIDTH, HEIGHT, TEXT))
         data[100] ^= 4
         self.assert_refused(data, BAD_DATA, "checksum")
+
+    def test_a_png_that_contradicts_itself(self):
+        for data, words in [
+            (png(1, 1, b"a", 2, 4), "a depth, a colour type or a method"),
+            (png(1, 1, b"a", 3), "palette is missing"),
+            (png(1, 1, b"a", 3, PLTE=bytes(4)), "impossible length"),
+            (png(1, 1, b"ab", 4, tRNS=bytes(4)), "transparency does not fit"),
+            (png(1, 1, b"a", NEWS=b""), "unknown"),
+            (png(1, 1, b"", compressed=zlib.compress(b"\5a")), "filter that does not exist"),
+            (png(1, 1, b"", compressed=zlib.compress(b"\0a")[:-1] + b"?"), "cannot be decompressed"),
+        ]:
+            self.assert_refused(data, BAD_DATA, words)
+        self.assertEqual(self.pixels(png(1, 1, b"", compressed=zlib.compress(b"\0a\0b"))), b"a")
 
     def test_bytes_after_the_end_are_harmless(self):
         for name, data in self.one_of_each().items():

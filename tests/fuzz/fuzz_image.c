@@ -43,8 +43,8 @@ static void read_pages(const uint8_t *file, size_t size)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     /* Inside a file, a read past the end of the EXIF block would go unseen. */
-    int orientation = exif_orientation(data, size);
-    if (orientation < 1 || orientation > 8)
+    int orientation = exif_read(data, size).orientation;
+    if (orientation < 0 || orientation > 8)
         abort();
     /* A PDF would only exercise poppler, in a child process. */
     if (memmem(data, size, "%PDF-", 5))

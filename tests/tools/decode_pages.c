@@ -33,7 +33,8 @@ static ocrprep_status decode_page(ocrprep_document *document, int page, const ch
                                 : ocrprep_image_save(ocrprep_image_view(image), path, error);
     if (status == OCRPREP_OK)
         print(json_pack("{si s[iii] sb sf ss}", "page", page, "shape", image->width, image->height, image->channels,
-                        "is_scan", facts.is_scan, "dpi", 72 * facts.pixels_per_point, "warning", facts.warning));
+                        "is_scan", facts.is_scan, "dpi", facts.dpi + 72 * facts.pixels_per_point, "warning",
+                        facts.warning));
     ocrprep_image_free(image);
     return status;
 }
