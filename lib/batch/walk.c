@@ -10,12 +10,13 @@
 
 #include "core/file.h"
 #include "core/memory.h"
-#include "core/utf8.h"
+#include "core/text_file.h"
 #include "dataset/sources/origins.h"
 #include "labels/own_folder.h"
 #include "ocrprep/batch.h"
 
-#define LONGEST_NAME 8192 /* bytes: twice what Linux can open */
+#define LONGEST_LIST (1 << 30) /* bytes, of one in UTF-16, which is read whole */
+#define LONGEST_NAME 8192      /* bytes: twice what Linux can open */
 
 /* A folder that the walk is in. Its listing is all that grows with the number of files, so it is packed. */
 typedef struct level {
@@ -35,8 +36,7 @@ struct walk {
     size_t next_input;
     const ocrprep_settings *settings;
     bool avoids_results;
-    FILE *list;
-    size_t list_line;
+    text_file list; /* with no stream if the settings name none */
     struct {
         level *items;
         size_t count, capacity;
@@ -119,12 +119,13 @@ ocrprep_status walk_new(const text_list *inputs, const ocrprep_settings *setting
     *files = malloc(sizeof **files);
     if (!*files)
         return FAIL_MEMORY(error);
-    **files = (walk){inputs, .settings = settings, .list_line = 1};
+    **files = (walk){inputs, .settings = settings};
     const char *list = walk_list_name(settings);
-    if (!list || ((*files)->list = is_dash(list) ? stdin : fopen(list, "re")))
+    ocrprep_status status = list ? text_file_open(&(*files)->list, list, NULL, LONGEST_LIST, error) : OCRPREP_OK;
+    if (status == OCRPREP_OK)
         return OCRPREP_OK;
-    ocrprep_status status = FAIL_ERRNO(error, "cannot open the list %s", list);
-    free(*files);
+    error_prefix(error, "%s", list);
+    walk_free(*files);
     *files = NULL;
     return status;
 }
@@ -149,8 +150,7 @@ void walk_free(walk *files)
     while (files->levels.count > 0)
         leave_folder(files);
     free(files->levels.items);
-    if (files->list && files->list != stdin)
-        fclose(files->list);
+    text_file_close(&files->list);
     free(files);
 }
 
@@ -243,32 +243,39 @@ static ocrprep_status enter_folder(walk *files, found_file *found, const struct 
     return OCRPREP_OK;
 }
 
-/* Reads up to the next separator. OCRPREP_END at the end of the list. */
-static ocrprep_status read_listed(walk *files, char name[LONGEST_NAME], ocrprep_error *error)
+static ocrprep_status read_to_nul(text_file *list, ocrprep_error *error)
 {
-    const char *list = walk_list_name(files->settings);
-    bool by_lines = !files->settings->run.null;
-    size_t size = 0;
     int byte;
-    while ((byte = getc(files->list)) != EOF && (by_lines ? byte != '\n' && byte != '\r' : byte != '\0')) {
-        if (byte == '\0')
-            return FAIL(error, OCRPREP_BAD_DATA,
-                        "%s:%zu: the list holds a NUL byte (use -0 if names end in NUL; save UTF-16 text as UTF-8)",
-                        list, files->list_line);
-        if (size == LONGEST_NAME - 1)
-            return FAIL(error, OCRPREP_BAD_DATA, "%s:%zu: this is too long for a file's name%s", list, files->list_line,
-                        by_lines ? "" : " (leave out -0 if the list has a name on each line)");
-        name[size++] = (char)byte;
+    list->line++;
+    buffer_truncate(&list->text, 0);
+    while ((byte = getc(list->stream)) > 0) {
+        if (list->text.size >= list->limit)
+            return FAIL(error, OCRPREP_TOO_LARGE, "the name is too long");
+        buffer_add_char(&list->text, (char)byte);
     }
-    if (ferror(files->list))
-        return FAIL_ERRNO(error, "cannot read the list %s", list);
-    name[size] = '\0';
-    while (by_lines && size > 0 && strchr(" \t", name[size - 1]) && access(name, F_OK) != 0)
-        name[--size] = '\0';
-    const char *start = files->list_line == 1 ? skip_byte_order_mark(name) : name;
-    memmove(name, start, strlen(start) + 1);
-    files->list_line += byte != '\r';
-    return byte == EOF && size == 0 ? OCRPREP_END : OCRPREP_OK;
+    if (ferror(list->stream))
+        return FAIL_ERRNO(error, "cannot be read");
+    return byte == EOF && list->text.size == 0 ? OCRPREP_END : buffer_status(&list->text, error);
+}
+
+/* Leaves the next name, which may be empty, as the list's text. OCRPREP_END at the end of the list. */
+static ocrprep_status read_listed(walk *files, ocrprep_error *error)
+{
+    buffer *name = &files->list.text;
+    bool by_lines = !files->settings->run.null;
+    files->list.limit = LONGEST_NAME;
+    ocrprep_status status = by_lines ? text_file_next_line(&files->list, error) : read_to_nul(&files->list, error);
+    if (status == OCRPREP_BAD_DATA)
+        error_set(error, status, "the list holds a NUL byte (use -0 if names end in NUL)");
+    if (status == OCRPREP_TOO_LARGE)
+        status = FAIL(error, OCRPREP_BAD_DATA, "this is too long for a file's name%s",
+                      by_lines ? "" : " (leave out -0 if the list has a name on each line)");
+    if (status != OCRPREP_OK && status != OCRPREP_END)
+        error_prefix(error, "%s:%zu", walk_list_name(files->settings), files->list.line);
+    TRY(status);
+    while (by_lines && name->size > 0 && strchr(" \t", name->data[name->size - 1]) && access(name->data, F_OK) != 0)
+        buffer_truncate(name, name->size - 1);
+    return OCRPREP_OK;
 }
 
 /* *type is a DT_ type. */
@@ -288,12 +295,11 @@ static ocrprep_status next_entry(walk *files, found_file *found, int *type, ocrp
         *found = (found_file){NULL, is_dash(input) ? FOUND_STANDARD_INPUT : FOUND_NAMED};
         return text_replace(&found->path, input, error);
     }
-    char name[LONGEST_NAME];
     do
-        TRY(files->list ? read_listed(files, name, error) : OCRPREP_END);
-    while (name[0] == '\0');
+        TRY(files->list.stream ? read_listed(files, error) : OCRPREP_END);
+    while (files->list.text.size == 0);
     *found = (found_file){NULL, FOUND_NAMED};
-    return text_replace(&found->path, name, error);
+    return text_replace(&found->path, files->list.text.data, error);
 }
 
 ocrprep_status walk_next(walk *files, found_file *found, ocrprep_error *error)

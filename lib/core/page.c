@@ -10,6 +10,13 @@
 
 const char *const region_flag_names[] = {"curved", "vertical", "undecided", "turned", "upside-down", NULL};
 
+const char *const origin_names[] = {ORIGIN_LABELS, ORIGIN_PDF, ORIGIN_OCR_LAYER, ORIGIN_MODEL, NULL};
+
+bool origin_is_guess(const char *origin)
+{
+    return strcmp(origin, ORIGIN_OCR_LAYER) == 0 || strcmp(origin, ORIGIN_MODEL) == 0;
+}
+
 ocrprep_status ocrprep_page_new(const char *source, int number, ocrprep_page **page, ocrprep_error *error)
 {
     *page = NULL;
@@ -84,6 +91,29 @@ ocrprep_status ocrprep_page_add(ocrprep_page *page, const ocrprep_point corners[
     memcpy(region->points, corners, sizeof region->points);
     region_round(region);
     return OCRPREP_OK;
+}
+
+ocrprep_status region_set_reading(ocrprep_region *region, const char *text, float score, ocrprep_error *error)
+{
+    bool is_blank = text[strspn(text, " ")] == '\0' || strcmp(text, "\u3000") == 0;
+    region_clear_words(region);
+    region->text_score = is_blank ? 0 : score;
+    region->text_is_requested = true;
+    TRY(text_replace(&region->text, is_blank ? NULL : text, error));
+    TRY(text_replace(&region->text_origin, is_blank ? NULL : ORIGIN_MODEL, error));
+    if (region->doubt && strcmp(region->doubt, DOUBT_BLANK) != 0 && strcmp(region->doubt, DOUBT_TOO_LONG) != 0)
+        return OCRPREP_OK;
+    return text_replace(&region->doubt, is_blank ? DOUBT_BLANK : NULL, error);
+}
+
+const char *region_origin(const ocrprep_region *region)
+{
+    if (!region->text_origin)
+        return isnan(region->text_score) ? ORIGIN_LABELS : ORIGIN_MODEL;
+    for (const char *const *name = origin_names; *name; name++)
+        if (strcmp(region->text_origin, *name) == 0)
+            return *name;
+    return ORIGIN_MODEL; /* nothing says that it can be trusted */
 }
 
 static float round_coordinate(float value)

@@ -28,6 +28,13 @@ extern const char *const region_flag_names[];
 #define ORIGIN_PDF "pdf"
 #define ORIGIN_OCR_LAYER "ocr-layer"
 #define ORIGIN_MODEL "model"
+/* Those names, ending in NULL. */
+extern const char *const origin_names[];
+bool origin_is_guess(const char *origin);
+
+/* The doubts that a recogniser gives. */
+#define DOUBT_BLANK "no text read"
+#define DOUBT_TOO_LONG "too long to read"
 
 typedef struct region_copy {
     ocrprep_point points[4];
@@ -52,6 +59,7 @@ struct ocrprep_region {
     int block, row; /* its paragraph, column or table, and its row there; from 1 in reading order, or 0 if absent */
     unsigned flags;
     bool ignore;
+    bool text_is_requested; /* this run was told to take its text from where it came from; never stored */
     char *text, *text_origin;
     char *doubt; /* why it has no text that can be a label, in a few fixed words; its crop is still written */
     char *type;  /* a label's class, such as "heading" */
@@ -88,6 +96,11 @@ ocrprep_region *page_add_region(ocrprep_page *page);
 /* Frees what the region owns. */
 void region_clear(ocrprep_region *region);
 void region_clear_words(ocrprep_region *region);
+/* Stores what a recogniser read in this run, which may be blank, and clears the words. A doubt stays, unless a
+ * recogniser gave it. */
+ocrprep_status region_set_reading(ocrprep_region *region, const char *text, float score, ocrprep_error *error);
+/* One of the ORIGIN_ names. A record may give none: a text with a score is then a model's, and any other a person's. */
+const char *region_origin(const ocrprep_region *region);
 /* Rounds all of the region's coordinates to what a record holds. */
 void region_round(ocrprep_region *region);
 ocrprep_status page_warn(ocrprep_page *page, ocrprep_error *error, const char *format, ...) PRINTF_LIKE(3);

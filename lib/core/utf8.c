@@ -45,8 +45,3 @@ void utf8_add(buffer *out, int32_t character)
     uint8_t bytes[4];
     buffer_add(out, bytes, (size_t)utf8proc_encode_char(character, bytes));
 }
-
-char *skip_byte_order_mark(char *text)
-{
-    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
-}

@@ -13,6 +13,5 @@ const char *utf8_fault(const char *text);
 size_t utf8_length(const char *text);
 bool utf8_has_right_to_left(const char *text);
 void utf8_add(buffer *out, int32_t character);
-char *skip_byte_order_mark(char *text);
 
 #endif

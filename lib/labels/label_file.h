@@ -7,6 +7,9 @@
 #include "labels/reader.h"
 #include "labels/syntax/scan.h"
 
+/* In bytes: of a file that is parsed whole, or else of a line. */
+#define LABEL_TEXT_LIMIT (1 << 30)
+
 #define IGNORE_MARK "###"
 #define DEFAULT_TYPE "text"
 #define UNCHECKED_WARNING "nobody has confirmed these labels in the editor"
@@ -15,9 +18,10 @@
 
 typedef struct label_file {
     const char *path;
-    char *text; /* without a byte order mark; a reader may cut it up */
+    char *text; /* with LF line ends and no byte order mark; a reader may cut it up */
     size_t size;
-    size_t line; /* what is being read, from 1, for messages; 0 if unknown */
+    bool is_utf8; /* whatever the text declares, since a byte order mark or the user said what its encoding was */
+    size_t line;  /* what is being read, from 1, for messages; 0 if unknown */
     const ocrprep_settings *settings;
     struct {
         label_item **items;

@@ -7,12 +7,12 @@
 
 #include "core/file.h"
 #include "core/memory.h"
+#include "core/text_file.h"
 #include "core/utf8.h"
 #include "labels/file_tree.h"
 #include "labels/format.h"
 #include "labels/images/image_finder.h"
 #include "labels/own_folder.h"
-#include "labels/syntax/text_stream.h"
 
 /* PPOCRLabel's two files. The first wins where both have an image. */
 #define CONFIRMED_LABELS "Label.txt"
@@ -26,7 +26,7 @@ struct label_reader {
     bool in_folder;
     text_list paths, warnings;
     size_t next_path, next_page;
-    text_stream stream;
+    text_file stream;
     const label_format *line_format; /* while a file with a page a line is being read */
     label_file file;
     json_t *confirmed; /* the images in the last CONFIRMED_LABELS, as keys */
@@ -128,7 +128,7 @@ void label_reader_free(label_reader *reader)
         return;
     text_list_free(&reader->paths);
     text_list_free(&reader->warnings);
-    text_stream_close(&reader->stream);
+    text_file_close(&reader->stream);
     label_file_clear(&reader->file);
     json_decref(reader->confirmed);
     image_finder_free(&reader->finder);
@@ -158,8 +158,9 @@ static ocrprep_status read_text(label_reader *reader, const label_format *format
     file->line = format->page_a_line ? reader->stream.line : 0;
     if (format->page_a_line)
         file->size = strlen(file->text = trim(file->text));
-    if (!format->declares_encoding || !strstr(file->text, "encoding=") || strcasestr(file->text, "utf-8"))
-        TRY(text_stream_check(&reader->stream, &file->line, error));
+    file->is_utf8 = reader->stream.is_known;
+    if (!format->declares_encoding || file->is_utf8)
+        TRY(text_file_check(&reader->stream, &file->line, error));
     return format->read(file, error);
 }
 
@@ -185,7 +186,7 @@ static ocrprep_status refuse_text(const char *text, ocrprep_error *error)
 
 static ocrprep_status pass_over(label_reader *reader, ocrprep_error *error)
 {
-    TRY(text_stream_check(&reader->stream, &reader->file.line, error));
+    TRY(text_file_check(&reader->stream, &reader->file.line, error));
     const char *name = path_name(reader->file.path), *text = reader->stream.text.data;
     if (!reader->in_folder || strncasecmp(name, "gt_", 3) == 0 || strcmp(name, CONFIRMED_LABELS) == 0) {
         reader->file.line = 1 + strspn(text, "\n");
@@ -211,7 +212,18 @@ static ocrprep_status read_empty_file(label_reader *reader, ocrprep_error *error
     return FAIL(error, OCRPREP_BAD_DATA, "the file is empty");
 }
 
-static ocrprep_status add_text(label_reader *reader, ocrprep_status (*add)(text_stream *, ocrprep_error *),
+/* Reads up to the end of the next line that is not blank. */
+static ocrprep_status add_filled_line(text_file *stream, ocrprep_error *error)
+{
+    size_t start;
+    do {
+        start = stream->text.size;
+        TRY(text_file_add_line(stream, error));
+    } while (!*skip_space(stream->text.data + start));
+    return OCRPREP_OK;
+}
+
+static ocrprep_status add_text(label_reader *reader, ocrprep_status (*add)(text_file *, ocrprep_error *),
                                ocrprep_error *error)
 {
     ocrprep_status status = add(&reader->stream, error);
@@ -228,14 +240,15 @@ static ocrprep_status read_next_file(label_reader *reader, ocrprep_error *error)
     reader->file.path = reader->paths.items[reader->next_path++];
     if (strcmp(path_name(reader->file.path), PROPOSED_LABELS) != 0)
         json_object_clear(reader->confirmed);
-    TRY(text_stream_open(&reader->stream, reader->file.path, error));
-    ocrprep_status status = add_text(reader, text_stream_add_line, error);
+    TRY(text_file_open(&reader->stream, reader->file.path, reader->file.settings->labels.encoding, LABEL_TEXT_LIMIT,
+                       error));
+    ocrprep_status status = add_text(reader, add_filled_line, error);
     if (status != OCRPREP_OK)
         return status == OCRPREP_END ? read_empty_file(reader, error) : status;
 
     const label_format *format = label_format_recognise(skip_space(reader->stream.text.data), true);
     if (named ? !named->page_a_line : !format) {
-        TRY(add_text(reader, text_stream_add_rest, error));
+        TRY(add_text(reader, text_file_add_rest, error));
         format = format ? format : label_format_recognise(reader->stream.text.data, false);
     }
     if (named && reader->in_folder && format && !named->recognise(reader->stream.text.data))
@@ -249,8 +262,8 @@ static ocrprep_status read_next_file(label_reader *reader, ocrprep_error *error)
 
 static ocrprep_status read_next_line(label_reader *reader, ocrprep_error *error)
 {
-    text_stream_clear(&reader->stream);
-    ocrprep_status status = add_text(reader, text_stream_add_line, error);
+    buffer_truncate(&reader->stream.text, 0);
+    ocrprep_status status = add_text(reader, add_filled_line, error);
     if (status != OCRPREP_OK)
         return status == OCRPREP_END ? OCRPREP_OK : status;
     return read_text(reader, reader->line_format, error);

@@ -5,6 +5,7 @@
 
 #include "core/file.h"
 #include "core/memory.h"
+#include "core/text_file.h"
 #include "pipeline/prehandle.h"
 #include "pipeline/reader.h"
 
@@ -101,9 +102,9 @@ static ocrprep_status refuse_name(const char *name, ocrprep_error *error)
 static ocrprep_status load_file(const char *path, ocrprep_pipeline **pipeline, ocrprep_error *error)
 {
     buffer text = {0};
-    ocrprep_status status = file_read(path, MAX_FILE_SIZE, &text, error);
+    ocrprep_status status = text_file_read(path, NULL, MAX_FILE_SIZE, &text, error);
     if (status == OCRPREP_OK)
-        status = ocrprep_pipeline_parse(text.data, text.size, path, pipeline, error);
+        status = ocrprep_pipeline_parse(buffer_text(&text), text.size, path, pipeline, error);
     else
         error_prefix(error, "%s", path);
     buffer_free(&text);

@@ -9,6 +9,12 @@ static const setting rows[] = {
      SETTING_TEXT,
      AT(from),
      .incidental = true},
+    {{"encoding", "NAME", NULL,
+      "the encoding of label files and lists of texts that are not UTF-8 and have no byte order mark, such as "
+      "windows-1252 or GBK"},
+     SETTING_TEXT,
+     AT(encoding),
+     .incidental = true},
     {{"corners", "RULE", "auto",
       "which corner of a labelled shape is its text's top left: the first point, or the one that leaves the shape "
       "most nearly upright; auto trusts the first point in the formats that define it",

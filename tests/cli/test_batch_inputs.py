@@ -78,8 +78,8 @@ class InputTest(BatchTest):
             self.assertEqual(self.sources("--files-from", self.put("list", text.encode())), names)
         self.assertEqual(self.sources("a.png", "--files-from", "-", stdin=b"b c.png\n"), names[::-1])
         self.assertEqual(self.sources("-0", stdin=b"b c.png\0a.png\0"), names)
-        for data in [b"a.png\0b c.png\0", "a.png\n".encode("utf-16")]:
-            self.assertIn("use -0", self.ocrprep("detect", "--files-from", "-", stdin=data, status=2).stderr)
+        self.assertEqual(self.sources("--files-from", "-", stdin="b c.png\r\na.png".encode("utf-16")), names)
+        self.assertIn("use -0", self.ocrprep("detect", "--files-from", "-", stdin=b"a.png\0b c.png\0", status=2).stderr)
         self.assertIn("cannot open the list", self.ocrprep("detect", "--files-from", "none", status=2).stderr)
 
     def test_a_list_from_windows_gets_a_hint(self):

@@ -6,6 +6,7 @@ import io
 import json
 import math
 import random
+import re
 
 from labelled import LabelsTest, box
 
@@ -298,6 +299,20 @@ class AsPeopleSaveThem(LabelsTest):
                 with self.subTest(name, saved=saved[:20]):
                     self.assertEqual(self.regions(self.write("page.txt", saved), "page.png"), wanted)
 
+    def test_encodings(self):
+        self.blank()
+        self.records([LOT])
+        for name in FORMATS:
+            clean = self.ocrprep("convert", "labels.jsonl", "--to", name).stdout
+            wanted = self.regions(self.write("page.txt", clean), "page.png")
+            ways = [(("\ufeff" + clean).encode(encoding), []) for encoding in ("utf-16-le", "utf-16-be", "utf-32-le")]
+            ways += [(clean.encode("cp1252"), ["--encoding", "windows-1252"])]
+            for declared in ("windows-1252", "GB18030", "UTF-16") if "UTF-8" in clean else ():
+                ways += [(re.sub("(?i)utf-8", declared, clean).encode(declared), [])]
+            for saved, options in ways:
+                with self.subTest(name, saved=saved[:50]):
+                    self.assertEqual(self.regions(self.write("page.txt", saved), "page.png", *options), wanted)
+
     def test_tables_that_went_through_a_spreadsheet(self):
         self.blank()
         texts = ['say "no", twice', '"quoted"', "plain"]
@@ -330,13 +345,15 @@ class AsPeopleSaveThem(LabelsTest):
     def test_messages_give_file_line_and_cause(self):
         cases = [
             ((LOT_LINE + "\n").encode() + LOT_LINE.encode("cp1252"), "line 3: not UTF-8 (byte 0x80)"),
-            (LOT_LINE.encode("utf-16"), "line 1: not UTF-8 text"),
+            (LOT_LINE.encode("utf-16-le"), "line 1: not text: it has a zero byte"),
             (LOT_LINE + "1,2,3,4,5,6,7\n", "line 2: the line does not start with 8 coordinates"),
             (f"page.png {LOT_JSON}\n", "line 1: there is no tab"),
             ('{"shapes": [\n{"points": [[1, 2]]},\n]}', "line 3: not valid JSON"),
             ('{"shapes": [{"points": [[1, "2"]]}]}', "shape 1: point 1 is not two numbers"),
             ("<PcGts>\n<Page>\n</PcGts>", "line 3: not valid XML"),
-            ('<?xml version="1.0" encoding="windows-1252"?><alto>', "line 1: it declares an encoding other than"),
+            ('<?xml version="1.0" encoding="klingon"?><alto>', "the encoding 'klingon' is not known"),
+            (b"<alto>\n\xe9</alto>", "line 2: not UTF-8 (byte 0xE9)"),
+            (b"<html><div class='ocr_page'>\xe9</html>", "not UTF-8 (byte 0xE9)"),
             ('<!DOCTYPE alto SYSTEM "a.dtd"><alto a="&nbsp;"/>', "line 1: its DOCTYPE refers to another file"),
             ('<!DOCTYPE a [<!ENTITY e SYSTEM "e.txt">]><alto>&e;</alto>', "line 1: its DOCTYPE refers to another"),
             ("<html><div class='ocr_page'>" + 300 * "<b>" + "</html>", "elements nest more than 200 deep"),

@@ -256,7 +256,7 @@ class Refusals(ModelTest):
         self.recognizer("bare.onnx", None)
         (self.dir / "half.onnx").write_bytes((self.dir / "rec.onnx").read_bytes()[:200])
         (self.dir / "lfs.onnx").write_text("version https://git-lfs.github.com/spec/v1\n")
-        for name, data in {"short": b"a\nb\n", "stray": b"\na\nb\nc", "wide": "a\nb\nc".encode("utf-16")}.items():
+        for name, data in {"short": b"a\nb\n", "stray": b"\na\nb\nc", "latin": b"a\nb\n\xe9"}.items():
             (self.dir / name).write_bytes(data)
         for options, message in {
             "--model page.png": "page.png is not an ONNX model",
@@ -271,7 +271,7 @@ class Refusals(ModelTest):
             "--recognizer bare.onnx": "5 classes, and no dictionary",
             "--recognizer rec.onnx --characters short": "has 2 entries, but the model's 5 classes need 3",
             "--recognizer rec.onnx --characters stray": "empty entry on line 1",
-            "--recognizer rec.onnx --characters wide": "not UTF-8",
+            "--recognizer rec.onnx --characters latin": "not UTF-8",
             "--recognizer rec.onnx --height 32": "takes lines that are 48 high",
             "--classifier three.onnx --classify angle": "has 3 classes",
             "--classifier three.onnx --recognizer rec.onnx --recognizer rec.onnx": "3 languages, but there are 2",

@@ -30,23 +30,11 @@ split_part split_of_path(const char *path)
 
 ocrprep_status source_read_lines(const source_file *file, line_reader *read, void *context, ocrprep_error *error)
 {
-    FILE *stream = fopen(file->path, "re");
-    if (!stream)
-        return FAIL_ERRNO(error, "cannot be read");
-    char *line = NULL;
-    size_t capacity = 0, number = 0;
-    ocrprep_status status = OCRPREP_OK;
-    for (ssize_t length; status == OCRPREP_OK && (length = getline(&line, &capacity, stream)) > 0;) {
-        line[length - (line[length - 1] == '\n')] = 0;
-        if (number == 0 && memchr(line, 0, length - 1))
-            status = FAIL(error, OCRPREP_BAD_DATA, "not UTF-8 text: it has a zero byte, as UTF-16 does");
-        else
-            status = read(file, context, line, ++number, error);
-    }
-    if (status == OCRPREP_OK && !feof(stream))
-        status = FAIL_ERRNO(error, "cannot be read");
-    free(line);
-    fclose(stream);
+    text_file lines = {0};
+    ocrprep_status status = text_file_open(&lines, file->path, NULL, LIST_SIZE_LIMIT, error);
+    while (status == OCRPREP_OK && (status = text_file_next_line(&lines, error)) == OCRPREP_OK)
+        status = read(file, context, &lines, error);
+    text_file_close(&lines);
     return status == OCRPREP_END ? OCRPREP_OK : status;
 }
 

@@ -2,6 +2,7 @@
 #ifndef DATASET_CHECK_SOURCE_H
 #define DATASET_CHECK_SOURCE_H
 
+#include "core/text_file.h"
 #include "dataset/check/check.h"
 
 #define LIST_SIZE_LIMIT ((size_t)1 << 32)
@@ -24,9 +25,10 @@ typedef struct sample_source {
 /* The split that the last such word in a path names; training data if there is none. */
 split_part split_of_path(const char *path);
 
-typedef ocrprep_status line_reader(const source_file *file, void *context, char *line, size_t number,
+typedef ocrprep_status line_reader(const source_file *file, void *context, const text_file *lines,
                                    ocrprep_error *error);
-/* Hands over each line as it stands, but for its LF. OCRPREP_END from `read` ends it without a failure. */
+/* Hands over each line as the `text` of `lines`, which `read` may cut up. OCRPREP_END from `read` ends it without a
+ * failure. */
 ocrprep_status source_read_lines(const source_file *file, line_reader *read, void *context, ocrprep_error *error);
 ocrprep_status source_add_bad_line(const source_file *file, size_t number, const char *flaw, ocrprep_error *error);
 /* Adds the sample whose image is `image` from the file's folder, and names it by its path from the data set's. */

@@ -13,7 +13,7 @@
 #include "dataset/page/tensors.h"
 #include "dataset/splits/duplicates.h"
 #include "labels/record.h"
-#include "labels/syntax/json_load.h"
+#include "labels/syntax/json.h"
 
 #define INDEXER_COUNT 4
 #define SUMMARY_NAME "summary"
@@ -39,10 +39,9 @@ ocrprep_status stored_notes_read(const char *text, json_t **notes, ocrprep_error
     *notes = NULL;
     if (!tab)
         return OCRPREP_OK;
-    TRY(json_load_text(tab, strlen(tab), 0, notes, NULL, error));
-    if (!*notes)
-        return FAIL(error, OCRPREP_BAD_DATA, "a journal is damaged: a page's notes are not JSON");
-    return OCRPREP_OK;
+    ocrprep_status status = json_parse_with(0, tab, strlen(tab), notes, NULL, error);
+    return status == OCRPREP_BAD_DATA ? FAIL(error, status, "a journal is damaged: a page's notes are not JSON")
+                                      : status;
 }
 
 ocrprep_status stored_record_read(const char *text, ocrprep_page **page, json_t **notes, ocrprep_error *error)

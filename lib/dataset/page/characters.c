@@ -4,11 +4,12 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "core/text_file.h"
 #include "core/utf8.h"
-#include "labels/label_file.h"
-#include "labels/syntax/text_stream.h"
+#include "labels/syntax/scan.h"
 
-#define BLOCK 4096 /* characters; nearly all such blocks of a set are empty */
+#define DICTIONARY_LIMIT (16 << 20) /* bytes */
+#define BLOCK 4096                  /* characters; nearly all such blocks of a set are empty */
 
 bool characters_have(const character_set *set, int32_t character)
 {
@@ -32,32 +33,21 @@ void characters_add(character_set *set, const char *text)
     }
 }
 
-static ocrprep_status read_text(text_stream *stream, const char *path, ocrprep_error *error)
-{
-    TRY(text_stream_open(stream, path, error));
-    TRY(text_stream_add_rest(stream, error));
-    size_t line;
-    ocrprep_status status = text_stream_check(stream, &line, error);
-    if (status != OCRPREP_OK)
-        error_prefix(error, "line %zu", line);
-    else if (!*skip_space(buffer_text(&stream->text)))
-        status = FAIL(error, OCRPREP_BAD_DATA, "the dictionary has no characters");
-    return status;
-}
-
 ocrprep_status dictionary_read(const char *path, character_set **set, ocrprep_error *error)
 {
-    text_stream stream = {0};
-    ocrprep_status status = read_text(&stream, path, error);
+    buffer text = {0};
+    ocrprep_status status = text_file_read(path, NULL, DICTIONARY_LIMIT, &text, error);
+    if (status == OCRPREP_OK && !*skip_space(buffer_text(&text)))
+        status = FAIL(error, OCRPREP_BAD_DATA, "the dictionary has no characters");
     *set = status == OCRPREP_OK ? alloc_zeroed(1, sizeof **set) : NULL;
     if (*set) {
         characters_add(*set, " ");
-        characters_add(*set, stream.text.data);
+        characters_add(*set, text.data);
     } else {
         status = status == OCRPREP_OK ? FAIL_MEMORY(error) : status;
         error_prefix(error, "%s", path);
     }
-    text_stream_close(&stream);
+    buffer_free(&text);
     return status;
 }
 

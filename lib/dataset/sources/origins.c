@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "core/file.h"
+#include "core/text_file.h"
 #include "labels/record.h"
 
 #define LARGEST_LIST (1 << 30)
@@ -43,7 +44,7 @@ ocrprep_status origins_read(origins *known, const char *path, ocrprep_error *err
     if (!known->records && !(known->records = json_object()))
         return FAIL_MEMORY(error);
     buffer text = {0};
-    ocrprep_status status = file_read(path, LARGEST_LIST, &text, error);
+    ocrprep_status status = text_file_read(path, NULL, LARGEST_LIST, &text, error);
     const char *line = buffer_text(&text);
     for (size_t size; status == OCRPREP_OK && *(line += strspn(line, "\r\n")); line += size) {
         size = strcspn(line, "\r\n");

@@ -257,6 +257,7 @@ const label_format hocr_format = {
     .name = "hocr",
     .summary = "hOCR",
     .extensions = ".hocr .html .htm .xhtml .xml ",
+    .declares_encoding = true,
     .recognise = recognise,
     .read = read_file,
     .joins_pages = true,

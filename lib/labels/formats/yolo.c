@@ -7,7 +7,7 @@
 
 #include "core/file.h"
 #include "core/memory.h"
-#include "core/utf8.h"
+#include "core/text_file.h"
 #include "labels/format.h"
 
 #define BOX_NUMBERS 4
@@ -40,10 +40,9 @@ static ocrprep_status read_types(const char *path, text_list *types, ocrprep_err
     char *list_path = text_format("%.*s%s", (int)(path_name(path) - path), path, TYPES_FILE);
     buffer list = {0};
     ocrprep_status status = list_path ? OCRPREP_OK : FAIL_MEMORY(error);
-    if (list_path && file_read(list_path, TYPES_FILE_LIMIT, &list, NULL) == OCRPREP_OK && list.size) {
+    if (list_path && text_file_read(list_path, NULL, TYPES_FILE_LIMIT, &list, NULL) == OCRPREP_OK && list.size) {
         label_file lines = {0};
-        for (char *cursor = skip_byte_order_mark(list.data), *line;
-             status == OCRPREP_OK && (line = label_next_line(&lines, &cursor));)
+        for (char *cursor = list.data, *line; status == OCRPREP_OK && (line = label_next_line(&lines, &cursor));)
             status = text_list_add(types, line, error);
     }
     free(list_path);

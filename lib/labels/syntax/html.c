@@ -1,28 +1,27 @@
 /* HTML through libxml2, which would cost every run milliseconds if it were linked. */
-#include <dlfcn.h>
 #include <libxml/HTMLparser.h>
-#include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "core/library.h"
 #include "core/memory.h"
+#include "core/text_file.h"
+#include "core/utf8.h"
 #include "labels/syntax/xml.h"
 
+#define LIBXML_FUNCTIONS(X) X(xmlInitParser) X(htmlReadMemory) X(xmlFreeDoc)
 static struct {
-    __typeof__(htmlReadMemory) *read;
-    __typeof__(xmlFreeDoc) *release;
+    LIBXML_FUNCTIONS(LIBRARY_POINTER)
 } libxml;
 
-static void load_libxml(void)
+static void start_libxml(void)
 {
-    /* Version 2.14 changed the library's name, and must match the headers. */
-    void *library = dlopen(LIBXML_VERSION >= 21400 ? "libxml2.so.16" : "libxml2.so.2", RTLD_NOW);
-    void (*start)(void) = library ? dlsym(library, "xmlInitParser") : NULL;
-    if (!start)
-        return;
-    start();
-    libxml.read = dlsym(library, "htmlReadMemory");
-    libxml.release = dlsym(library, "xmlFreeDoc");
+    libxml.xmlInitParser();
 }
+
+/* Version 2.14 changed the library's name, and must match the headers. */
+static lazy_library library = {"reading hOCR", LIBXML_VERSION >= 21400 ? "libxml2.so.16" : "libxml2.so.2", "libxml2",
+                               LIBRARY_TABLE(libxml, LIBXML_FUNCTIONS), start_libxml};
 
 static bool copy_attributes(const xmlNode *from, xml_node *to)
 {
@@ -56,20 +55,70 @@ static ocrprep_status copy_nodes(const xmlNode *node, xml_node *parent, int dept
     return OCRPREP_OK;
 }
 
+/* Copies the name that follows `key` in `text`, if there is one. */
+static void copy_name_after(const xmlChar *text, const char *key, char name[ENCODING_NAME_SIZE])
+{
+    const char *start = text ? strcasestr((const char *)text, key) : NULL;
+    if (!start)
+        return;
+    start += strlen(key);
+    start += strspn(start, "=\"' ");
+    snprintf(name, ENCODING_NAME_SIZE, "%.*s", (int)strcspn(start, "\"'; ?"), start);
+}
+
+/* libxml2 would follow the declaration itself, but then takes whatever it cannot decode for Latin-1, in silence. */
+static void find_encoding(const xmlNode *node, char name[ENCODING_NAME_SIZE])
+{
+    for (; node && !*name; node = node->next) {
+        if (node->type == XML_PI_NODE)
+            copy_name_after(node->content, "encoding", name);
+        if (node->type != XML_ELEMENT_NODE)
+            continue;
+        bool is_meta = strcmp((const char *)node->name, "meta") == 0;
+        for (const xmlAttr *attribute = node->properties; is_meta && attribute; attribute = attribute->next)
+            if (attribute->children)
+                copy_name_after(attribute->children->content,
+                                strcmp((const char *)attribute->name, "charset") == 0 ? "" : "charset", name);
+        find_encoding(node->children, name);
+    }
+}
+
+static ocrprep_status parse(const char *text, size_t size, const char *encoding, xmlDoc **document,
+                            ocrprep_error *error)
+{
+    int options = HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC;
+    *document = libxml.htmlReadMemory(text, (int)size, NULL, encoding, options);
+    return *document ? OCRPREP_OK : FAIL(error, OCRPREP_BAD_DATA, "not HTML");
+}
+
+/* Any bytes are Latin-1, which is enough to find what the text declares. */
+static ocrprep_status parse_as_declared(const label_file *file, xmlDoc **document, ocrprep_error *error)
+{
+    char encoding[ENCODING_NAME_SIZE] = "";
+    TRY(parse(file->text, file->size, "ISO-8859-1", document, error));
+    find_encoding((*document)->children, encoding);
+    libxml.xmlFreeDoc(*document);
+    if (!*encoding || strcasecmp(encoding, "utf-8") == 0)
+        return FAIL(error, OCRPREP_BAD_DATA, NOT_UTF8, (unsigned char)*utf8_fault(file->text));
+    /* In HTML, this name stands for the wider set of Windows. */
+    const char *name = strcasecmp(encoding, "iso-8859-1") == 0 ? "windows-1252" : encoding;
+    buffer text = {0};
+    ocrprep_status status = text_convert(name, file->text, file->size, &text, error);
+    if (status == OCRPREP_OK)
+        status = parse(text.data, text.size, "UTF-8", document, error);
+    buffer_free(&text);
+    return status;
+}
+
 ocrprep_status label_file_read_html(label_file *file, xml_reader *read, ocrprep_error *error)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_libxml);
-    if (!libxml.read || !libxml.release)
-        return FAIL(error, OCRPREP_MISSING, "reading hOCR needs libxml2 (Debian package libxml2)");
-
-    int options = HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC;
-    xmlDoc *document = libxml.read(file->text, (int)file->size, NULL, "UTF-8", options);
-    if (!document)
-        return FAIL(error, OCRPREP_BAD_DATA, "not HTML");
+    xmlDoc *document;
+    TRY(library_load(&library, error));
+    TRY(utf8_fault(file->text) ? parse_as_declared(file, &document, error)
+                               : parse(file->text, file->size, "UTF-8", &document, error));
     xml_node *root = alloc_zeroed(1, sizeof *root);
     ocrprep_status status = root ? copy_nodes(document->children, root, 0, error) : FAIL_MEMORY(error);
-    libxml.release(document);
+    libxml.xmlFreeDoc(document);
     if (status == OCRPREP_OK)
         status = read(file, root, error);
     xml_free(root);

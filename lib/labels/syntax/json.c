@@ -1,5 +1,6 @@
 #include "labels/syntax/json.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <math.h>
 #include <string.h>
@@ -7,7 +8,6 @@
 #include "core/memory.h"
 #include "core/page.h"
 #include "core/utf8.h"
-#include "labels/syntax/json_load.h"
 
 static void add_code(buffer *out, int32_t character)
 {
@@ -90,15 +90,24 @@ void json_add_points(buffer *out, const ocrprep_point *points, size_t count)
     buffer_add_char(out, ']');
 }
 
-ocrprep_status json_parse(const char *text, size_t size, json_t **value, size_t *line, ocrprep_error *error)
+ocrprep_status json_parse_with(size_t flags, const char *text, size_t size, json_t **value, size_t *line,
+                               ocrprep_error *error)
 {
     json_error_t fault;
-    TRY(json_load_text(text, size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, value, &fault, error));
+    errno = 0;
+    *value = json_loadb(text, size, flags, &fault);
     if (*value)
         return OCRPREP_OK;
+    if (errno == ENOMEM) /* Jansson blames the text for that too */
+        return FAIL_MEMORY(error);
     if (line)
         *line = MAX(fault.line, 1);
     return FAIL(error, OCRPREP_BAD_DATA, "not valid JSON: %s", fault.text);
+}
+
+ocrprep_status json_parse(const char *text, size_t size, json_t **value, size_t *line, ocrprep_error *error)
+{
+    return json_parse_with(JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, text, size, value, line, error);
 }
 
 const char *json_text_at(const json_t *object, const char *key)

@@ -2,10 +2,12 @@
 
 #include <expat.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/memory.h"
+#include "core/text_file.h"
 #include "core/utf8.h"
 #include "labels/syntax/json.h"
 
@@ -15,6 +17,7 @@ typedef struct tree_builder {
     int depth;
     ocrprep_status status;
     ocrprep_error *error;
+    char other_encoding[ENCODING_NAME_SIZE]; /* as declared, if Expat does not know it */
 } tree_builder;
 
 void xml_free(xml_node *root)
@@ -114,21 +117,33 @@ static int on_external_entity(XML_Parser parser, const char *context, const char
     return refuse_other_file(XML_GetUserData(parser));
 }
 
-static ocrprep_status explain_failure(XML_Parser parser, ocrprep_error *error)
+static int on_other_encoding(void *context, const char *name, XML_Encoding *unused)
+{
+    (void)unused;
+    tree_builder *builder = context;
+    snprintf(builder->other_encoding, sizeof builder->other_encoding, "%s", name);
+    return XML_STATUS_ERROR;
+}
+
+static ocrprep_status explain_failure(XML_Parser parser, const char *text, ocrprep_error *error)
 {
     enum XML_Error code = XML_GetErrorCode(parser);
     if (code == XML_ERROR_NO_MEMORY)
         return FAIL_MEMORY(error);
-    if (code == XML_ERROR_UNKNOWN_ENCODING || code == XML_ERROR_INCORRECT_ENCODING)
-        return FAIL(error, OCRPREP_BAD_DATA,
-                    "it declares an encoding other than UTF-8 and ISO-8859-1; save it as UTF-8");
+    if (code == XML_ERROR_INCORRECT_ENCODING)
+        return FAIL(error, OCRPREP_BAD_DATA, "it is not in the encoding that it declares; --encoding can name another");
+    const char *fault = text + MAX(XML_GetCurrentByteIndex(parser), 0);
+    if (code == XML_ERROR_INVALID_TOKEN && utf8_fault(fault) == fault)
+        return FAIL(error, OCRPREP_BAD_DATA, NOT_UTF8, (unsigned char)*fault);
     return FAIL(error, OCRPREP_BAD_DATA, "not valid XML: %s", XML_ErrorString(code));
 }
 
-ocrprep_status xml_parse(const char *text, size_t size, xml_node **root, size_t *line, ocrprep_error *error)
+/* With no `encoding`, the text's own declaration holds. */
+static ocrprep_status parse(const char *text, size_t size, const char *encoding, xml_node **root, size_t *line,
+                            ocrprep_error *error)
 {
     *root = alloc_zeroed(1, sizeof **root);
-    tree_builder builder = {XML_ParserCreate(NULL), *root, .error = error};
+    tree_builder builder = {XML_ParserCreate(encoding), *root, .error = error};
     if (!builder.parser || !*root) {
         builder.status = FAIL_MEMORY(error);
     } else {
@@ -137,16 +152,30 @@ ocrprep_status xml_parse(const char *text, size_t size, xml_node **root, size_t 
         XML_SetCharacterDataHandler(builder.parser, on_characters);
         XML_SetNotStandaloneHandler(builder.parser, refuse_other_file);
         XML_SetExternalEntityRefHandler(builder.parser, on_external_entity);
+        XML_SetUnknownEncodingHandler(builder.parser, on_other_encoding, &builder);
         if (XML_Parse(builder.parser, text, (int)size, XML_TRUE) != XML_STATUS_OK && builder.status == OCRPREP_OK)
-            builder.status = explain_failure(builder.parser, error);
+            builder.status = explain_failure(builder.parser, text, error);
     }
     if (builder.status != OCRPREP_OK) {
-        *line = builder.parser ? XML_GetCurrentLineNumber(builder.parser) : 0;
+        *line = builder.parser && !*builder.other_encoding ? XML_GetCurrentLineNumber(builder.parser) : 0;
         xml_free(*root);
         *root = NULL;
     }
     XML_ParserFree(builder.parser);
-    return builder.status;
+    if (!*builder.other_encoding)
+        return builder.status;
+
+    buffer converted = {0};
+    ocrprep_status status = text_convert(builder.other_encoding, text, size, &converted, error);
+    if (status == OCRPREP_OK)
+        status = parse(converted.data, converted.size, "UTF-8", root, line, error);
+    buffer_free(&converted);
+    return status;
+}
+
+ocrprep_status xml_parse(const char *text, size_t size, xml_node **root, size_t *line, ocrprep_error *error)
+{
+    return parse(text, size, NULL, root, line, error);
 }
 
 ocrprep_status label_file_read_xml(label_file *file, xml_reader *read, ocrprep_error *error)
@@ -154,7 +183,7 @@ ocrprep_status label_file_read_xml(label_file *file, xml_reader *read, ocrprep_e
     /* XML forbids blank lines before its declaration, but editors and templates leave them. */
     const char *start = skip_space(file->text);
     xml_node *root;
-    TRY(xml_parse(start, file->size - (start - file->text), &root, &file->line, error));
+    TRY(parse(start, file->size - (start - file->text), file->is_utf8 ? "UTF-8" : NULL, &root, &file->line, error));
     ocrprep_status status = read(file, root, error);
     xml_free(root);
     return status;

@@ -5,6 +5,7 @@
 #include "labels/format.h"
 
 #define DEEPEST_NESTING 200
+#define ENCODING_NAME_SIZE 48
 
 typedef struct xml_node {
     char *name; /* NULL for a run of text */

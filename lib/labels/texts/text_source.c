@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 
 #include "core/memory.h"
+#include "core/text_file.h"
 #include "labels/format.h"
 #include "labels/public_reader.h"
-#include "labels/syntax/text_stream.h"
 #include "labels/texts/crop_texts.h"
 #include "labels/texts/pairing.h"
 #include "labels/texts/pdf_words.h"
@@ -33,11 +33,11 @@ void text_source_free(text_source *source)
 }
 
 /* Leaves `by_crop` NULL if the text is in a label format, or should be and is not UTF-8. */
-static ocrprep_status read_crop_texts(text_source *source, text_stream *stream, label_file *file, bool can_reopen,
+static ocrprep_status read_crop_texts(text_source *source, text_file *stream, label_file *file, bool can_reopen,
                                       ocrprep_error *error)
 {
     file->line = 0;
-    ocrprep_status status = text_stream_add_rest(stream, error);
+    ocrprep_status status = text_file_add_rest(stream, error);
     if (status == OCRPREP_BAD_DATA)
         file->line = stream->line;
     TRY(status);
@@ -46,27 +46,27 @@ static ocrprep_status read_crop_texts(text_source *source, text_stream *stream, 
     file->text = stream->text.data;
     if (label_format_recognise(file->text, false) || label_format_recognise(skip_space(file->text), true))
         return can_reopen ? OCRPREP_OK : FAIL(error, OCRPREP_UNSUPPORTED, "word boxes must be in a file, not a pipe");
-    TRY(text_stream_check(stream, &file->line, error));
+    TRY(text_file_check(stream, &file->line, error));
     source->by_crop = json_object();
     return source->by_crop ? crop_texts_read(file, source->by_crop, error) : FAIL_MEMORY(error);
 }
 
-static ocrprep_status try_crop_texts(text_source *source, const char *path, ocrprep_error *error)
+static ocrprep_status try_crop_texts(text_source *source, const char *path, const char *encoding, ocrprep_error *error)
 {
     struct stat facts;
     bool exists = stat(path, &facts) == 0;
     if (exists && S_ISDIR(facts.st_mode))
         return OCRPREP_OK;
-    text_stream stream = {0};
+    text_file stream = {0};
     label_file file = {.path = path};
-    ocrprep_status status = text_stream_open(&stream, path, error);
+    ocrprep_status status = text_file_open(&stream, path, encoding, LABEL_TEXT_LIMIT, error);
     if (status == OCRPREP_OK)
         status = read_crop_texts(source, &stream, &file, exists && S_ISREG(facts.st_mode), error);
     if (status != OCRPREP_OK && file.line)
         error_prefix(error, "line %zu", file.line);
     if (status != OCRPREP_OK)
         error_prefix(error, "%s", path);
-    text_stream_close(&stream);
+    text_file_close(&stream);
     return status;
 }
 
@@ -80,6 +80,8 @@ static ocrprep_status read_word_boxes(text_source *source, const ocrprep_setting
     labels->settings->labels.size_mismatch = MISMATCH_SCALE;
     labels->settings->labels.icdar_fields = settings->labels.icdar_fields;
     labels->settings->labels.labelme_text = settings->labels.labelme_text;
+    labels->settings->labels.icdar_box = settings->labels.icdar_box;
+    labels->settings->labels.encoding = settings->labels.encoding;
     page_set *pages = &source->word_boxes;
     ocrprep_status status = page_set_read(pages, labels, error);
     if (status == OCRPREP_OK && pages->first_failure)
@@ -99,7 +101,7 @@ ocrprep_status text_source_new(const ocrprep_settings *settings, text_source **s
     (*source)->from_pdf = strcmp(name, "pdf") == 0;
     if ((*source)->from_pdf)
         return OCRPREP_OK;
-    ocrprep_status status = try_crop_texts(*source, name, error);
+    ocrprep_status status = try_crop_texts(*source, name, settings->labels.encoding, error);
     if (status == OCRPREP_OK && !(*source)->by_crop)
         status = read_word_boxes(*source, settings, error);
     if (status != OCRPREP_OK) {

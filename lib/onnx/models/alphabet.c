@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/file.h"
+#include "core/text_file.h"
 #include "core/utf8.h"
 #include "pipeline/prehandle.h"
 
@@ -13,7 +13,6 @@
 /* Empty lines at the end are no entries. */
 static ocrprep_status split_lines(char *text, text_list *entries, ocrprep_error *error)
 {
-    text = skip_byte_order_mark(text);
     while (text[strspn(text, "\r\n")]) {
         char *line = text, *end = line + strcspn(line, "\r\n");
         text = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
@@ -41,9 +40,9 @@ static void trim_end(char *entry)
 }
 
 /* A dictionary of one line, as docTR's are, has an entry for each character. */
-static ocrprep_status parse(char *text, size_t size, text_list *entries, ocrprep_error *error)
+static ocrprep_status parse(char *text, text_list *entries, ocrprep_error *error)
 {
-    if (strlen(text) != size || utf8_fault(text))
+    if (utf8_fault(text))
         return FAIL(error, OCRPREP_BAD_DATA, "it is not UTF-8");
     TRY(split_lines(text, entries, error));
     for (size_t i = 0; entries->count > 1 && i < entries->count; i++)
@@ -60,10 +59,10 @@ static ocrprep_status parse(char *text, size_t size, text_list *entries, ocrprep
 static ocrprep_status read_entries(const onnx_model *model, const char *file, text_list *entries, ocrprep_error *error)
 {
     buffer text = {0};
-    ocrprep_status status = file ? file_read(file, MOST_FILE_SIZE, &text, error)
+    ocrprep_status status = file ? text_file_read(file, NULL, MOST_FILE_SIZE, &text, error)
                                  : onnx_model_metadata(model, METADATA_KEY, &text.data, error);
     if (status == OCRPREP_OK && text.data)
-        status = parse(text.data, file ? text.size : strlen(text.data), entries, error);
+        status = parse(text.data, entries, error);
     buffer_free(&text);
     if (status != OCRPREP_OK)
         error_prefix(error, "the dictionary %s%s", file ? "" : "in ", file ? file : model->path);

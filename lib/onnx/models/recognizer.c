@@ -122,7 +122,7 @@ static ocrprep_status add_pieces(reading *work, planned *line, int width, ocrpre
     int height = work->owner->input.height, scaled_width, count;
     line->rule = (piece_rule){width, height, MIN(2 * height, width / 2)};
     if (pieces_plan(line->line->pixels, line->rule, &scaled_width, &count, NULL) != OCRPREP_OK)
-        return text_replace(&line->line->region->doubt, "too long to read", error);
+        return line->line->region->doubt ? OCRPREP_OK : text_replace(&line->line->region->doubt, DOUBT_TOO_LONG, error);
     TRY(image_resize(line->line->pixels, scaled_width, height, FILTER_LINEAR, &line->scaled, error));
     for (int i = 0; i < count; i++)
         TRY(add_job(work, line, piece_of(ocrprep_image_view(line->scaled), line->rule, i), width, error));
@@ -161,15 +161,6 @@ static ocrprep_status plan_jobs(reading *work, const text_line *lines, ocrprep_e
     return OCRPREP_OK;
 }
 
-static ocrprep_status give_text(ocrprep_region *region, const char *text, float score, ocrprep_error *error)
-{
-    bool is_blank = text[strspn(text, " ")] == '\0' || strcmp(text, "\u3000") == 0;
-    region->text_score = is_blank ? 0 : score;
-    TRY(text_replace(&region->text, is_blank ? NULL : text, error));
-    TRY(text_replace(&region->text_origin, is_blank ? NULL : ORIGIN_MODEL, error));
-    return text_replace(&region->doubt, is_blank ? "no text read" : NULL, error);
-}
-
 static ocrprep_status decode_line(const reading *work, const planned *line, ocrprep_error *error)
 {
     const ctc_rule *rule = &work->owner->decoding;
@@ -181,7 +172,7 @@ static ocrprep_status decode_line(const reading *work, const planned *line, ocrp
     if (status == OCRPREP_OK)
         status = ctc_decode(&frames, rule, &text, &score, error);
     if (status == OCRPREP_OK)
-        status = give_text(line->line->region, buffer_text(&text), score, error);
+        status = region_set_reading(line->line->region, buffer_text(&text), score, error);
     buffer_free(&text);
     free(frames.items);
     return status;

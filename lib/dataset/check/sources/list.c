@@ -6,9 +6,9 @@
 #include "codecs/document.h"
 #include "core/file.h"
 #include "core/memory.h"
-#include "core/utf8.h"
 #include "dataset/check/source.h"
-#include "labels/label_file.h"
+#include "labels/syntax/json.h"
+#include "labels/syntax/scan.h"
 
 /* A file is a list if one of its first lines is an entry. */
 #define LINES_TO_TRY 10
@@ -19,13 +19,20 @@ typedef struct list_state {
     int start; /* which folder the paths start at, or -1 until an image has been found */
 } list_state;
 
-static ocrprep_status try_line(const source_file *file, void *context, char *line, size_t number, ocrprep_error *error)
+/* In place of a path, a line may have a JSON list of them, from which the trainer picks one each time. */
+static bool lists_images(const char *field)
+{
+    return *field == '[' && *skip_space(field + 1) == '"' && strchr(field, '\0')[-1] == ']';
+}
+
+static ocrprep_status try_line(const source_file *file, void *context, const text_file *lines, ocrprep_error *error)
 {
     (void)file, (void)error;
     list_state *list = context;
     char *fields[2];
-    if (split_at_tabs(line, fields, 2) < 2 || !path_has_image_extension(fields[0]))
-        return number < LINES_TO_TRY ? OCRPREP_OK : OCRPREP_END;
+    if (split_at_tabs(lines->text.data, fields, 2) < 2 ||
+        !(path_has_image_extension(fields[0]) || lists_images(fields[0])))
+        return lines->line < LINES_TO_TRY ? OCRPREP_OK : OCRPREP_END;
     list->is_list = !mentions_key(fields[1], "points") && strcmp(trim(fields[1]), "[]") != 0;
     return OCRPREP_END;
 }
@@ -48,6 +55,33 @@ static ocrprep_status add_entry(const source_file *file, list_state *list, sampl
     return status;
 }
 
+static ocrprep_status add_path(const source_file *file, list_state *list, char *path, sample_entry entry,
+                               ocrprep_error *error)
+{
+    if (strchr(path, '\\'))
+        entry.flaw = "its path has backslashes, which work on Windows only";
+    use_forward_slashes(path);
+    entry.name = path;
+    return add_entry(file, list, entry, error);
+}
+
+static ocrprep_status add_listed(const source_file *file, list_state *list, const char *field, size_t line,
+                                 sample_entry entry, ocrprep_error *error)
+{
+    json_t *paths;
+    ocrprep_error fault;
+    if (json_parse(field, strlen(field), &paths, NULL, &fault) != OCRPREP_OK)
+        return source_add_bad_line(file, line, fault.message, error);
+    ocrprep_status status = OCRPREP_OK;
+    for (size_t i = 0; i < json_array_size(paths) && status == OCRPREP_OK; i++) {
+        char *path = (char *)json_string_value(json_array_get(paths, i));
+        status = path ? add_path(file, list, path, entry, error)
+                      : source_add_bad_line(file, line, "its list of images holds something other than paths", error);
+    }
+    json_decref(paths);
+    return status;
+}
+
 /* With ds_width set, PaddleOCR wants a width and a height after the text. */
 static bool is_size(const char *text)
 {
@@ -55,29 +89,25 @@ static bool is_size(const char *text)
     return scan_numbers(&text, size, 2) == 2 && !*text;
 }
 
-static ocrprep_status read_line(const source_file *file, void *context, char *line, size_t number, ocrprep_error *error)
+static ocrprep_status read_line(const source_file *file, void *context, const text_file *lines, ocrprep_error *error)
 {
     sample_entry entry = {.split = file->split};
-    size_t length = strlen(line);
-    if (length && line[length - 1] == '\r') {
-        line[length - 1] = 0;
+    if (lines->had_return)
         entry.flaw = "its line ends in CR LF, and the CR becomes part of the label";
-    }
-    if (skip_byte_order_mark(line) != line)
+    if (lines->had_mark)
         entry.flaw = "a byte order mark becomes part of its path";
+    if (lines->converted.size)
+        entry.flaw = "its list is not UTF-8";
     char *fields[3];
-    size_t count = split_at_tabs(skip_byte_order_mark(line), fields, 3);
+    size_t count = split_at_tabs(lines->text.data, fields, 3);
     if (count < 2)
-        return source_add_bad_line(file, number, *skip_space(fields[0]) ? "the line has no tab" : "a blank line",
+        return source_add_bad_line(file, lines->line, *skip_space(fields[0]) ? "the line has no tab" : "a blank line",
                                    error);
     if (count == 3 && !is_size(fields[2]))
         entry.flaw = "a second tab ends its label early";
-    if (strchr(fields[0], '\\'))
-        entry.flaw = "its path has backslashes, which work on Windows only";
-    use_forward_slashes(fields[0]);
-    entry.name = fields[0];
     entry.label = fields[1];
-    return add_entry(file, context, entry, error);
+    return lists_images(fields[0]) ? add_listed(file, context, fields[0], lines->line, entry, error)
+                                   : add_path(file, context, fields[0], entry, error);
 }
 
 static ocrprep_status read_list(const source_file *file, ocrprep_error *error)

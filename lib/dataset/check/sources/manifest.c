@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/file.h"
-#include "core/utf8.h"
 #include "dataset/check/source.h"
 #include "dataset/folder/run_file.h"
 #include "labels/label_file.h"
@@ -53,15 +52,15 @@ static ocrprep_status read_page(const source_file *file, const manifest_state *s
                                                          : OCRPREP_OK;
 }
 
-static ocrprep_status read_line(const source_file *file, void *context, char *line, size_t number, ocrprep_error *error)
+static ocrprep_status read_line(const source_file *file, void *context, const text_file *lines, ocrprep_error *error)
 {
     ocrprep_page *page;
     ocrprep_error fault;
-    line = trim(skip_byte_order_mark(line));
+    const char *line = trim(lines->text.data);
     if (!*line)
         return OCRPREP_OK;
     if (record_read(line, strlen(line), &page, &fault) != OCRPREP_OK)
-        return source_add_bad_line(file, number, fault.message, error);
+        return source_add_bad_line(file, lines->line, fault.message, error);
     ocrprep_status status = read_page(file, context, page, error);
     ocrprep_page_free(page);
     return status;

@@ -69,16 +69,17 @@ static ocrprep_status read_picture(row_reader *reader, ocrprep_error *error)
     return buffer_status(&reader->picture, error);
 }
 
-static ocrprep_status read_line(const source_file *file, void *context, char *line, size_t number, ocrprep_error *error)
+static ocrprep_status read_line(const source_file *file, void *context, const text_file *lines, ocrprep_error *error)
 {
     row_reader *reader = context;
     json_t *object;
     ocrprep_error fault;
+    const char *line = lines->text.data;
     if (!*skip_space(line))
         return OCRPREP_OK;
     TRY(read_picture(reader, error));
     if (json_parse(line, strlen(line), &object, NULL, &fault) != OCRPREP_OK)
-        return source_add_bad_line(file, number, fault.message, error);
+        return source_add_bad_line(file, lines->line, fault.message, error);
     const char *name = json_text_at(object, "crop");
     sample_entry entry = {name ? name : file->name, file->split, json_text_at(object, "text"),
                           .bytes = reader->picture.data, .size = reader->picture.size};

@@ -5,7 +5,6 @@
 
 #include "core/file.h"
 #include "core/memory.h"
-#include "core/utf8.h"
 #include "dataset/check/source.h"
 #include "labels/label_file.h"
 
@@ -28,7 +27,7 @@ static size_t find_image(const source_file *file, buffer *path)
     }
 }
 
-static ocrprep_status add_pair(const source_file *file, char *text, buffer *image, ocrprep_error *error)
+static ocrprep_status add_pair(const source_file *file, const text_file *text, buffer *image, ocrprep_error *error)
 {
     /* A crop's own name may hold any word, so only its folders tell the split. */
     char *folders = path_folder(file->name);
@@ -39,9 +38,10 @@ static ocrprep_status add_pair(const source_file *file, char *text, buffer *imag
     if (find_image(file, image) >= TAKEN_ENDINGS)
         entry.flaw = "tesstrain takes only .png and .tif images";
     TRY(buffer_status(image, error));
-    if (skip_byte_order_mark(text) != text)
-        entry.flaw = "a byte order mark would be learnt as a character";
-    entry.label = trim(skip_byte_order_mark(text));
+    if (text->is_known)
+        entry.flaw =
+            text->converted.size ? "its text is not UTF-8" : "a byte order mark would be learnt as a character";
+    entry.label = text->text.data ? trim(text->text.data) : "";
     if (strpbrk(entry.label, "\r\n"))
         entry.flaw = "its text has more than one line";
     if (strpbrk(file->name, " %:#$'\""))
@@ -51,11 +51,14 @@ static ocrprep_status add_pair(const source_file *file, char *text, buffer *imag
 
 static ocrprep_status read_pair(const source_file *file, ocrprep_error *error)
 {
-    buffer text = {0}, image = {0};
-    ocrprep_status status = file_read(file->path, TEXT_LIMIT, &text, error);
+    text_file text = {0};
+    buffer image = {0};
+    ocrprep_status status = text_file_open(&text, file->path, NULL, TEXT_LIMIT, error);
     if (status == OCRPREP_OK)
-        status = add_pair(file, text.data ? text.data : (char[]){""}, &image, error);
-    buffer_free(&text);
+        status = text_file_add_rest(&text, error);
+    if (status == OCRPREP_OK)
+        status = add_pair(file, &text, &image, error);
+    text_file_close(&text);
     buffer_free(&image);
     return status;
 }
