@@ -11,7 +11,8 @@ from .errors import InputError
 COMMANDS = {
     "assets": "build the generator's fonts, pictures and words from Debian packages",
     "pages": "write generated pages with their labels",
-    "train": "train the detector on generated pages",
+    "real-pages": "turn clones of the openly licensed sources into labelled pages",
+    "train": "train the detector",
     "fine-tune": "adapt the shipped detector to your labelled pages",
     "train-upright": "train the which-way-up network",
     "train-verifier": "train the network that tells text from the detector's mistakes",

@@ -2,6 +2,8 @@
 edge, both in reading order. A box has N = 2. Coordinates are in pixels, with (0, 0) at the picture's outer corner.
 """
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -65,9 +67,16 @@ def mapped(band: Array, matrix: Array) -> Array:
     return cv2.perspectiveTransform(band, matrix)
 
 
-def warped(image: Array, matrix: Array, size: tuple[int, int], border: int = cv2.BORDER_CONSTANT) -> Array:
+def warped(
+    image: Array,
+    matrix: Array,
+    size: tuple[int, int],
+    border: int = cv2.BORDER_CONSTANT,
+    beyond: Sequence[float] = (0,),
+) -> Array:
     """The picture moved as `mapped` moves its bands. OpenCV counts from the first pixel's centre instead."""
-    return cv2.warpPerspective(image, shift(-0.5, -0.5) @ matrix @ shift(0.5, 0.5), size, borderMode=border)
+    centred = shift(-0.5, -0.5) @ matrix @ shift(0.5, 0.5)
+    return cv2.warpPerspective(image, centred, size, borderMode=border, borderValue=beyond)
 
 
 def shift(x: float, y: float) -> Array:

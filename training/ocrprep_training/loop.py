@@ -10,8 +10,10 @@ from torch import Tensor, nn
 
 from . import checkpoints
 from .errors import InputError
+from .muon import Muon, suits_muon
 
 SECONDS_BETWEEN_SAVES = 30
+WEIGHT_DECAY = 0.03
 FREE_TO_CHANGE = ("assets", "out", "steps", "resume", "device", "threads", "workers", "stop_after")
 
 
@@ -25,6 +27,7 @@ class Plan:
     batch: int
     rate: float
     seed: int = 0
+    muon: bool = False
     start: Path | None = None
     resume: bool = False
     stop_after: int | None = None
@@ -39,6 +42,13 @@ def rate_at(step: int, plan: Plan) -> float:
     return plan.rate * min(1, (step + 1) / warm_up, (1 - step / plan.steps) * 1.4 + 0.003)
 
 
+def optimisers_for(network: nn.Module, plan: Plan) -> list[torch.optim.Optimizer]:
+    filters = [each for each in network.parameters() if plan.muon and suits_muon(each)]
+    others = [each for each in network.parameters() if not (plan.muon and suits_muon(each))]
+    adam = torch.optim.AdamW(others, plan.rate, (0.9, 0.98), weight_decay=WEIGHT_DECAY, fused=True)
+    return [adam, Muon(filters, plan.rate, WEIGHT_DECAY)] if filters else [adam]
+
+
 class Loop:
     """Keeps OUT/state.pt, from which a run resumes, and the checkpoint OUT/`name`.pt.
 
@@ -49,7 +59,7 @@ class Loop:
         self.plan, self.network, self.extras = plan, network, extras
         self.checkpoint, self.state = plan.out / f"{name}.pt", plan.out / "state.pt"
         self.settings = {key: str(value) for key, value in asdict(plan).items() if key not in FREE_TO_CHANGE}
-        self.optimiser = torch.optim.AdamW(network.parameters(), plan.rate, (0.9, 0.98), weight_decay=0.03)
+        self.optimisers = optimisers_for(network, plan)
         self.step = 0
         self._losses: list[Tensor] = []
         if self.state.exists():
@@ -69,11 +79,12 @@ class Loop:
         self._save()
 
     def descend(self, loss: Tensor) -> None:
-        self.optimiser.param_groups[0]["lr"] = rate_at(self.step, self.plan)
-        self.optimiser.zero_grad()
+        self.network.zero_grad()
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(self.network.parameters(), 2)
-        self.optimiser.step()
+        for optimiser in self.optimisers:
+            optimiser.param_groups[0]["lr"] = rate_at(self.step, self.plan)
+            optimiser.step()
         self._losses.append(loss.detach())
 
     def _save(self) -> None:
@@ -83,7 +94,8 @@ class Loop:
                 raise InputError(f"the loss is {loss.item()} by step {self.step}; try a lower --rate")
             print(f"step {self.step} of {self.plan.steps}: loss {loss.item():.4f}", flush=True)
             self._losses.clear()
-        parts = {"network": self.network.state_dict(), "optimiser": self.optimiser.state_dict(), "extras": self.extras}
+        optimisers = [optimiser.state_dict() for optimiser in self.optimisers]
+        parts = {"network": self.network.state_dict(), "optimisers": optimisers, "extras": self.extras}
         checkpoints.write({"settings": self.settings, "step": self.step, **parts}, self.state)
         checkpoints.save(self.network, self.checkpoint)
 
@@ -96,6 +108,7 @@ class Loop:
                 raise InputError(f"{self.plan.out} was begun with --{key.replace('_', '-')} {before}, not {value}")
         self.step = state["step"]
         self.network.load_state_dict(state["network"])
-        self.optimiser.load_state_dict(state["optimiser"])
+        for optimiser, saved in zip(self.optimisers, state["optimisers"], strict=True):
+            optimiser.load_state_dict(saved)
         for tensor, saved in zip(self.extras, state["extras"], strict=True):
             tensor.resize_as_(saved).copy_(saved)

@@ -9,8 +9,12 @@ LEVELS = ("line", "word")
 
 @dataclass
 class Page:
-    """BGR pixels; the bands of each level that is labelled; and bands of which nothing is known."""
+    """BGR pixels; the bands of each level that is labelled; and bands of which nothing is known.
+
+    `unsplit` are lines whose words have no labels. Outside them, there is known to be no word.
+    """
 
     image: Array
     bands: dict[str, list[Array]] = field(default_factory=lambda: {level: [] for level in LEVELS})
     ignored: list[Array] = field(default_factory=list)
+    unsplit: list[Array] = field(default_factory=list)

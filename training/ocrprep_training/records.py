@@ -1,4 +1,4 @@
-"""Reads ocrprep's JSON lines, which hold labels and results alike."""
+"""Reads and writes ocrprep's JSON lines, which hold labels and results alike."""
 
 import json
 from dataclasses import dataclass
@@ -10,18 +10,23 @@ import numpy as np
 
 from .arrays import Array
 from .assets.store import read_picture
+from .bands import MARGIN, box_band, height_of, outline, with_margin
 from .errors import InputError
 
 MOST_COORDINATE = 1e6
+STRAIGHT_ENOUGH = 0.15  # of a band's height
 
 
 @dataclass(frozen=True)
 class Region:
+    """The `polygon` of a curved region runs along its top, and back along its bottom."""
+
     points: Array
     text: str = ""
     ignore: bool = False
     skipped: bool = False
     curved: bool = False
+    polygon: Array | None = None
 
 
 @dataclass(frozen=True)
@@ -47,12 +52,31 @@ class Record:
         return pages[0]
 
 
-def parse_region(fields: dict[str, Any]) -> Region:
-    points = np.array(fields["points"], float)
+def region_fields(band: Array) -> dict[str, Any]:
+    """The band as `detect` would print it, with its margin."""
+    grown = with_margin(band, MARGIN)
+    along = grown[:, -1].mean(0) - grown[:, 0].mean(0)
+    frame = np.array([along, (-along[1], along[0])]) / np.hypot(*along)
+    level = grown @ frame.T
+    corners = outline(box_band(*level.min((0, 1)), *level.max((0, 1)))) @ frame
+    fields: dict[str, Any] = {"points": corners.round(1).tolist()}
+    if np.ptp(level[..., 1].mean(0)) > STRAIGHT_ENOUGH * height_of(band):
+        fields |= {"polygon": outline(grown).round(1).tolist(), "flags": ["curved"]}
+    return fields
+
+
+def parse_points(fields: dict[str, Any], name: str) -> Array:
+    points = np.array(fields[name], float)
     if points.ndim != 2 or points.shape[1] != 2 or not (abs(points) < MOST_COORDINATE).all():
-        raise ValueError(f'"points" must be pairs of numbers below {MOST_COORDINATE:.0f}')
-    text, curved = str(fields.get("text") or ""), "curved" in fields.get("flags", ())
-    return Region(points, text, bool(fields.get("ignore")), "skipped" in fields, curved)
+        raise ValueError(f'"{name}" must be pairs of numbers below {MOST_COORDINATE:.0f}')
+    return points
+
+
+def parse_region(fields: dict[str, Any]) -> Region:
+    points, text = parse_points(fields, "points"), str(fields.get("text") or "")
+    curved = "curved" in fields.get("flags", ())
+    polygon = parse_points(fields, "polygon") if curved and fields.get("polygon") else None
+    return Region(points, text, bool(fields.get("ignore")), "skipped" in fields, curved, polygon)
 
 
 def parse_record(line: str, folder: Path) -> Record:

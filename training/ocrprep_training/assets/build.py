@@ -14,6 +14,7 @@ from ..errors import InputError
 from .faces import faces_of
 from .store import Face, read_picture
 from .things import FONT_NAME, STAMPS, keep_emoji, keep_stamp
+from .translations import keep_translated_words
 
 PICTURE_SIDE = 1200
 LEAST_PICTURE_BYTES = 100_000
@@ -71,6 +72,7 @@ def keep_package(package: str, root: Path, out: Path) -> list[Face]:
         elif is_fit_picture(path, root):
             kind = "papers" if package.startswith("mypaint") else "photos"
             keep_picture(path, out / kind / f"{package}-{number}.jpg")
+    keep_translated_words(root, out / "words")
     return [face for found in faces.values() for face in found]
 
 

@@ -6,18 +6,21 @@ from pathlib import Path
 
 from fontTools.ttLib import TTFont
 
+from ..scripts import SCRIPTS, UNSEEN
 from .store import Face
 
 COMMON = re.compile("Liberation|Nimbus|DejaVu|Free|Carlito|Caladea|Courier|C059|P052|URW|Roboto|OpenSans|Bebas")
 UNWANTED = re.compile("Symbol|D050|Math|Initials|Weather|Hairline|Thin|LineHeight|NoLoop|Outline|Swift|ExtraLight|Flat")
 HANDWRITTEN = re.compile(
     "breip|bwht|^dkg|dancing|ecolier|femkeklaver|humor|kaushan|kristi|rufscript|delphine|steve|tomson"
-    "|joscelyn|havana|z003|domestic",
+    "|joscelyn|havana|z003|domestic|typoscript|klee|yusei|purisa|lobster|leckerli|comicneue-light",
     re.IGNORECASE,
 )
 TILL_PRINTER = re.compile("mono|terminus|3270|agave|inconsolata|ocr|courier|cmunt", re.IGNORECASE)
 CJK = re.compile("wqy|gbsn|gkai|ipaex|setofont$|CJK-Bold")
-SHAPED_SCRIPTS = ("arabic", "hebrew", "devanagari", "thai", "tamil", "bengali")
+NOT_A_SCRIPT = re.compile(
+    "Mono|Music|Number|Sign|Ogham|Cuneiform|Hieroglyphs|Duployan|Unjoined|Supplement|Nushu|Tangut"
+)
 ALPHABETS = {
     "latin": string.ascii_letters + string.digits,
     "greek": "αβγδεζηθικλμνξοπρστυφχψωάέήίόύώ",
@@ -30,6 +33,15 @@ def code_points(path: Path) -> set[int]:
         return set(font.getBestCmap() or ())
 
 
+def noto_scripts(name: str) -> list[tuple[str, float]]:
+    """A Noto font is named after its one script."""
+    if known := [script for script in SCRIPTS if script in name.lower().replace("urdu", "arabic")]:
+        return [(script, 1) for script in known if "UI" not in name]
+    if NOT_A_SCRIPT.search(name) or not re.fullmatch("Noto(Sans|Serif).*-Regular", name):
+        return []
+    return [("unseen" if any(script in name for script in UNSEEN) else "rare", 1)]
+
+
 def scripts_of(name: str, known: set[int]) -> list[tuple[str, float]]:
     """The font's scripts, each with the font's weight among those of that script."""
     if UNWANTED.search(name):
@@ -39,7 +51,7 @@ def scripts_of(name: str, known: set[int]) -> list[tuple[str, float]]:
     if "awesome" in name.lower():
         return [("icons", 1)]
     if name.startswith("Noto") and not re.match("Noto(Sans|Serif)(Display)?-", name):
-        return [(script, 1) for script in SHAPED_SCRIPTS if f"{script}-" in name.lower()]
+        return noto_scripts(name)
     if "DSEG" in name:
         return [("segments", 1)] if re.fullmatch("DSEG7Classic-(Bold|Regular|Italic)", name) else []
 
@@ -51,6 +63,8 @@ def scripts_of(name: str, known: set[int]) -> list[tuple[str, float]]:
         scripts.append(("hand", 0.3 if "bwht" in name.lower() else 1))
     if "latin" in covered and TILL_PRINTER.search(name):
         scripts.append(("till", weight))
+    if re.match("DejaVu|Free|Liberation", name):  # their other scripts are as common in print as Noto's
+        scripts += [(script, 0.3) for script, ranges in SCRIPTS.items() if known.issuperset(range(*ranges.letters))]
     return scripts
 
 

@@ -35,7 +35,7 @@ class Assets:
 
     @cached_property
     def words(self) -> dict[str, list[str]]:
-        """Word lists by language code."""
+        """Word lists by language code or, for the scripts of `scripts.py`, by script."""
         return {path.stem: path.read_text("utf-8").split() for path in sorted(self.folder.glob("words/*.txt"))}
 
     @cached_property

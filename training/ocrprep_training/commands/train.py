@@ -10,9 +10,13 @@ from .training_options import GPU, add_plan, set_up
 def declare(parser: ArgumentParser) -> None:
     add_plan(parser, steps=60_000, batch=32, rate=4e-3)
     add = parser.add_argument
+    add("--labels", type=Path, nargs="+", metavar="FILE", help="labelled pages to learn from as well")
+    add("--own-share", type=options.share, default=0.4, help="share of tiles cut from those pages")
+    add("--stock", type=Path, metavar="DIR", help="keep generated pages here, and cut many tiles from each")
+    add("--stock-pages", type=options.count, default=4000, help="how many; each takes 14 bytes for a tile's pixel")
     add("--tile", type=options.side, default=512, help="a tile's side, in pixels")
     add("--reuse", type=options.count, default=6 if GPU else 1, help="times that a tile is drawn, on average")
-    add("--size", choices=SIZES, help="the network; without this, standard or that of --start")
+    add("--size", choices=SIZES, help="the network; without this, standard or that of --start, which it may deepen")
     add("--direction", choices=TURNED_SHARES, help="the angle to predict; without this, doubled or that of --start")
     add("--branches", action="store_true", help="train a 1x1 branch beside each layer; export folds it in")
     add("--teacher", type=Path, metavar="FILE", help="a detector's checkpoint, whose maps are learnt as well")

@@ -20,6 +20,7 @@ def add_plan(parser: ArgumentParser, *, steps: int, batch: int, rate: float) -> 
     add("--steps", type=options.count, default=steps, help="length of the schedule")
     add("--batch", type=options.count, default=batch, help="examples a step")
     add("--rate", type=options.share, default=rate, help="peak learning rate")
+    add("--muon", action="store_true", help="train the hidden layers with Muon, instead of Adam")
     add("--seed", type=options.whole, default=0, help="decides every random draw")
     add("--start", type=Path, metavar="FILE", help="a checkpoint to start from, instead of random weights")
     add("--resume", action="store_true", help="go on with the run in DIR, if there is one")

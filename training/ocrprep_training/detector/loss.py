@@ -6,11 +6,25 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from .network import CELL
+from .network import CELL, KERNEL_CHANNELS
 from .targets import ANGLE, KERNELS, KNOWN
 
 PIXEL_WEIGHT, DIRECTION_WEIGHT, HARD_WEIGHT = 4, 0.2, 0.2
-DICE_SMOOTHING = 20  # pixels: a tile without text must not make every stray answer count in full
+DICE_SMOOTHING = 8  # pixels: a tile without text must not make every stray answer count in full
+
+
+def sampled(cells: Tensor, columns: Tensor) -> Tensor:
+    """The logits of one pixel in each row of each cell, that of `columns`, as a picture a quarter as wide."""
+    count, _, height, width = cells.shape
+    chosen = torch.arange(0, KERNEL_CHANNELS, CELL) + columns.repeat(2)
+    return cells[:, chosen].unflatten(1, (2, CELL)).transpose(2, 3).reshape(count, 2, height * CELL, width).float()
+
+
+def sampled_tiles(tiles: Tensor, columns: Tensor) -> Tensor:
+    """The same pixels of the tiles. Neighbours teach nearly the same, and on a CPU the loss over all of them would cost
+    half as much as the network."""
+    rows = [tiles[:, :, row::CELL, column::CELL] for row, column in enumerate(columns.tolist())]
+    return torch.stack(rows, 3).flatten(2, 3)
 
 
 def known_pixels(tiles: Tensor) -> Tensor:

@@ -1,6 +1,8 @@
 """Colour in [-1, 1], with sides a multiple of 32, in; line and word logits at full size and a direction at 1/4, out."""
 
-from itertools import pairwise
+import copy
+import fnmatch
+from itertools import cycle, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +16,7 @@ from ..layers import Conv
 
 CELL = 4  # the head works at this fraction of the size, and answers for CELL x CELL pixels at once
 KERNEL_CHANNELS, DIRECTION_CHANNELS = 2 * CELL * CELL, 2
+FAINT = 0.05
 
 
 class Size(NamedTuple):
@@ -25,6 +28,7 @@ class Size(NamedTuple):
 
 SIZES = {
     "standard": Size((16, 24, 48, 64, 96), (0, 1, 2, 2, 2)),
+    "context": Size((16, 24, 48, 64, 96), (0, 1, 2, 4, 2)),
     "deep": Size((16, 24, 48, 80, 96), (0, 1, 3, 3, 1)),
     "teacher": Size((32, 64, 96, 128, 192), (0, 2, 3, 4, 3)),
 }
@@ -60,23 +64,47 @@ class Detector(nn.Module):
         self.head = nn.Conv2d(widths[1], KERNEL_CHANNELS + DIRECTION_CHANNELS, 1)
         self.register_buffer("doubled_angle", torch.tensor(float(doubled_angle)))
 
-    def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
+    def cells(self, x: Tensor) -> Tensor:
+        """The head's answer for each cell: its pixels' line logits row by row, their word logits, and the direction."""
         skips = []
         for stage in self.stages:
             skips.append(x := stage(x))
         for up, skip in zip(self.ups, skips[3:0:-1], strict=True):
             x = skip + F.interpolate(up(x), scale_factor=2.0)
-        answer = self.head(self.last(x))
+        answer: Tensor = self.head(self.last(x))
+        return answer
+
+    def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        answer = self.cells(x)
         return F.pixel_shuffle(answer[:, :KERNEL_CHANNELS], CELL), answer[:, KERNEL_CHANNELS:]
 
 
 def load_detector(path: Path, branched: bool = False) -> Detector:
     """The checkpoint's tensors give the size. `branched` adds train-time branches if it has none."""
     saved = checkpoints.read(path)
-    for size in SIZES.values():
-        widths = tuple(len(saved.get(f"stages.{stage}.down.norm.bias", ())) for stage in range(len(size.widths)))
-        if widths == size.widths:
-            detector = Detector(size, False, branched or "last.branch.weight" in saved)
-            checkpoints.load(detector, path)
-            return detector
-    raise InputError(f"{path} is not a checkpoint of the detector")
+    stages = range(len(SIZES["standard"].widths))
+    widths = tuple(len(saved.get(f"stages.{stage}.down.norm.bias", ())) for stage in stages)
+    if not all(widths):
+        raise InputError(f"{path} is not a checkpoint of the detector")
+    depths = tuple(len(fnmatch.filter(saved, f"stages.{stage}.layers.*.conv.weight")) for stage in stages)
+    detector = Detector(Size(widths, depths), False, branched or "last.branch.weight" in saved)
+    checkpoints.load(detector, path)
+    return detector
+
+
+def deepened(detector: Detector, size: Size) -> Detector:
+    """The detector with more residual layers. Each new one is a faint copy of a trained one, so that the answers
+    hardly change and its norm starts with statistics that fit."""
+    depths = zip(size.depths, detector.size.depths, strict=True)
+    if size.widths != detector.size.widths or any(new < old or new > old == 0 for new, old in depths):
+        raise InputError("--size can only add layers to the network of --start")
+    for stage, depth in zip(detector.stages, size.depths, strict=True):
+        assert isinstance(stage, Stage)
+        for trained in islice(cycle(list(stage.layers)), depth - len(stage.layers)):
+            layer = copy.deepcopy(trained)
+            for name, tensor in layer.named_parameters():
+                if "norm" in name:
+                    tensor.data *= FAINT
+            stage.layers.append(layer)
+    detector.size = size
+    return detector

@@ -50,7 +50,7 @@ def tile_of(page: Page) -> Array:
     for level, kernels, known in zip(LEVELS, tile[KERNELS], tile[KNOWN], strict=True):
         if level in page.bands:
             kernels[:], known[:] = kernel_plane(page.bands[level], height, width), 255
-        for band in page.ignored:
+        for band in page.ignored + (page.unsplit if level == "word" else []):
             fill(known, band, 0)
     for band in page.bands.get("line") or page.bands.get("word") or []:
         draw_angles(tile[ANGLE], band)

@@ -13,6 +13,7 @@ from ..generator.pages import Generator
 from ..loop import Plan
 from ..workers import in_order
 from .own_pages import OwnPages
+from .stock import Stock
 from .targets import PLANES, tile_of
 
 POOL_BATCHES = 32
@@ -24,12 +25,13 @@ class Mix:
     seed: int
     own: OwnPages | None = None
     own_share: float = 0
+    stock: Stock | None = None
 
     def tile(self, number: int) -> Array:
         reseed("tile", self.seed, number)
         if self.own and chance(self.own_share):
             return tile_of(self.own.square(self.generator.side, self.generator.turned))
-        return tile_of(self.generator.page())
+        return self.stock.tile() if self.stock else tile_of(self.generator.page())
 
 
 def batches(mix: Mix, plan: Plan, reuse: int, first_step: int) -> Iterator[Tensor]:

@@ -12,14 +12,15 @@ from ..generator.pages import Generator
 from ..layers import Conv
 from ..loop import Loop, Plan
 from .degrade import degraded
-from .loss import direction_loss, kernel_loss, teacher_loss
-from .network import SIZES, Detector, load_detector
+from .loss import direction_loss, kernel_loss, sampled, sampled_tiles, teacher_loss
+from .network import CELL, KERNEL_CHANNELS, SIZES, Detector, deepened, load_detector
 from .own_pages import OwnPages
+from .stock import Stock
 from .targets import COLOUR
 from .tiles import Mix, batches
 
 # The plain angle cannot be learnt where text lies either way up, so few of its pages are turned.
-TURNED_SHARES = {"plain": 0.14, "doubled": 0.5}
+TURNED_SHARES = {"plain": 0.14, "doubled": 0.2}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +38,8 @@ class DetectorPlan(Plan):
     labels: list[Path] | None = None
     level: str | None = None
     own_share: float = 0
+    stock: Path | None = None
+    stock_pages: int = 0
 
 
 def starting_network(plan: DetectorPlan) -> Detector:
@@ -45,8 +48,8 @@ def starting_network(plan: DetectorPlan) -> Detector:
             raise InputError("--int8 and --freeze-norms go on from a trained network; give --start")
         return Detector(SIZES[plan.size or "standard"], plan.direction != "plain", plan.branches)
     detector = load_detector(plan.start, plan.branches)
-    if plan.size and SIZES[plan.size] != detector.size:
-        raise InputError(f"{plan.start} is not of size {plan.size}")
+    if plan.size:
+        detector = deepened(detector, SIZES[plan.size])
     if plan.direction:
         detector.doubled_angle.fill_(plan.direction == "doubled")
     return detector
@@ -54,11 +57,12 @@ def starting_network(plan: DetectorPlan) -> Detector:
 
 def tile_mix(plan: DetectorPlan, doubled: bool) -> Mix:
     generator = Generator(Assets(plan.assets), plan.tile, TURNED_SHARES["doubled" if doubled else "plain"])
+    stock = Stock(generator, plan.stock, plan.stock_pages) if plan.stock else None
     if not plan.labels:
-        return Mix(generator, plan.seed)
+        return Mix(generator, plan.seed, stock=stock)
     own = OwnPages(plan.labels, plan.level)
     print("; ".join(f"{what}: {count}" for what, count in own.counts.items()), flush=True)
-    return Mix(generator, plan.seed, own, plan.own_share)
+    return Mix(generator, plan.seed, own, plan.own_share, stock)
 
 
 def prepare(detector: Detector, plan: DetectorPlan) -> None:
@@ -75,10 +79,12 @@ def loss_of(detector: Detector, teacher: Detector | None, tiles: Tensor, plan: D
     # bfloat16 has too few digits to show what rounding to int8 does.
     halved = (plan.bfloat16 or plan.device == "cuda") and not plan.int8
     with torch.autocast(plan.device, torch.bfloat16, enabled=halved):
-        logits, direction = (answer.contiguous().float() for answer in detector(images))
-        taught = None if teacher is None else teacher(images)[0].float()
-    loss = kernel_loss(logits, tiles, plan.hard_share) + direction_loss(direction, tiles, bool(detector.doubled_angle))
-    return loss if taught is None else loss + teacher_loss(logits, taught, tiles)
+        cells, taught = detector.cells(images), None if teacher is None else teacher.cells(images)
+    columns = torch.randperm(CELL)
+    logits, pixels = sampled(cells, columns), sampled_tiles(tiles, columns)
+    loss = kernel_loss(logits, pixels, plan.hard_share)
+    loss = loss + direction_loss(cells[:, KERNEL_CHANNELS:].float(), tiles, bool(detector.doubled_angle))
+    return loss if taught is None else loss + teacher_loss(logits, sampled(taught, columns), pixels)
 
 
 def train_detector(plan: DetectorPlan) -> None:

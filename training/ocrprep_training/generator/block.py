@@ -80,6 +80,22 @@ class Block:
     def frame(self, thickness: int) -> None:
         cv2.rectangle(self.ink, (0, 0), (self.width - 1, self.height - 1), 255, thickness)
 
+    def curl(self, drops: Array) -> None:
+        """Move each column down. `drops` is 2 x N pixels: along the top edge, and along the bottom edge."""
+        drops = cv2.resize((drops - drops.min()).astype(np.float32), (self.width, 2), interpolation=cv2.INTER_CUBIC)
+        top, scale = drops[0], 1 + (drops[1] - drops[0]) / self.height
+        xs, ys = np.meshgrid(*(np.arange(size, dtype=np.float32) for size in (self.width, self.height + drops.max())))
+
+        def curled(band: Array, points: int) -> Array:
+            x, y = resampled(band, np.linspace(0, distances_along(band)[-1], points)).T
+            column = x.astype(int).clip(0, self.width - 1)
+            return np.array([x, top[column] + y * scale[column]]).T
+
+        rows = (ys - top) / scale
+        self.ink, self.cover = (cv2.remap(plane, xs, rows, cv2.INTER_LINEAR) for plane in (self.ink, self.cover))
+        points = {"line": POINTS_ON_A_CURVE, "word": 2}
+        self.bands = {level: [curled(band, points[level]) for band in bands] for level, bands in self.bands.items()}
+
     def bend(self, angle: float) -> None:
         """Wrap the block along an arc that turns through `angle` radians: an arch if positive, a smile if negative."""
         centre = np.array([self.width, self.height]) / 2

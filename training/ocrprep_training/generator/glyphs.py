@@ -1,6 +1,6 @@
 """Rendered characters. All type is rendered once, at EM pixels, and scaled afterwards."""
 
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from ..assets.faces import code_points
 
 EM = 48
 CAP_HEIGHT = 34
+LAST_LATIN = 0x36F
 
 
 class Glyph(NamedTuple):
@@ -32,6 +33,11 @@ class Font:
             self._font = ImageFont.truetype(str(path), int(np.clip(EM * CAP_HEIGHT / cap, 30, 80)))
         self.space = self._font.getlength(" ")
         self.glyph = lru_cache(maxsize=2048)(self._render)
+
+    @cached_property
+    def own_letters(self) -> list[str]:
+        """Those of its own script, in a font that has one script besides Latin."""
+        return sorted(letter for letter in self.known if letter.isalpha() and ord(letter) > LAST_LATIN)
 
     def _render(self, text: str) -> Glyph | None:
         """A character, or a whole word of a script that needs shaping. None if the font lacks it."""

@@ -5,14 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import cv2
-import numpy as np
 
 from ..arrays import Array
-from ..bands import MARGIN, height_of, outline, with_margin
+from ..records import region_fields
 from .dice import reseed
 from .pages import Generator
-
-STRAIGHT_ENOUGH = 0.15  # of a band's height
 
 
 def region_of(band: Array, side: int) -> dict[str, Any] | None:
@@ -20,12 +17,7 @@ def region_of(band: Array, side: int) -> dict[str, Any] | None:
     inside = ((band >= 0) & (band <= side)).all()
     if (band.max((0, 1)) <= 0).any() or (band.min((0, 1)) >= side).any():
         return None
-    grown = with_margin(band, MARGIN)
-    chord = np.linspace(grown[:, 0], grown[:, -1], grown.shape[1], axis=1)
-    region: dict[str, Any] = {"points": outline(grown[:, [0, -1]]).round(1).tolist()}
-    if abs(grown - chord).max() > STRAIGHT_ENOUGH * height_of(band):
-        region = {"points": outline(grown).round(1).tolist(), "flags": ["curved"]}
-    return region if inside else {**region, "ignore": True}
+    return region_fields(band) | ({} if inside else {"ignore": True})
 
 
 def write_pages(generator: Generator, kind: str | None, level: str, count: int, seed: int, out: Path) -> None:

@@ -1,16 +1,18 @@
-"""Arranges lines in a block: as a printed page, a manuscript or vertical columns."""
+"""Arranges lines in a block: as a printed page or a manuscript."""
 
+import copy
+from collections.abc import Sequence
 from random import choice, gauss, randint, uniform
 
 import numpy as np
 
 from ..assets.store import Assets
+from ..scripts import RIGHT_TO_LEFT
 from .block import Block, placed_size
-from .dice import chance, weighted
+from .dice import chance, log_uniform, weighted
 from .glyphs import EM
 from .ornaments import ornament, pictogram, scribble
 from .style import Style
-from .words import RIGHT_TO_LEFT
 
 
 def alignment(style: Style) -> float:
@@ -28,6 +30,7 @@ class Typesetter:
     def fill(self) -> None:
         em = self.body.em
         elements = {self.table: 42, self.paragraphs: 32, self.figure: 8, self.spaced_heading: 5, self.menu: 4}
+        elements |= {self.like_items: 7, self.loose_paragraph: 10, self.drop_capital: 3}
         elements[self.form] = 14 if em < 20 and self.body.script != "till" else 0
         while self.y < self.block.height - em:
             style = self.body if chance(0.6) else Style(self.assets, em * choice([1, 1, uniform(0.75, 2.2)]))
@@ -98,6 +101,37 @@ class Typesetter:
                 left = self.body.em + column * (room + gutter)
                 self._cell(style, left, room, align, choice([1, 2, 3, 5]) if ragged else 99)
 
+    def loose_paragraph(self, style: Style) -> None:
+        """One column with wide spaces, as justification or a typewriter leaves them."""
+        loose, lead = copy.copy(style), self._lead(style)
+        loose.uneven_spaces = choice([0, 0.25])
+        for _ in range(randint(3, 9)):
+            self.y += lead
+            loose.space = max(style.space, EM * uniform(0.3, 0.95))
+            self._cell(loose, self.body.em, self.block.width - 2 * self.body.em, 0, 99)
+
+    def like_items(self, style: Style) -> None:
+        """Lines that all begin alike, so that their first words and spaces stand in columns."""
+        first = ["".join(style.vocabulary.word()) for _ in range(choice([1, 1, 2]))]
+        left, lead, numbered = uniform(0.03, 0.3) * self.block.width, self._lead(style), chance(0.4)
+        for number in range(1, randint(4, 12)):
+            self.y += lead
+            words = [*first, f"{number}:"] if numbered else first
+            self._cell(style, left, self.block.width - left - style.em, 0, len(words) + randint(1, 6), words)
+
+    def drop_capital(self, style: Style) -> None:
+        """A paragraph whose first letter is several lines high, and is a line of its own."""
+        rows, lead, left = randint(2, 4), style.em * uniform(1.1, 1.4), self.body.em
+        capital = Style(self.assets, ((rows - 1) * lead + 0.7 * style.em) / 0.7, script="latin")
+        indent = 0.0
+        if letter := capital.line(self.block.width / 2, 1, [choice("ABCDEHLMNOPQRSTW")]):
+            self.block.put(letter, capital, left, self.y + rows * lead)
+            indent = placed_size(letter, capital)[0]
+        for row in range(rows + randint(1, 4)):
+            self.y += lead
+            start = left + indent * (row < rows)
+            self._cell(style, start, self.block.width - start - left, 0, 99)
+
     def table(self, style: Style) -> None:
         em, width, top = style.em, self.block.width - 2 * self.body.em, self.y
         shares = np.random.dirichlet([3] * randint(2, max(2, min(7, int(width / em / 3.5)))))
@@ -118,8 +152,10 @@ class Typesetter:
         for x in edges if ruled else ():
             self.block.draw(np.full((int(self.y + lead / 3 - top), max(1, int(em / 16))), 230, np.uint8), x, top)
 
-    def _cell(self, style: Style, left: float, room: float, align: float, most_words: int) -> None:
-        if line := style.line(room, most_words):
+    def _cell(
+        self, style: Style, left: float, room: float, align: float, most_words: int, first: Sequence[str] = ()
+    ) -> None:
+        if line := style.line(room, most_words, first):
             used = placed_size(line, style)[0]
             x = left + max(0, room - used) * align
             self.block.put(line, style, x, self.y)
@@ -141,18 +177,18 @@ def set_print(assets: Assets, block: Block, em: float, script: str | None = None
 
 
 def set_manuscript(assets: Assets, block: Block, em: float) -> None:
-    """Lines so close that ascenders and descenders cross, often on ruled paper."""
-    style, lead, ruled = Style(assets, em, script="hand"), em * uniform(0.85, 1.4), chance(0.4)
+    """Wavering lines, often so close that ascenders and descenders cross. A gap between words may be wider than one
+    between a table's cells."""
+    style = Style(assets, em, script="hand" if chance(0.85) else None)
+    style.space, style.uneven_spaces = max(style.space, EM * log_uniform(0.3, 1.4)), uniform(0.1, 0.35)
+    style.slant, style.shake = choice([0, uniform(-0.2, 0.8)]), uniform(2, 5)
+    style.stretch, style.dots = log_uniform(0.7, 1.6), 0
+    lead = em * choice([uniform(0.85, 1.4), uniform(1.2, 2.3)])
     for y in np.arange(1.5 * em, block.height, lead):
-        if ruled:
-            block.draw(np.full((1, block.width), 70, np.uint8), 0, y + 1)
-        if line := style.line((block.width - 2 * em) * choice([1, 1, 1, uniform(0.2, 1)])):
-            block.put(line, style, em * uniform(0.3, 1), y + gauss(0, 0.04 * em))
-
-
-def set_columns(assets: Assets, block: Block, em: float) -> None:
-    """Vertical CJK, on its side: a quarter turn clockwise stands it up, with the first column on the right."""
-    style = Style(assets, em, script="cjk")
-    for y in np.arange(1.5 * em, block.height, em * uniform(1.3, 2.2)):
-        if line := style.column((block.width - 2 * em) * choice([1, 1, uniform(0.2, 1)])):
-            block.put(line, style, em * choice([0.5, 0.5, 1.5]), y)
+        left = em * (uniform(0.3, 1) if chance(0.8) else uniform(1, 5))
+        if line := style.line((block.width - left - em) * choice([1, 1, 1, uniform(0.2, 1)])):
+            block.put(line, style, left, y + gauss(0, 0.04 * em))
+            if chance(0.08):  # underlined or struck out
+                start = left + uniform(0, 0.7) * placed_size(line, style)[0]
+                block.rule(start, start + em * uniform(1, 5), y + em * choice([0.15, -0.25]), em)
+    block.curl(np.random.randn(2, randint(2, 5)) * em * uniform(0, 0.25))

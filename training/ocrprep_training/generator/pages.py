@@ -15,13 +15,31 @@ from .block import Block
 from .clutter import clutter, picture_patch, put_thing
 from .dice import chance, colour, contrasting, field, log_uniform, weighted
 from .interior import interior
-from .layouts import set_columns, set_manuscript, set_print
+from .layouts import set_manuscript, set_print
+from .listings import set_listing
 from .ornaments import ornament, stamp
+from .paper import add_ruling, add_show_through, add_watermark
 from .paste import blend, homography, paste
 from .signs import sign_block
+from .vertical import bubble_block, set_columns
 
 # The share of each kind in training. "engraved" is kept out, so that fine-tuning has an unseen style to be tried on.
-KINDS = {"print": 28, "receipt": 11, "manuscript": 7, "vertical": 2, "web": 11, "scene": 41, "engraved": 0}
+KINDS = {
+    "print": 24,
+    "receipt": 6,
+    "manuscript": 9,
+    "vertical": 3,
+    "comic": 1,
+    "listing": 2,
+    "blank": 1,
+    "web": 14,
+    "scene": 40,
+    "engraved": 0,
+}
+
+
+def any_kind() -> str:
+    return weighted({name: float(share) for name, share in KINDS.items()})
 
 
 def any_turn(share: float) -> float:
@@ -45,11 +63,14 @@ class Generator:
             "receipt": self._receipt,
             "manuscript": self._manuscript,
             "vertical": self._vertical,
+            "comic": self._comic,
+            "listing": self._listing,
+            "blank": self._blank,
             "web": self._web,
             "scene": self._scene,
             "engraved": self._engraved,
         }
-        page = makers[kind or weighted({name: float(share) for name, share in KINDS.items()})]()
+        page = makers[kind or any_kind()]()
         if chance(0.6):
             page.image = faults.jpeg(page.image)
         return page
@@ -57,7 +78,10 @@ class Generator:
     def _print(self) -> Page:
         block, em = self._sheet(), log_uniform(8.5, 28) if chance(0.8) else log_uniform(24, 60)
         set_print(self.assets, block, em)
-        return self._scanned(block, em)
+        page = self._scanned(block, em)
+        if chance(0.07):
+            add_watermark(page.image, self.assets, em)
+        return page
 
     def _receipt(self) -> Page:
         block, em = self._sheet(), log_uniform(10, 32)
@@ -66,14 +90,47 @@ class Generator:
         return self._scanned(block, em)
 
     def _manuscript(self) -> Page:
-        block, em = self._sheet(), log_uniform(14, 45)
+        block, em = self._sheet(), log_uniform(12, 45) if chance(0.8) else uniform(40, 80)
         set_manuscript(self.assets, block, em)
-        return self._scanned(block, em)
+        page = self._scanned(block, em)
+        if chance(0.55):
+            add_ruling(page.image, em * uniform(1, 2))
+        return page
 
     def _vertical(self) -> Page:
         block, em = self._sheet(), log_uniform(11, 40)
         set_columns(self.assets, block, em)
         return self._scanned(block, em, math.pi / 2)
+
+    def _comic(self) -> Page:
+        """Speech bubbles over a drawing."""
+        drawing = cv2.Canny(cv2.GaussianBlur(clutter(self.assets, self.side), (0, 0), 1.5), 30, 90)
+        page = Page(cv2.cvtColor(255 - cv2.dilate(drawing, np.ones((randint(1, 3),) * 2)), cv2.COLOR_GRAY2BGR))
+        for _ in range(randint(4, 10)):
+            block = bubble_block(self.assets, em := log_uniform(11, 32))
+            centre = (self.side * uniform(0.15, 0.85), self.side * uniform(0.15, 0.85))
+            upright = homography(block.width, block.height, centre, math.pi / 2, 0)
+            paste(page, block, upright, em, np.full(3, 255), np.zeros(3))
+        return page
+
+    def _listing(self) -> Page:
+        """Code on a screen, more often light on dark."""
+        block, em = Block(self.side, self.side), log_uniform(10, 30)
+        set_listing(self.assets, block, em)
+        ground = np.random.rand(3) * 15 + choice([15, 30, 240])
+        page = Page(np.full((self.side, self.side, 3), ground, np.uint8))
+        paste(page, block, np.eye(3), em, None, contrasting(ground))
+        return page
+
+    def _blank(self) -> Page:
+        """The back of a leaf: a heading at most, over the text that shows through."""
+        back, em = Block(self.side, self.side), log_uniform(11, 32)
+        choice([set_print, set_print, set_manuscript])(self.assets, back, em)
+        page = Page(np.full((self.side, self.side, 3), uniform(200, 240) + np.random.rand(3) * 15, np.uint8))
+        add_show_through(page.image, back.ink)
+        if chance(0.4):
+            self._add_sign(page, em)
+        return page
 
     def _web(self) -> Page:
         """Tiny anti-aliased text on flat colours and buttons, enlarged as `detect` enlarges a small picture."""
@@ -128,25 +185,27 @@ class Generator:
             paper, ink = np.full(3, 255), np.zeros(3)
         if chance(0.45):
             block.ink = faults.wear(block.ink, em)
-        if chance(0.2):
+        if chance(0.12):
             block.bend(choice([-1, 1]) * uniform(0.02, 0.2))
+        elif chance(0.15):  # towards a book's binding
+            rise = np.linspace(0, 1, 32)[:: choice([-1, 1])] ** uniform(2.5, 6)
+            block.curl(np.outer(np.random.uniform(-1, 1, 2) * min(3 * em, block.width / 8), rise))
         turn += choice([0, gauss(0, 0.015), gauss(0, 0.08)]) + any_turn(self.turned)
         centre = (gauss(side / 2, side / 17), gauss(side / 2, side / 17))
         paste(page, block, homography(block.width, block.height, centre, turn, choice([0, 0, 0.06])), em, paper, ink)
-        page.image = self._aged(page.image, block.ink, ink, abs(paper.mean() - ink.mean()))
+        page.image = self._aged(page.image, ink)
+        if paper.mean() - ink.mean() > 130 and chance(0.3):
+            add_show_through(page.image, np.roll(block.ink, randint(0, block.height), 0))
         for _ in range(choice([0, 0, 0, 0, 1, 1 + side // 512])):
             self._add_sign(page, em * uniform(0.9, 2.5))
         return page
 
-    def _aged(self, clean: Array, back: Array, ink: Array, contrast: float) -> Array:
-        """Paper grain, the other side showing through, specks and a stamp."""
+    def _aged(self, clean: Array, ink: Array) -> Array:
+        """Paper grain, specks and a stamp."""
         side, image = self.side, clean.astype(np.float32)
         if self.assets.papers and chance(0.25):
             grain = picture_patch(self.assets.papers, side, side).astype(np.float32) + 1
             image *= grain / grain.mean((0, 1))
-        if chance(0.15):
-            ghost = cv2.GaussianBlur(cv2.resize(back[:, ::-1], (side, side)), (0, 0), uniform(1, 2.5))
-            image -= ghost[..., None] * (uniform(0.03, 0.15) * contrast / 255)
         if chance(0.3):
             cells = randint(side // 3, side)
             specks = field(side, side, (cells, cells)) > uniform(0.95, 1.0)

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections.abc import Sequence
 from random import choice, randint, uniform
 from typing import NamedTuple
 
@@ -10,9 +11,10 @@ import numpy as np
 
 from ..arrays import Array
 from ..assets.store import Assets
+from ..scripts import SCRIPTS
 from .dice import chance, field, log_uniform, weighted
 from .glyphs import EM, Glyph, load_font
-from .words import SYLLABLES, Vocabulary
+from .words import Vocabulary
 
 SCRIPT_SHARES = {
     "latin": 50.0,
@@ -22,10 +24,13 @@ SCRIPT_SHARES = {
     "greek": 6,
     "cyrillic": 2.5,
     "segments": 0.3,
-    **dict.fromkeys(SYLLABLES, 0.6),
+    **dict.fromkeys(SCRIPTS, 0.3),
     "arabic": 1.5,
+    "hebrew": 0.7,
+    "devanagari": 0.7,
+    "rare": 0.7,
 }
-SIGN_SHARES = {**SCRIPT_SHARES, "latin": 75, "cjk": 25, "till": 3, "hand": 6, "greek": 2}
+SIGN_SHARES = {**SCRIPT_SHARES, "latin": 75, "cjk": 25, "till": 3, "hand": 6, "greek": 2, "segments": 1.5}
 HEAVY_FACE = re.compile("bold|black|heavy|bebas", re.IGNORECASE)
 X_HEIGHT = 22  # no box is lower than this, so that a dash or a dot has a kernel
 SHORTEST_RULE = 8  # signs; fewer are text
@@ -76,6 +81,16 @@ def unsteady(mask: Array, reach: float) -> Array:
     return cv2.remap(mask, dx + xs, dy + ys[:, None], cv2.INTER_LINEAR)
 
 
+def slanted(line: Line, slant: float) -> Line:
+    """Words' boxes move as their middles do, and grow by half of what their corners would need."""
+    height, width = line.mask.shape
+    shift, reach = max(0, slant) * height, abs(slant) * height
+    mask = cv2.warpAffine(line.mask, np.array([[1, -slant, shift], [0, 1, 0]]), (int(width + reach), height))
+    tops, bottoms = line.words[:, 1:2], line.words[:, 3:]
+    moves = shift - slant * (tops + bottoms) / 2 + abs(slant) * (bottoms - tops) / 4 * (-1, 0, 1, 0)
+    return Line(mask, line.baseline, line.words + moves * (1, 0, 1, 0))
+
+
 class Style:
     """A face with its spacing and faults. `em` is the size at which its lines will be placed."""
 
@@ -90,7 +105,8 @@ class Style:
         self.em, self.script = em, script
         hand, till = script == "hand", script == "till"
         capitals = 0.08 if script in ("hand", "greek") else 0.6 if sign or till else 0.3
-        self.vocabulary = Vocabulary(assets.words, script, capitals)
+        letters = self.font.own_letters if script in ("rare", "unseen") else ()
+        self.vocabulary = Vocabulary(assets.words, script, capitals, letters)
         self.stretch = log_uniform(0.55, 1.4) if chance(0.8 if till or hand else 0.45) else 1.0
         self.tracking = uniform(4, 18) if chance(0.15 if sign else 0.05) else uniform(-2.5 if sign else -1.5, 2.5)
         self.space = max(self.font.space, 11) * uniform(0.9, 1.3) + self.tracking * 1.3
@@ -99,6 +115,8 @@ class Style:
         self.dots = randint(4, 6) if chance(0.2 if till else 0.04) and em > 14 else 0
         self.wobble = uniform(0.5, 2.5) if chance(0.6 if hand else 0.05) else 0.0
         self.shake = uniform(2, 5) if hand and chance(0.8) else 0.0
+        self.uneven_spaces = 0.0  # the deviation of a space's logarithm
+        self.slant = 0.0  # to the right, for each pixel of height
 
     def spread_letters(self) -> None:
         """Make this a heading in capitals 0.5 to 2 em apart."""
@@ -106,17 +124,19 @@ class Style:
         self.tracking = uniform(0.3, 1.4) * EM
         self.space = self.tracking * uniform(0.6, 1)
 
-    def line(self, room: float, most_words: int = 99) -> Line | None:
-        """Words that fit in `room` pixels once placed, or None if not even a letter does."""
+    def line(self, room: float, most_words: int = 99, first: Sequence[str] = ()) -> Line | None:
+        """Words that fit in `room` pixels once placed, or None if not even a letter does. It begins with `first`."""
         room *= EM / self.em / self.stretch
         words: list[list[Mark]] = []
         pen = 0.0
         while len(words) < most_words:
-            marks, pen = self._set_word(pen, room)
+            units = first[len(words)] if len(words) < len(first) else self.vocabulary.word()
+            marks, pen = self._set_word(units, pen, room)
             if not marks:
                 break
             words.append(marks)
-            pen += self.space * (1.6 if chance(0.06) and self.space < 24 else 1)
+            wider = 1.6 if chance(0.06) and self.space < 24 else 1
+            pen += self.space * wider * random.lognormvariate(0, self.uneven_spaces)
         return self._printed(assemble(words)) if words else None
 
     def rule(self, room: float) -> Line | None:
@@ -138,9 +158,9 @@ class Style:
                 marks.append(Mark(art, int(place * pitch + glyph.top), -X_HEIGHT + 4 - art.shape[0] // 2))
         return self._printed(assemble([marks])) if marks else None
 
-    def _set_word(self, pen: float, room: float) -> tuple[list[Mark], float]:
+    def _set_word(self, units: Sequence[str], pen: float, room: float) -> tuple[list[Mark], float]:
         marks = []
-        for unit in self.vocabulary.word():
+        for unit in units:
             if not (glyph := self._glyph(unit)):
                 continue
             if pen + glyph.advance > room:
@@ -170,4 +190,5 @@ class Style:
         if self.dots:
             mask[:: self.dots] = mask[1 :: self.dots] = 0
             mask[:, :: self.dots] = 0
-        return line._replace(mask=mask)
+        line = line._replace(mask=mask)
+        return slanted(line, self.slant) if self.slant else line

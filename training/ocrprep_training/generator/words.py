@@ -3,8 +3,10 @@
 import random
 import string
 import unicodedata
+from collections.abc import Sequence
 from random import choice, randint, randrange
 
+from ..scripts import SCRIPTS
 from .dice import chance, weighted
 
 SHORT_WORDS = {
@@ -18,24 +20,18 @@ NUMBER_SHAPES = (
     "9 9 99 999 9.99 9.99 99.99 0.00 9.00 99.90 9,999.99 9,99 $9.99 99/99/9999 99-99-99 99:99 99:99:99 (999) "
     "999-9999 9999 1999 99999999 9% A9 AA-999 AA9.99 #99 A 9. 9x -9.99 −9,999.00 +99 €99 (999999-A) [99]"
 )
+DISPLAY_SHAPES = "9 99 999 9999 999999 9.9 99.9 9.99 999.99 -9.9 99:99 9:99 99:99:99"
 LONE_SIGNS = "--–—−*+=/&%{}()[]<>:#@?ix"
 OPERATORS = "==+−×<>≤≥±/·→∑∫√∂≈"
 VARIABLES = "abcdfgijkmnpqrtuvxyzABCEFNPRTαβγδθλμπσω"
 HAN = [bytes([0xB0 + i // 94, 0xA1 + i % 94]).decode("gb2312") for i in range(3700)]
+KANA = [chr(code) for code in (*range(0x3042, 0x3094), *range(0x30A2, 0x30F4))]
 CJK_UNITS = {
     "han": HAN + list("，。、：的一是在有中大人上国0123456789") * 20,
-    "kana": HAN[::30] + [chr(code) for code in (*range(0x3042, 0x3094), *range(0x30A2, 0x30F4))] + list("、。") * 5,
+    "kana": HAN[::30] + KANA + list("、。") * 5,
     "hangul": [bytes([0xB0 + i // 94, 0xA1 + i % 94]).decode("euc-kr") for i in range(0, 2350, 3)],
 }
-SYLLABLES = {  # script: code points of (first letters, marks or following letters)
-    "arabic": ((0x627, 0x63B), (0x641, 0x64B)),
-    "hebrew": ((0x5D0, 0x5EB), (0x5D0, 0x5EB)),
-    "devanagari": ((0x915, 0x93A), (0x93E, 0x949)),
-    "thai": ((0xE01, 0xE2F), (0xE30, 0xE3A)),
-    "tamil": ((0xBAE, 0xBBA), (0xBBE, 0xBC3)),
-    "bengali": ((0x995, 0x9A9), (0x9BE, 0x9C4)),
-}
-RIGHT_TO_LEFT = ("arabic", "hebrew")
+HEBREW_POINTS = "\u05b0\u05b4\u05b5\u05b6\u05b7\u05b8\u05b8\u05b9\u05bc"
 
 
 def number() -> str:
@@ -43,8 +39,8 @@ def number() -> str:
     return "".join(choice({"9": string.digits, "A": string.ascii_uppercase}.get(c, c)) for c in shape)
 
 
-def shaped_word(script: str) -> str:
-    heads, marks = SYLLABLES[script]
+def made_up_word(script: str) -> str:
+    heads, marks = SCRIPTS[script]
     return "".join(chr(randrange(*heads)) + chr(randrange(*marks)) * chance(0.6) for _ in range(randint(1, 4)))
 
 
@@ -69,8 +65,10 @@ def formula_term() -> list[str]:
 class Vocabulary:
     """The language, case and share of numbers of one piece of text."""
 
-    def __init__(self, lists: dict[str, list[str]], script: str, capitals: float) -> None:
-        self.script = script
+    def __init__(self, lists: dict[str, list[str]], script: str, capitals: float, letters: Sequence[str] = ()) -> None:
+        """`letters` are the font's own, for a script that has no words here."""
+        self.script, self.letters, self.real_words = script, letters, lists.get(script)
+        self.pointed = script == "hebrew" and chance(0.4)
         language = {"greek": "el", "cyrillic": "ru"}.get(script) or weighted({"en": 6, "fr": 2, "de": 1})
         language = language if language in lists else "en"
         self.long_words, self.short_words = lists[language], SHORT_WORDS[language].split()
@@ -84,14 +82,21 @@ class Vocabulary:
         if self.script == "cjk":
             return random.choices(self.cjk_units, k=randint(1, 18))
         if self.script == "segments":
-            return random.choices(string.digits, k=randint(1, 6))
-        if self.script in SYLLABLES:
-            return [shaped_word(self.script)]
+            return [choice(string.digits) if sign == "9" else sign for sign in choice(DISPLAY_SHAPES.split())]
+        if self.script in SCRIPTS:
+            return [self._shaped_word()]
+        if self.letters:
+            return ["".join(random.choices(self.letters, k=randint(2, 6)))]
         if self.formulas:
             return formula_term()
         if chance(0.02):
             return [choice(LONE_SIGNS)]
         return list(number() if chance(self.numbers) else self._spelt_word())
+
+    def _shaped_word(self) -> str:
+        word = choice(self.real_words) if self.real_words and chance(0.7) else made_up_word(self.script)
+        word = word[: randint(3, 10)]
+        return "".join(letter + choice(HEBREW_POINTS) * chance(0.7) for letter in word) if self.pointed else word
 
     def _spelt_word(self) -> str:
         word = choice(self.short_words) if chance(0.3) else choice(self.long_words)[: randint(3, 12)]

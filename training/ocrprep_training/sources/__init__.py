@@ -1,0 +1,1 @@
+"""Openly licensed real pages: from clones of their repositories to labelled pages."""
