@@ -1,14 +1,12 @@
-#include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include <ocrprep/check.h>
 
 #include "command.h"
 #include "option_values.h"
 #include "report.h"
+#include "results.h"
 
 #define MOST_JOBS 1024
 #define MOST 1000000
@@ -47,24 +45,14 @@ static void print_finding(void *context, const ocrprep_finding *finding)
     print_field(finding->detail, '\n');
 }
 
-static bool save_html(const ocrprep_check *check, const char *path)
+static ocrprep_status save_html(const ocrprep_check *check, ocrprep_store *store, ocrprep_error *error)
 {
-    char *html;
-    ocrprep_error error;
-    if (ocrprep_check_html(check, &html, &error) != OCRPREP_OK) {
-        report("%s", error.message);
-        return false;
-    }
-    FILE *file = fopen(path, "w");
-    bool file_was_made = file != NULL, saved = file && fputs(html, file) >= 0;
-    saved = file && fclose(file) == 0 && saved;
-    if (!saved)
-        report("cannot write %s: %s", path, strerror(errno));
-    struct stat facts;
-    if (!saved && file_was_made && lstat(path, &facts) == 0 && S_ISREG(facts.st_mode))
-        remove(path);
+    char *html = NULL;
+    ocrprep_status status = ocrprep_check_html(check, &html, error);
+    if (status == OCRPREP_OK)
+        status = ocrprep_store_write(store, NULL, NULL, html, strlen(html), error);
     ocrprep_free(html);
-    return saved;
+    return status == OCRPREP_OK ? results_finish(store, error) : status;
 }
 
 static int run(const invocation *call)
@@ -82,15 +70,25 @@ static int run(const invocation *call)
     limits.dictionary = call->values[DICTIONARY];
     limits.found = call->values[LIST] ? print_finding : NULL;
 
-    ocrprep_check *check;
+    ocrprep_check *check = NULL;
     ocrprep_error error;
     char *text = NULL;
-    int exit_status = EXIT_NOT_DONE;
-    if (ocrprep_check_run(call->operands[0], &limits, &check, &error) != OCRPREP_OK ||
-        (!call->values[LIST] && ocrprep_check_text(check, &text, &error) != OCRPREP_OK))
+    ocrprep_status status = OCRPREP_OK;
+    if (call->values[HTML])
+        status = results_open(call->values[HTML], OCRPREP_STORE_ONE_FILE, &limits.store, &error);
+    if (status == OCRPREP_OK)
+        status = ocrprep_check_run(call->operands[0], &limits, &check, &error);
+    if (status == OCRPREP_OK && !call->values[LIST] &&
+        (status = ocrprep_check_text(check, &text, &error)) == OCRPREP_OK)
+        fputs(text, stdout);
+    if (status == OCRPREP_OK && limits.store)
+        status = save_html(check, limits.store, &error);
+    if (status != OCRPREP_OK)
         report("%s", error.message);
-    else if (fputs(text ? text : "", stdout) >= 0 && (!call->values[HTML] || save_html(check, call->values[HTML])))
-        exit_status = ocrprep_check_finding_count(check) ? EXIT_PARTLY_DONE : EXIT_DONE;
+    int exit_status = status != OCRPREP_OK                 ? EXIT_NOT_DONE
+                      : ocrprep_check_finding_count(check) ? EXIT_PARTLY_DONE
+                                                           : EXIT_DONE;
+    ocrprep_store_free(limits.store);
     ocrprep_free(text);
     ocrprep_check_free(check);
     return exit_status;

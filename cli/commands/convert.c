@@ -5,9 +5,10 @@
 #include "command.h"
 #include "page_report.h"
 #include "report.h"
+#include "results.h"
 #include "terminal.h"
 
-enum { TO, OUTPUT, LIST };
+enum { TO, OUTPUT, OVERWRITE, LIST };
 
 static const ocrprep_setting_info options[] = {
     [TO] = {"to", "FORMAT", NULL, "the format to write"},
@@ -15,6 +16,7 @@ static const ocrprep_setting_info options[] = {
                 "write to this folder, or to a file with the format's extension, and not to "
                 "standard output",
                 NULL, 'o'},
+    [OVERWRITE] = {"overwrite", NULL, NULL, OVERWRITE_HELP},
     [LIST] = {"list", NULL, NULL, "list the formats"},
     {NULL},
 };
@@ -58,9 +60,13 @@ static ocrprep_status convert(const invocation *call, conversion *job, ocrprep_e
     ocrprep_status status = ocrprep_labels_open(call->operands[0], call->settings, &job->labels, error);
     for (int i = 1; i < call->operand_count && status == OCRPREP_OK; i++)
         status = ocrprep_labels_add_images(job->labels, call->operands[i], error);
+    if (status == OCRPREP_OK && call->values[OVERWRITE])
+        status = ocrprep_settings_set(call->settings, "overwrite", "true", error);
     if (status == OCRPREP_OK)
         status = ocrprep_label_writer_new(call->values[TO], call->settings, call->values[OUTPUT], terminal_descriptor(),
                                           &job->writer, error);
+    if (status == OCRPREP_OK)
+        status = ocrprep_label_writer_protect(job->writer, job->labels, error);
     for (ocrprep_page *page; status == OCRPREP_OK;) {
         status = ocrprep_labels_next(job->labels, &page, error);
         if (status == OCRPREP_OK)

@@ -1,4 +1,5 @@
 #include <ocrprep/export.h>
+#include <ocrprep/store.h>
 
 #include <stdio.h>
 
@@ -8,6 +9,20 @@
 
 enum { OUTPUT, OPSET, INPUT_SIZE, MODEL, EXPLAIN };
 enum { LEAST_OPSET = 7, MOST_OPSET = 23 };
+
+static ocrprep_status spare_inputs(const invocation *call, ocrprep_error *error)
+{
+    ocrprep_store *store;
+    ocrprep_status status = ocrprep_store_open(call->values[OUTPUT], OCRPREP_STORE_ONE_FILE, &store, error);
+    if (status == OCRPREP_OK)
+        status = ocrprep_store_protect(store, call->operands[0], error);
+    if (status == OCRPREP_OK)
+        status = ocrprep_store_protect(store, call->values[MODEL], error);
+    if (status == OCRPREP_OK)
+        status = ocrprep_store_check(store, NULL, NULL, error);
+    ocrprep_store_free(store);
+    return status;
+}
 
 static int run(const invocation *call)
 {
@@ -24,6 +39,8 @@ static int run(const invocation *call)
     ocrprep_pipeline *pipeline;
     char *summary = NULL;
     ocrprep_status status = ocrprep_pipeline_load(call->operands[0], &pipeline, &error);
+    if (status == OCRPREP_OK && call->values[OUTPUT])
+        status = spare_inputs(call, &error);
     if (status == OCRPREP_OK)
         status = ocrprep_pipeline_export(pipeline, &options, call->values[OUTPUT], &summary, &error);
     if (status == OCRPREP_OK)

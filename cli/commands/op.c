@@ -1,11 +1,12 @@
 #include "op/op.h"
 #include "command.h"
 #include "report.h"
+#include "results.h"
 
 #include <stdio.h>
 #include <strings.h>
 
-enum { OUTPUT };
+enum { OUTPUT, OVERWRITE };
 
 static void list_operators(void)
 {
@@ -45,7 +46,7 @@ static int run(const invocation *call)
     }
     if (!folder || !*folder)
         return report_usage("op", "name a folder for the outputs with -o DIR");
-    return op_run(*spec, call->operands + 1, call->operand_count - 1, folder);
+    return op_run(*spec, call->operands + 1, call->operand_count - 1, folder, call->values[OVERWRITE] != NULL);
 }
 
 const command op_command = {
@@ -61,6 +62,7 @@ const command op_command = {
     .options =
         (const ocrprep_setting_info[]){
             [OUTPUT] = {"output", "DIR", NULL, "the folder for the outputs", NULL, 'o'},
+            [OVERWRITE] = {"overwrite", NULL, NULL, OVERWRITE_HELP},
             {NULL},
         },
     .run = run,

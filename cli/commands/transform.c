@@ -2,7 +2,6 @@
 #include <ocrprep/codecs.h>
 #include <ocrprep/pipeline.h>
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,13 +9,12 @@
 #include <sys/stat.h>
 
 #include "command.h"
-#include "folders.h"
 #include "option_values.h"
 #include "page_report.h"
 #include "report.h"
-#include "result_files.h"
+#include "results.h"
 
-enum { OUTPUT, TO, EXPLAIN, INPUT_SIZE, NO_FUSE };
+enum { OUTPUT, OVERWRITE, TO, EXPLAIN, INPUT_SIZE, NO_FUSE };
 
 typedef struct input {
     struct input *next;
@@ -31,7 +29,8 @@ typedef struct job {
     const char *output, *extension;
     bool to_one_file;
     input *inputs, **inputs_end;
-    file_set taken;
+    ocrprep_store *store;
+    result_names names;
     size_t done, failed, passed_over;
     bool stopped; /* by a fault that is not one input's */
 } job;
@@ -52,18 +51,28 @@ static void fail_input(job *self, const char *path, int page, const char *cause)
     self->failed++;
 }
 
-static ocrprep_status save(const job *self, const ocrprep_tensor *result, const char *path, ocrprep_error *error)
+static ocrprep_status save(const job *self, const ocrprep_tensor *result, const char *name, const char *source,
+                           ocrprep_error *error)
 {
     if (!(self->flags & OCRPREP_RUN_PICTURE))
-        return ocrprep_tensor_save(result, path, error);
+        return results_write_tensor(self->store, name, source, result, error);
     const int64_t *shape = ocrprep_tensor_shape(result);
     ocrprep_view view = {ocrprep_tensor_data(result), shape[1], shape[0], shape[2], shape[1] * shape[2]};
-    return ocrprep_image_save(view, path, error);
+    ocrprep_encoding encoding = strcmp(self->extension, "png") == 0 ? OCRPREP_PNG : OCRPREP_JPEG;
+    void *bytes;
+    size_t size;
+    ocrprep_status status = ocrprep_image_encode(view, encoding, 0, &bytes, &size, error);
+    if (status == OCRPREP_OK)
+        status = ocrprep_store_write(self->store, name, source, bytes, size, error);
+    ocrprep_free(bytes);
+    return status;
 }
 
-static void print_result(const char *source, const char *path, const ocrprep_tensor *result)
+static void print_result(const job *self, const char *source, const char *name, const ocrprep_tensor *result)
 {
-    printf("%s -> %s: %s [", source, path, ocrprep_type_name(ocrprep_tensor_type(result)));
+    bool needs_slash = name && self->output[strlen(self->output) - 1] != '/';
+    printf("%s -> %s%s%s: %s [", source, self->output, needs_slash ? "/" : "", name ? name : "",
+           ocrprep_type_name(ocrprep_tensor_type(result)));
     for (int axis = 0; axis < ocrprep_tensor_rank(result); axis++)
         printf("%s%lld", axis > 0 ? ", " : "", (long long)ocrprep_tensor_shape(result)[axis]);
     puts("]");
@@ -71,19 +80,17 @@ static void print_result(const char *source, const char *path, const ocrprep_ten
 
 static void write_result(job *self, const char *source, int page, const ocrprep_tensor *result)
 {
-    char *path = self->to_one_file ? strdup(self->output)
-                                   : result_path(&self->taken, self->output, source, page, self->extension);
+    const char *name = self->to_one_file ? NULL : result_name(&self->names, self->store, source, page, self->extension);
     ocrprep_error error;
-    if (path && save(self, result, path, &error) != OCRPREP_OK) {
+    if (!name && !self->to_one_file) {
+        stop(self, source, "out of memory");
+    } else if (save(self, result, name, source, &error) != OCRPREP_OK) {
         report("%s", error.message);
         self->stopped = true;
-    } else if (!path || !file_set_add(&self->taken, path)) {
-        stop(self, source, "out of memory");
     } else {
-        print_result(source, path, result);
+        print_result(self, source, name, result);
         self->done++;
     }
-    free(path);
 }
 
 static void transform_page(job *self, const char *path, ocrprep_document *document, int page)
@@ -160,7 +167,7 @@ static ocrprep_status collect(void *context, const char *path, bool named, ocrpr
 {
     job *self = context;
     size_t size = strlen(path) + 1;
-    input *added = file_set_add(&self->taken, path) ? malloc(sizeof *added + size) : NULL;
+    input *added = ocrprep_store_protect(self->store, path, error) == OCRPREP_OK ? malloc(sizeof *added + size) : NULL;
     if (!added) {
         *error = (ocrprep_error){OCRPREP_NO_MEMORY, "out of memory"};
         return error->status;
@@ -177,9 +184,13 @@ static int transform_all(job *self)
 {
     const invocation *call = self->call;
     ocrprep_error error;
-    /* So that the walk leaves the output folder out. */
-    ocrprep_status status =
-        self->to_one_file ? OCRPREP_OK : ocrprep_settings_set(call->settings, "output", self->output, &error);
+    unsigned flags =
+        (self->to_one_file ? OCRPREP_STORE_ONE_FILE : 0) | (call->values[OVERWRITE] ? OCRPREP_STORE_OVERWRITE : 0);
+    ocrprep_status status = results_open(self->output, flags, &self->store, &error);
+    if (status == OCRPREP_OK)
+        status = ocrprep_store_protect(self->store, call->operands[0], &error);
+    if (status == OCRPREP_OK && !self->to_one_file) /* so that the walk leaves the output folder out */
+        status = ocrprep_settings_set(call->settings, "output", self->output, &error);
     if (status == OCRPREP_OK)
         status = ocrprep_walk_inputs(call->settings, (const char *const *)call->operands + 1, call->operand_count - 1,
                                      collect, self, &error);
@@ -187,13 +198,13 @@ static int transform_all(job *self)
         stop(self, "inputs", error.message);
     else if (self->to_one_file && self->inputs && self->inputs->next)
         stop(self, self->output, "there are several inputs, so -o must name a folder");
-    else if (self->to_one_file && file_set_has(&self->taken, self->output))
+    else if (self->to_one_file && ocrprep_store_protects(self->store, NULL))
         stop(self, self->output, "this is the input, which would be lost");
-    else if (!self->to_one_file && self->inputs && !make_folders(self->output))
-        stop(self, self->output, strerror(errno));
 
     for (const input *next = self->inputs; next && !self->stopped; next = next->next)
         transform_input(self, next);
+    if (!self->stopped && results_finish(self->store, &error) != OCRPREP_OK)
+        stop(self, self->output, error.message);
     if (self->passed_over > 0)
         report("files passed over because they are not images: %zu", self->passed_over);
     if (!self->stopped && self->done + self->failed == 0)
@@ -275,7 +286,8 @@ static int run(const invocation *call)
         self.inputs = first->next;
         free(first);
     }
-    file_set_free(&self.taken);
+    result_names_free(&self.names);
+    ocrprep_store_free(self.store);
     ocrprep_pipeline_free(self.pipeline);
     return status;
 }
@@ -296,6 +308,7 @@ const command transform_command = {
     .options =
         (const ocrprep_setting_info[]){
             [OUTPUT] = {"output", "FILE|DIR", NULL, "where the results go", NULL, 'o'},
+            [OVERWRITE] = {"overwrite", NULL, NULL, OVERWRITE_HELP},
             [TO] = {"to", "FORMAT", "npy", "the format of a folder's files",
                     (const char *const[]){"npy", "png", "jpg", "jpeg", NULL}},
             [EXPLAIN] = {"explain", NULL, NULL, "show what was fused and what runs; needs no INPUT or -o"},

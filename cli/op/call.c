@@ -2,12 +2,12 @@
 #include "op/op.h"
 
 #include "command.h"
-#include "folders.h"
 #include "report.h"
+#include "results.h"
 
 #include <ocrprep/codecs.h>
 
-#include <errno.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +21,7 @@ struct op_call {
     char *const *words;
     int word_count;
     const char *folder;
+    ocrprep_store *store;
     ocrprep_tensor *kept[MOST_KEPT];
     int kept_count;
     ocrprep_error error;
@@ -126,20 +127,14 @@ ocrprep_tensor *op_new_tensor(op_call *call, ocrprep_type type, int rank, const 
 
 static void save(op_call *call, const char *name, const ocrprep_tensor *tensor)
 {
-    char *path = NULL;
-    if (asprintf(&path, "%s/%s.npy", call->folder, name) < 0) {
-        op_fail(call, "out of memory");
-        return;
-    }
-    if (!make_folders(call->folder)) {
-        op_fail(call, "cannot make the folder %s: %s", call->folder, strerror(errno));
-    } else if (op_check(call, ocrprep_tensor_save(tensor, path, &call->error))) {
-        printf("%s\t%s\t[", path, ocrprep_type_name(ocrprep_tensor_type(tensor)));
+    char file[NAME_MAX];
+    snprintf(file, sizeof file, "%s.npy", name);
+    if (op_check(call, results_write_tensor(call->store, file, NULL, tensor, &call->error))) {
+        printf("%s/%s\t%s\t[", call->folder, file, ocrprep_type_name(ocrprep_tensor_type(tensor)));
         for (int i = 0; i < ocrprep_tensor_rank(tensor); i++)
             printf("%s%lld", i > 0 ? "," : "", (long long)ocrprep_tensor_shape(tensor)[i]);
         printf("]\n");
     }
-    free(path);
 }
 
 void op_output(op_call *call, const char *name, ocrprep_tensor *tensor)
@@ -170,13 +165,20 @@ static void check_word(op_call *call, const char *word)
         op_fail(call, "'%s' needs a name, as in %s=%s", word, call->spec->parameters[0].name, word);
 }
 
-int op_run(const op_spec *spec, char *const *words, int count, const char *folder)
+int op_run(const op_spec *spec, char *const *words, int count, const char *folder, bool overwrite)
 {
     op_call call = {spec, words, count, folder};
-    for (int i = 0; i < count; i++)
+    op_check(&call, results_open(folder, overwrite ? OCRPREP_STORE_OVERWRITE : 0, &call.store, &call.error));
+    for (int i = 0; i < count && !call.failed; i++) {
         check_word(&call, words[i]);
+        if (!call.failed)
+            op_check(&call, ocrprep_store_protect(call.store, strchr(words[i], '=') + 1, &call.error));
+    }
     if (!call.failed)
         spec->run(&call);
+    if (!call.failed)
+        op_check(&call, results_finish(call.store, &call.error));
+    ocrprep_store_free(call.store);
     for (int i = 0; i < call.kept_count; i++)
         ocrprep_tensor_free(call.kept[i]);
     return call.failed ? EXIT_NOT_DONE : EXIT_DONE;

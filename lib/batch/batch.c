@@ -135,10 +135,13 @@ static ocrprep_status open_printer(ocrprep_batch *batch, ocrprep_error *error)
     if (batch->folder && batch->folder->layout->write_page == samples_pack)
         output.crop_folder = NULL; /* these crops are no files */
     if (settings->folder && label_format_needs_folder(settings->format)) {
-        batch->label_folder = path_join(settings->folder, "labels");
-        if (!batch->label_folder)
-            return FAIL_MEMORY(error);
-        output = (label_output){.folder = batch->label_folder};
+        char *folder = path_join(settings->folder, "labels");
+        unsigned flags = STORE_FOR_BATCH | (settings->overwrite ? OCRPREP_STORE_OVERWRITE : 0);
+        ocrprep_status status = folder ? store_open(folder, flags, &batch->label_files, error) : FAIL_MEMORY(error);
+        free(folder);
+        TRY(status);
+        output = (label_output){.folder = store_folder(batch->label_files), .store = batch->label_files};
+        TRY(folder_make(output.folder, error));
     }
     if (!output.sink && !output.folder)
         return OCRPREP_OK;
@@ -238,9 +241,11 @@ static ocrprep_status run(ocrprep_batch *batch, ocrprep_error *error)
         return FAIL(error, OCRPREP_NOT_IMAGE, "there are no pages among the inputs");
     if (batch->printer)
         TRY(label_writer_finish(batch->printer, &batch->messages, error));
-    if (batch->label_folder)
+    if (batch->label_files)
+        TRY(ocrprep_store_finish(batch->label_files, error));
+    if (batch->label_files)
         TRY(text_list_printf(&batch->messages, error, "the %s labels are in %s", batch->settings->output.format,
-                             batch->label_folder));
+                             store_folder(batch->label_files)));
     watch = stopwatch_start(&batch->profile);
     if (batch->folder)
         TRY(lap(&watch, STAGE_LAST_PASS, finish_folder(batch, error)));
@@ -264,7 +269,7 @@ ocrprep_status ocrprep_batch_run(ocrprep_batch *batch, ocrprep_error *error)
     report_messages(batch);
     watchdog_free(batch->watchdog);
     label_writer_free(batch->printer);
-    free(batch->label_folder);
+    ocrprep_store_free(batch->label_files);
     text_source_free(batch->texts);
     free(batch->dictionary);
     feed_free(&batch->inputs);

@@ -46,10 +46,10 @@ struct ocrprep_batch {
     character_set *dictionary;
     uint64_t texts_stamp; /* of the files behind those two, which are part of every page's input */
     label_writer *printer;
-    char *label_folder;
-    watchdog *watchdog;    /* NULL unless the caller wants to know */
-    pthread_rwlock_t calm; /* shared by workers; a trial holds it alone */
-    bool trial_announced;  /* the caller has been told of the trial that holds it */
+    ocrprep_store *label_files; /* for a format that has a file for each page; or NULL */
+    watchdog *watchdog;         /* NULL unless the caller wants to know */
+    pthread_rwlock_t calm;      /* shared by workers; a trial holds it alone */
+    bool trial_announced;       /* the caller has been told of the trial that holds it */
     atomic_int pages_begun;
     uint64_t inputs_replaced;
     profile profile;

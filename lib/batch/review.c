@@ -10,7 +10,6 @@
 #include "core/memory.h"
 #include "core/os.h"
 #include "dataset/folder/run_file.h"
-#include "dataset/folder/stored_files.h"
 
 /* The names and types here are those that the tasks use. */
 static const char label_studio_view[] =
@@ -27,6 +26,7 @@ typedef struct review {
     ocrprep_batch *batch;
     ocrprep_review_options options;
     const char *folder;
+    ocrprep_store *store;
     picked_pages picked;
     buffer origin_lines;
 } review;
@@ -110,7 +110,7 @@ static ocrprep_status write_image(void *context, size_t index, ocrprep_error *er
     buffer png = {0};
     ocrprep_error failure;
     ocrprep_status status = encode_page(job->batch->given, page->item, &png, &failure) == OCRPREP_OK
-                                ? stored_file_write(job->folder, name, &png, error)
+                                ? store_write(job->store, name, 0, png.data, png.size, error)
                                 : text_replace(&page->item->page->error, failure.message, error);
     buffer_free(&png);
     return status;
@@ -151,11 +151,12 @@ static ocrprep_status write_lists(review *job, label_writer *writer, ocrprep_err
 {
     for (size_t i = 0; i < job->picked.count; i++)
         TRY(write_labels(job, writer, &job->picked.items[i], error));
-    TRY(stored_file_write(job->folder, ORIGINS_FILE, &job->origin_lines, error));
+    TRY(buffer_status(&job->origin_lines, error));
+    TRY(store_write(job->store, ORIGINS_FILE, 0, job->origin_lines.data, job->origin_lines.size, error));
     if (strcmp(job->options.format, "label-studio") == 0)
-        TRY(stored_file_write(job->folder, "interface.txt",
-                              &(buffer){(char *)label_studio_view, sizeof label_studio_view - 1}, error));
-    return label_writer_finish(writer, &job->batch->messages, error);
+        TRY(store_write(job->store, "interface.txt", 0, label_studio_view, sizeof label_studio_view - 1, error));
+    TRY(label_writer_finish(writer, &job->batch->messages, error));
+    return ocrprep_store_finish(job->store, error);
 }
 
 static ocrprep_status run_review(review *job, const char *results, ocrprep_error *error)
@@ -163,10 +164,11 @@ static ocrprep_status run_review(review *job, const char *results, ocrprep_error
     TRY(check_options(job, error));
     TRY(pick_pages(job, results, error));
     report_messages(job->batch);
+    TRY(store_open(job->folder, STORE_COPIES, &job->store, error));
     TRY(write_images(job, error));
     label_writer *writer;
-    TRY(label_writer_new(job->options.format, job->batch->given, (label_output){.folder = job->folder}, &writer,
-                         error));
+    TRY(label_writer_new(job->options.format, job->batch->given,
+                         (label_output){.folder = job->folder, .store = job->store}, &writer, error));
     ocrprep_status status = write_lists(job, writer, error);
     label_writer_free(writer);
     return status;
@@ -180,6 +182,7 @@ ocrprep_status ocrprep_batch_review(ocrprep_batch *batch, const char *results, c
     memcpy(&job.options, options, MIN(options->size, sizeof job.options));
     ocrprep_status status = run_review(&job, results, error);
     report_messages(batch);
+    ocrprep_store_free(job.store);
     picked_pages_free(&job.picked);
     buffer_free(&job.origin_lines);
     return status;

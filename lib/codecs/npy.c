@@ -2,6 +2,7 @@
 
 #include "codecs/format.h"
 #include "core/file.h"
+#include "store/store.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -198,12 +199,23 @@ ocrprep_status ocrprep_tensor_load(const char *path, ocrprep_tensor **tensor, oc
     return status;
 }
 
+ocrprep_status ocrprep_tensor_encode(const ocrprep_tensor *tensor, void **bytes, size_t *size, ocrprep_error *error)
+{
+    buffer file = {0};
+    ocrprep_status status = npy_encode(tensor, &file, error);
+    if (status != OCRPREP_OK)
+        buffer_free(&file);
+    *bytes = file.data;
+    *size = file.size;
+    return status;
+}
+
 ocrprep_status ocrprep_tensor_save(const ocrprep_tensor *tensor, const char *path, ocrprep_error *error)
 {
     buffer file = {0};
     ocrprep_status status = npy_encode(tensor, &file, error);
     if (status == OCRPREP_OK)
-        status = file_write(path, file.data, file.size, error);
+        status = store_save(path, file.data, file.size, STORE_NO_SYNC, error);
     buffer_free(&file);
     return status;
 }

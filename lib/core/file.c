@@ -58,20 +58,6 @@ ocrprep_status file_write_descriptor(int descriptor, const char *name, const voi
     return OCRPREP_OK;
 }
 
-ocrprep_status file_write(const char *path, const void *bytes, size_t size, ocrprep_error *error)
-{
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (descriptor < 0)
-        return FAIL_ERRNO(error, "cannot write %s", path);
-    ocrprep_status status = file_write_descriptor(descriptor, path, bytes, size, error);
-    if (close(descriptor) != 0 && status == OCRPREP_OK)
-        status = FAIL_ERRNO(error, "cannot write %s", path);
-    struct stat facts;
-    if (status != OCRPREP_OK && lstat(path, &facts) == 0 && S_ISREG(facts.st_mode))
-        unlink(path);
-    return status;
-}
-
 bool path_is_folder(const char *path)
 {
     struct stat facts;

@@ -14,8 +14,6 @@ ocrprep_status file_read_descriptor(int descriptor, size_t limit, buffer *out, o
 /* Writes every byte, or fails. `name` is for the message. */
 ocrprep_status file_write_descriptor(int descriptor, const char *name, const void *bytes, size_t size,
                                      ocrprep_error *error);
-/* Writes in place, and removes a regular file that it could not finish. */
-ocrprep_status file_write(const char *path, const void *bytes, size_t size, ocrprep_error *error);
 
 /* Like `mkdir -p`. */
 ocrprep_status folder_make(const char *path, ocrprep_error *error);

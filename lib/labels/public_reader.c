@@ -14,6 +14,8 @@ ocrprep_status ocrprep_labels_open(const char *path, const ocrprep_settings *set
     *labels = alloc_zeroed(1, sizeof **labels);
     ocrprep_status status = *labels ? settings_copy(settings, &(*labels)->settings, error) : FAIL_MEMORY(error);
     if (status == OCRPREP_OK)
+        status = text_replace(&(*labels)->path, path, error);
+    if (status == OCRPREP_OK)
         status = label_reader_new(path, (*labels)->settings, &(*labels)->reader, error);
     if (status != OCRPREP_OK) {
         ocrprep_labels_free(*labels);
@@ -29,6 +31,7 @@ void ocrprep_labels_free(ocrprep_labels *labels)
     label_item_free(labels->latest);
     label_reader_free(labels->reader);
     ocrprep_settings_free(labels->settings);
+    free(labels->path);
     free(labels);
 }
 

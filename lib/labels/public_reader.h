@@ -7,6 +7,7 @@
 #include "ocrprep/labels.h"
 
 struct ocrprep_labels {
+    char *path;
     ocrprep_settings *settings;
     label_reader *reader;
     label_item *latest; /* its page has been handed out */

@@ -2,17 +2,21 @@
 #include "ocrprep/labels.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/file.h"
 #include "core/memory.h"
 #include "labels/format.h"
+#include "labels/public_reader.h"
 #include "labels/writer.h"
+#include "store/place.h"
 
 struct ocrprep_label_writer {
     ocrprep_settings *settings;
     label_writer *writer;
     int descriptor;
-    char *path, *folder;
+    const label_format *format;
+    ocrprep_store *store; /* NULL if the labels go to the descriptor */
     text_list losses;
 };
 
@@ -26,15 +30,15 @@ static ocrprep_status start_writer(ocrprep_label_writer *writer, const char *nam
                                    ocrprep_error *error)
 {
     label_output output = {.sink = path ? NULL : write_to_descriptor, .context = writer, .converts = true};
-    const label_format *format;
-    TRY(label_format_find(name, &format, error));
-    TRY(text_replace(&writer->path, path, error));
-    output.folder = writer->path;
-    if (path && label_format_has_extension(format, path) && !path_is_folder(path)) {
-        output.folder = writer->folder = path_folder(path);
-        output.file = path_name(writer->path);
-        if (!output.folder)
-            return FAIL_MEMORY(error);
+    TRY(label_format_find(name, &writer->format, error));
+    if (path) {
+        output.to_named_file = label_format_has_extension(writer->format, path) && !path_is_folder(path);
+        unsigned flags = (output.to_named_file ? OCRPREP_STORE_ONE_FILE : 0) |
+                         (writer->settings->output.overwrite ? OCRPREP_STORE_OVERWRITE : 0);
+        TRY(store_open(path, flags, &writer->store, error));
+        output.store = writer->store;
+        output.folder = store_folder(writer->store);
+        TRY(folder_make(output.folder, error));
     }
     return label_writer_new(name, writer->settings, output, &writer->writer, error);
 }
@@ -56,6 +60,55 @@ ocrprep_status ocrprep_label_writer_new(const char *format, const ocrprep_settin
     return status;
 }
 
+/* Whether a file is what an earlier conversion like this one left in the output folder, unchanged. */
+static ocrprep_status is_earlier_output(const ocrprep_label_writer *writer, const char *path, bool *is_output,
+                                        ocrprep_error *error)
+{
+    const char *name = path_name(path), *only_name = writer->format->file_name;
+    found_state found = {FILE_ABSENT};
+    char *output = path_join(store_folder(writer->store), name);
+    ocrprep_status status = output ? OCRPREP_OK : FAIL_MEMORY(error);
+    if (output && same_file(path, output) &&
+        (only_name ? strcmp(name, only_name) == 0 : label_format_has_extension(writer->format, name)))
+        status = store_inspect(writer->store, name, &found, error);
+    free(output);
+    *is_output = found.state == FILE_OURS;
+    return status;
+}
+
+/* Where the output lies among the labels, a second run would otherwise read each page twice. */
+static ocrprep_status leave_out_earlier_output(const ocrprep_label_writer *writer, text_list *files,
+                                               ocrprep_error *error)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        bool is_output;
+        char *path = files->items[i];
+        TRY(is_earlier_output(writer, path, &is_output, error));
+        if (is_output)
+            continue;
+        files->items[i] = files->items[kept];
+        files->items[kept++] = path;
+    }
+    while (kept > 0 && files->count > kept)
+        free(files->items[--files->count]);
+    return OCRPREP_OK;
+}
+
+ocrprep_status ocrprep_label_writer_protect(ocrprep_label_writer *writer, ocrprep_labels *labels, ocrprep_error *error)
+{
+    if (!writer->store)
+        return OCRPREP_OK;
+    text_list *files = label_reader_files(labels->reader);
+    TRY(leave_out_earlier_output(writer, files, error));
+    for (size_t i = 0; i < files->count; i++)
+        TRY(ocrprep_store_protect(writer->store, files->items[i], error));
+    uint64_t source;
+    TRY(store_source(writer->store, labels->path, &source, error));
+    label_writer_set_sources(writer->writer, source, 0);
+    return OCRPREP_OK;
+}
+
 ocrprep_status ocrprep_label_writer_add(ocrprep_label_writer *writer, const ocrprep_page *page, const char *image_name,
                                         ocrprep_error *error)
 {
@@ -64,7 +117,11 @@ ocrprep_status ocrprep_label_writer_add(ocrprep_label_writer *writer, const ocrp
 
 ocrprep_status ocrprep_label_writer_finish(ocrprep_label_writer *writer, ocrprep_error *error)
 {
-    return label_writer_finish(writer->writer, &writer->losses, error);
+    TRY(label_writer_finish(writer->writer, &writer->losses, error));
+    if (!writer->store)
+        return OCRPREP_OK;
+    TRY(ocrprep_store_finish(writer->store, error));
+    return store_take_messages(writer->store, &writer->losses, error);
 }
 
 const char *ocrprep_label_writer_loss(const ocrprep_label_writer *writer, size_t index)
@@ -79,7 +136,6 @@ void ocrprep_label_writer_free(ocrprep_label_writer *writer)
     label_writer_free(writer->writer);
     ocrprep_settings_free(writer->settings);
     text_list_free(&writer->losses);
-    free(writer->path);
-    free(writer->folder);
+    ocrprep_store_free(writer->store);
     free(writer);
 }

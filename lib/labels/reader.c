@@ -145,6 +145,11 @@ ocrprep_status label_reader_offer_all(label_reader *reader, const char *path, oc
     return file_tree_visit(path, visit_image, reader, error);
 }
 
+text_list *label_reader_files(label_reader *reader)
+{
+    return &reader->paths;
+}
+
 const text_list *label_reader_warnings(const label_reader *reader)
 {
     return &reader->warnings;

@@ -50,6 +50,8 @@ ocrprep_status label_reader_offer(label_reader *reader, const char *image_path, 
 ocrprep_status label_reader_offer_all(label_reader *reader, const char *path, ocrprep_error *error);
 /* OCRPREP_END after the last page. Any other failure ends the reading. One thread at a time. */
 ocrprep_status label_reader_next(label_reader *reader, label_item **item, ocrprep_error *error);
+/* The files that will be read. Before the first page, the caller may take some out. */
+text_list *label_reader_files(label_reader *reader);
 /* What to tell the user at the end: files in a folder that were not read, since they are in no known format. */
 const text_list *label_reader_warnings(const label_reader *reader);
 void label_reader_free(label_reader *reader);

@@ -1,16 +1,12 @@
 #include "labels/writer.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/file.h"
-#include "core/hash.h"
 #include "core/memory.h"
 #include "core/utf8.h"
 #include "labels/images/image_name.h"
@@ -20,10 +16,13 @@ struct label_writer {
     label_output output;
     label_draft draft;
     bool begun;
-    /* Where there is no sink, a file gets its name once it is whole: it may replace the one that is being read. */
-    char *path, *partial_path;
-    int descriptor;
-    json_t *names; /* of files or images so far, as keys */
+    uint64_t source_of_all, source_of_page;
+    /* Where there is no sink: the file that is being written, its name (NULL for the user's own), and its source. */
+    partial_file file;
+    char *name;
+    uint64_t source;
+    json_t *names;   /* of files or images so far, as keys */
+    key_map sources; /* of the pages' files so far */
 };
 
 static const char *const loss_wordings[FACT_COUNT][2] = {
@@ -50,12 +49,9 @@ ocrprep_status label_writer_new(const char *format, const ocrprep_settings *sett
                                 label_writer **writer, ocrprep_error *error)
 {
     *writer = NULL;
-    label_writer made = {.output = output, .descriptor = -1};
+    label_writer made = {.output = output};
     made.draft = (label_draft){.settings = settings, .crop_folder = output.crop_folder};
     TRY(label_format_find(format, &made.format, error));
-    made.output.file = output.file ? output.file : made.format->file_name;
-    if (!output.sink)
-        TRY(folder_make(output.folder, error));
     made.names = json_object();
     *writer = made.names ? malloc(sizeof made) : NULL;
     if (!*writer) {
@@ -70,23 +66,26 @@ void label_writer_free(label_writer *writer)
 {
     if (!writer)
         return;
-    if (writer->descriptor >= 0) {
-        close(writer->descriptor);
-        unlink(writer->partial_path);
-    }
+    partial_free(&writer->file);
     buffer_free(&writer->draft.out);
     buffer_free(&writer->draft.held);
     buffer_free(&writer->draft.scratch);
     text_list_free(&writer->draft.types);
     json_decref(writer->names);
-    free(writer->path);
-    free(writer->partial_path);
+    key_map_free(&writer->sources);
+    free(writer->name);
     free(writer);
+}
+
+void label_writer_set_sources(label_writer *writer, uint64_t of_all, uint64_t of_page)
+{
+    writer->source_of_all = of_all;
+    writer->source_of_page = of_page;
 }
 
 static bool writes_file_per_page(const label_writer *writer)
 {
-    return !writer->output.sink && !writer->output.file;
+    return !writer->output.sink && !writer->output.to_named_file && !writer->format->file_name;
 }
 
 static ocrprep_status flush(label_writer *writer, ocrprep_error *error)
@@ -97,46 +96,42 @@ static ocrprep_status flush(label_writer *writer, ocrprep_error *error)
     if (writer->output.sink && draft->out.size)
         TRY(writer->output.sink(writer->output.context, draft->out.data, draft->out.size, error));
     else if (draft->out.size)
-        TRY(file_write_descriptor(writer->descriptor, writer->path, draft->out.data, draft->out.size, error));
+        TRY(partial_append(&writer->file, draft->out.data, draft->out.size, error));
     buffer_truncate(&draft->out, 0);
     return OCRPREP_OK;
 }
 
-static ocrprep_status open_file(label_writer *writer, const char *name, ocrprep_error *error)
+static ocrprep_status open_file(label_writer *writer, const char *name, uint64_t source, ocrprep_error *error)
 {
-    free(writer->path);
-    writer->path = path_join(writer->output.folder, name);
-    free(writer->partial_path);
-    /* The same in every run, which so takes over what a killed one left; but shards work side by side. */
-    uint64_t hash = hash_bytes(name, strlen(name), (uint64_t)run_shard(&writer->draft.settings->run).number);
-    writer->partial_path = text_format("%s/.%016" PRIx64 ".part", writer->output.folder, hash);
-    if (!writer->path || !writer->partial_path)
-        return FAIL_MEMORY(error);
-    writer->descriptor = open(writer->partial_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    return writer->descriptor < 0 ? FAIL_ERRNO(error, "cannot write %s", writer->path) : OCRPREP_OK;
+    writer->source = source;
+    TRY(text_replace(&writer->name, name, error));
+    partial_free(&writer->file);
+    return store_begin(writer->output.store, name, source, &writer->file, error);
 }
 
 static ocrprep_status close_file(label_writer *writer, ocrprep_error *error)
 {
     TRY(flush(writer, error));
-    int descriptor = writer->descriptor;
-    writer->descriptor = -1;
-    if (descriptor < 0 || (close(descriptor) == 0 && rename(writer->partial_path, writer->path) == 0))
+    if (writer->output.sink)
         return OCRPREP_OK;
-    ocrprep_status status = FAIL_ERRNO(error, "cannot write %s", writer->path);
-    unlink(writer->partial_path);
-    return status;
+    return store_end(writer->output.store, writer->name, writer->source, &writer->file, error);
 }
 
-static ocrprep_status begin_file(label_writer *writer, const char *name, ocrprep_error *error)
+static ocrprep_status begin_file(label_writer *writer, const char *name, uint64_t source, ocrprep_error *error)
 {
     if (!writer->output.sink)
-        TRY(open_file(writer, name, error));
+        TRY(open_file(writer, name, source, error));
     writer->begun = true;
     writer->draft.pages = writer->draft.regions = 0;
     if (writer->format->begin)
         writer->format->begin(&writer->draft);
     return OCRPREP_OK;
+}
+
+static ocrprep_status begin_only_file(label_writer *writer, ocrprep_error *error)
+{
+    return begin_file(writer, writer->output.to_named_file ? NULL : writer->format->file_name, writer->source_of_all,
+                      error);
 }
 
 static ocrprep_status end_file(label_writer *writer, ocrprep_error *error)
@@ -147,12 +142,17 @@ static ocrprep_status end_file(label_writer *writer, ocrprep_error *error)
     return close_file(writer, error);
 }
 
+static void add_stem(buffer *name, const char *prefix, const char *image)
+{
+    const char *stem = path_name(image);
+    buffer_printf(name, "%s%.*s", prefix ? prefix : "", (int)(path_extension(stem) - stem), stem);
+}
+
 /* The image's stem between `prefix` and `ending`, with the page's number and, if that name is taken, one more. */
 static ocrprep_status claim_name(label_writer *writer, const char *prefix, const char *image, int page,
                                  const char *ending, buffer *name, ocrprep_error *error)
 {
-    const char *stem = path_name(image);
-    buffer_printf(name, "%s%.*s", prefix ? prefix : "", (int)(path_extension(stem) - stem), stem);
+    add_stem(name, prefix, image);
     if (page > 1)
         buffer_printf(name, "_p%d", page);
     size_t stem_end = name->size;
@@ -160,12 +160,15 @@ static ocrprep_status claim_name(label_writer *writer, const char *prefix, const
         buffer_add(name, ending, strcspn(ending, " "));
         TRY(buffer_status(name, error));
         json_t *uses = json_object_get(writer->names, name->data);
-        if (!uses) {
+        bool is_taken =
+            writer->output.adds_to_folder && store_is_taken(writer->output.store, name->data, writer->source_of_page);
+        if (!uses && !is_taken) {
             writer->draft.lost[FACT_SAME_NAME] += copy > 1;
             return json_object_set_new_nocheck(writer->names, name->data, json_integer(1)) ? FAIL_MEMORY(error)
                                                                                            : OCRPREP_OK;
         }
-        copy = json_integer_value(uses) + 1;
+        /* A name's count of uses saves trying each number again for every page of that name. */
+        copy = MAX(writer->output.adds_to_folder ? 0 : json_integer_value(uses), copy) + 1;
         json_integer_set(uses, copy);
         buffer_truncate(name, stem_end);
         buffer_printf(name, "-%lld", (long long)copy);
@@ -232,12 +235,16 @@ static ocrprep_status start_page(label_writer *writer, const ocrprep_page *page,
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s holds one page to a file: give -o DIR to write several",
                     format->name);
     if (!writes_file_per_page(writer))
-        return writer->begun ? OCRPREP_OK : begin_file(writer, writer->output.file, error);
+        return writer->begun ? OCRPREP_OK : begin_only_file(writer, error);
+    uint64_t source = writer->source_of_page;
+    if (!source)
+        TRY(store_source(writer->output.store, page->source, &source, error));
+    TRY(key_map_put(&writer->sources, source, true, error));
     buffer name = {0};
     ocrprep_status status =
         claim_name(writer, format->file_prefix, image, page->number, format->extensions, &name, error);
     if (status == OCRPREP_OK)
-        status = begin_file(writer, name.data, error);
+        status = begin_file(writer, name.data, source, error);
     buffer_free(&name);
     return status;
 }
@@ -302,22 +309,45 @@ ocrprep_status label_writer_add(label_writer *writer, const ocrprep_page *page, 
 static ocrprep_status write_types(label_writer *writer, ocrprep_error *error)
 {
     label_draft *draft = &writer->draft;
-    TRY(open_file(writer, writer->format->types_file, error));
+    TRY(open_file(writer, writer->format->types_file, writer->source_of_all, error));
     draft_type_number(draft, NULL);
     for (size_t i = 0; i < draft->types.count; i++)
         buffer_printf(&draft->out, "%s\n", draft_plain_text(draft, draft->types.items[i], "\r\n"));
     return close_file(writer, error);
 }
 
+ocrprep_status label_writer_check(label_writer *writer, const char *image, ocrprep_error *error)
+{
+    const label_format *format = writer->format;
+    ocrprep_store *store = writer->output.store;
+    if (!image)
+        return format->types_file ? store_check_foreign(store, format->types_file, error) : OCRPREP_OK;
+    buffer name = {0};
+    add_stem(&name, format->file_prefix, image);
+    buffer_add(&name, format->extensions, strcspn(format->extensions, " "));
+    ocrprep_status status = name.failed ? FAIL_MEMORY(error) : store_check_foreign(store, name.data, error);
+    buffer_free(&name);
+    return status;
+}
+
+/* An earlier run's file for a page that has now been written under another name, since its image was renamed. */
+static bool is_superseded(void *context, const recorded_file *file)
+{
+    const label_writer *writer = context;
+    return key_map_get(&writer->sources, file->source) && !json_object_get(writer->names, file->name);
+}
+
 ocrprep_status label_writer_finish(label_writer *writer, text_list *losses, ocrprep_error *error)
 {
     const label_format *format = writer->format;
     if (!writer->begun && format->file_name)
-        TRY(begin_file(writer, writer->output.file, error));
+        TRY(begin_only_file(writer, error));
     if (writer->begun)
         TRY(end_file(writer, error));
     if (format->types_file && !writer->output.sink)
         TRY(write_types(writer, error));
+    if (writer->output.adds_to_folder)
+        TRY(store_remove(writer->output.store, is_superseded, writer, error));
 
     for (int fact = 0; losses && fact < FACT_COUNT; fact++) {
         if (!writer->draft.lost[fact] || (format->is_listing && !writer->output.converts))

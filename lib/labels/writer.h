@@ -4,16 +4,19 @@
 
 #include "core/page.h"
 #include "settings/settings.h"
+#include "store/store.h"
 
 typedef struct label_writer label_writer;
 
 typedef ocrprep_status label_sink(void *context, const void *bytes, size_t size, ocrprep_error *error);
 
 typedef struct label_output {
-    label_sink *sink; /* gets the bytes as each page ends; if NULL, files are written to `folder` */
+    label_sink *sink; /* gets the bytes as each page ends; if NULL, files are written to `store` */
     void *context;
     const char *folder;      /* where the labels will lie, so that image paths can start there; may be NULL */
-    const char *file;        /* a name in `folder` for all pages, in place of the format's own; may be NULL */
+    ocrprep_store *store;    /* of that folder; the caller finishes it */
+    bool to_named_file;      /* all pages go to the store's one file */
+    bool adds_to_folder;     /* earlier runs' files for other pages stay, so a name that one of them has is not used */
     bool converts;           /* then what `tsv` leaves out is a loss too */
     const char *crop_folder; /* `tsv` puts this before each crop's name; may be NULL */
 } label_output;
@@ -26,6 +29,11 @@ bool label_format_needs_folder(const char *name);
 /* `settings` and the strings of `output` must outlive the writer. */
 ocrprep_status label_writer_new(const char *format, const ocrprep_settings *settings, label_output output,
                                 label_writer **writer, ocrprep_error *error);
+/* Says what the next files are made from, for the store's record. Unless this is called, a page's file is made from
+ * its image. `of_all` is for the files that hold all pages, and `of_page` may be 0. */
+void label_writer_set_sources(label_writer *writer, uint64_t of_all, uint64_t of_page);
+/* Fails if someone else's file has the name for this image's first page or, with NULL, that of the list of types. */
+ocrprep_status label_writer_check(label_writer *writer, const char *image, ocrprep_error *error);
 /* `image` is how the labels name the page's image; NULL derives that from the page's source. Only `jsonl` keeps failed
  * pages and skipped regions, but a region marked `ignore` is written wherever the format has such a mark. */
 ocrprep_status label_writer_add(label_writer *writer, const ocrprep_page *page, const char *image,

@@ -1,13 +1,11 @@
 #include "store/disk_table.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "core/file.h"
 #include "core/memory.h"
+#include "store/disk.h"
 
 #define FIRST_CAPACITY 1024
 
@@ -55,27 +53,12 @@ static ocrprep_status store(disk_table *table, uint64_t key, const void *value, 
     return OCRPREP_OK;
 }
 
-static ocrprep_status make_file(disk_table *table, uint64_t capacity, ocrprep_error *error)
-{
-    char *path = path_join(table->folder, "scratch-XXXXXX");
-    if (!path)
-        return FAIL_MEMORY(error);
-    table->descriptor = mkostemp(path, O_CLOEXEC);
-    ocrprep_status status = OCRPREP_OK;
-    if (table->descriptor < 0) {
-        status = FAIL_ERRNO(error, "cannot make a scratch file in %s", table->folder);
-    } else {
-        unlink(path);
-        table->capacity = capacity;
-    }
-    free(path);
-    return status;
-}
-
 static ocrprep_status grow(disk_table *table, ocrprep_error *error)
 {
     disk_table larger = {table->folder, table->value_size};
-    ocrprep_status status = make_file(&larger, MAX(4 * table->capacity, FIRST_CAPACITY), error);
+    TRY(disk_scratch(table->folder, &larger.descriptor, error));
+    larger.capacity = MAX(4 * table->capacity, FIRST_CAPACITY);
+    ocrprep_status status = OCRPREP_OK;
     for (uint64_t index = 0; index < table->capacity && status == OCRPREP_OK; index++) {
         slot old;
         status = read_slot(table, index, &old, error);

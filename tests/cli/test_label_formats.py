@@ -155,13 +155,8 @@ class RoundTrip(LabelsTest):
             *({"source": name, "page": n, **size} for name, n in [("a/x.tif", 1), ("a/x.tif", 2), ("b/x.png", 1)])
         )
         self.assertIn("1 given a number", self.ocrprep("convert", "labels.jsonl", "--to", "page", "-o", "out").stderr)
-        self.assertEqual(sorted(path.name for path in (self.dir / "out").iterdir()), ["x-2.xml", "x.xml", "x_p2.xml"])
+        self.assertEqual(sorted(path.name for path in (self.dir / "out").glob("[!.]*")), ["x-2.xml", "x.xml", "x_p2.xml"])
         self.assertIn("-o DIR", self.ocrprep("convert", "labels.jsonl", "--to", "page", status=2).stderr)
-
-    def test_output_may_replace_its_input(self):
-        self.write("Label.txt", "".join(f"{i}.png\t{LOT_JSON}\n" for i in range(200)))
-        self.ocrprep("convert", "Label.txt", "--to", "paddle", "-o", "Label.txt")
-        self.assertEqual([page["regions"] for page in self.read("Label.txt")], [[LOT]] * 200)
 
 
 class Dialects(LabelsTest):

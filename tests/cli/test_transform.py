@@ -33,7 +33,7 @@ class PipelineTest(CommandTest):
         return "p.yaml"
 
     def names(self, folder):
-        return sorted(path.name for path in (self.dir / folder).iterdir())
+        return sorted(path.name for path in (self.dir / folder).glob("[!.]*"))
 
 
 class Transform(PipelineTest):

@@ -7,6 +7,7 @@
 #include "core/memory.h"
 #include "dataset/folder/output.h"
 #include "dataset/folder/run_file.h"
+#include "store/disk.h"
 #include "support/folders.h"
 
 /* All that a journal could reach with a few ".." is the fuzzer's own. */
@@ -72,7 +73,7 @@ static void run_again(const char *option, const pass_watcher *watcher)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    if (folder_make(FOLDER, NULL) != OCRPREP_OK || file_write(NEIGHBOUR, "", 0, NULL) != OCRPREP_OK)
+    if (folder_make(FOLDER, NULL) != OCRPREP_OK || disk_replace(NEIGHBOUR, "", 0, NULL) != OCRPREP_OK)
         abort();
     folder_unpack(FOLDER, bytes, size, NULL);
     text_list messages = {0};

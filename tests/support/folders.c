@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "core/file.h"
+#include "store/disk.h"
 
 #define MARK "\n==> "
 #define MARK_SIZE (sizeof MARK - 1)
@@ -22,7 +23,7 @@ static void unpack_file(const char *folder, const uint8_t *start, const uint8_t 
     size_t size = (size_t)(end - line_end - 1);
     if (name[0] != '/' && !strstr(name, "..") && (!wanted || wanted(name, line_end + 1, size)) &&
         folder_make(parent, NULL) == OCRPREP_OK)
-        file_write(path, line_end + 1, size, NULL);
+        disk_replace(path, line_end + 1, size, NULL);
     free(parent);
     free(path);
     free(name);

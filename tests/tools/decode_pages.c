@@ -3,6 +3,7 @@
 #include "codecs/document.h"
 #include "core/file.h"
 #include "core/image.h"
+#include "store/disk.h"
 #include "support/test.h"
 
 #include <jansson.h>
@@ -29,7 +30,7 @@ static ocrprep_status decode_page(ocrprep_document *document, int page, const ch
     char path[64];
     snprintf(path, sizeof path, "page-%d.%s", page, extension);
     ocrprep_status status = strcmp(extension, "raw") == 0
-                                ? file_write(path, image->pixels, image->stride * image->height, error)
+                                ? disk_replace(path, image->pixels, image->stride * image->height, error)
                                 : ocrprep_image_save(ocrprep_image_view(image), path, error);
     if (status == OCRPREP_OK)
         print(json_pack("{si s[iii] sb sf ss}", "page", page, "shape", image->width, image->height, image->channels,

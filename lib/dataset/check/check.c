@@ -54,6 +54,11 @@ size_t ocrprep_check_finding_count(const ocrprep_check *check)
     return count;
 }
 
+ocrprep_status check_protect(const ocrprep_check *check, const char *path, ocrprep_error *error)
+{
+    return check->options.store ? ocrprep_store_protect(check->options.store, path, error) : OCRPREP_OK;
+}
+
 static size_t entries_so_far(const ocrprep_check *check)
 {
     return check->samples + check->findings[FINDING_BAD_ENTRY].count + check->pending_count;
@@ -70,6 +75,7 @@ static ocrprep_status note_layout(ocrprep_check *check, const char *layout, ocrp
 static ocrprep_status read_source(ocrprep_check *check, const sample_source *source, const char *path,
                                   ocrprep_error *error)
 {
+    TRY(check_protect(check, path, error));
     char *folder = path_folder(path);
     if (!folder)
         return FAIL_MEMORY(error);
@@ -104,8 +110,8 @@ static ocrprep_status read_manifest(ocrprep_check *check, ocrprep_error *error)
         return FAIL_MEMORY(error);
     bool as_samples = !entries_so_far(check);
     bool is_meant = path_is_folder(check->path) || strcmp(path_name(check->path), MANIFEST_FILE) == 0;
-    ocrprep_status status = OCRPREP_OK;
-    if (is_meant && access(path, F_OK) == 0)
+    ocrprep_status status = check_protect(check, path, error);
+    if (status == OCRPREP_OK && is_meant && access(path, F_OK) == 0)
         status = manifest_check(&(source_file){check, path, MANIFEST_FILE, check->root}, as_samples, error);
     if (status != OCRPREP_OK)
         error_prefix(error, "%s", path);
@@ -138,6 +144,7 @@ static ocrprep_status run(ocrprep_check *check, const char *path, ocrprep_error 
         return FAIL_MEMORY(error);
     TRY(refuse_unfinished_run(path, error));
     TRY(load_dictionary(check, error));
+    TRY(check_protect(check, check->dictionary_path, error));
     TRY(thread_pool_new(options->threads ? options->threads : cpu_count(), &check->pool, error));
     TRY(file_tree_visit(path, visit, check, error));
     TRY(read_manifest(check, error));

@@ -105,6 +105,8 @@ struct ocrprep_check {
     size_t *characters; /* how often each code point occurs */
 };
 
+/* Keeps the report from replacing a file that was read. `path` may be NULL. */
+ocrprep_status check_protect(const ocrprep_check *check, const char *path, ocrprep_error *error);
 ocrprep_status check_add_sample(ocrprep_check *check, const sample_entry *entry, ocrprep_error *error);
 /* For a line or key that gives no sample at all. */
 ocrprep_status check_add_bad_entry(ocrprep_check *check, const char *name, split_part split, const char *flaw,

@@ -33,6 +33,7 @@ static ocrprep_status add_pending(ocrprep_check *check, const sample_entry *entr
 
 ocrprep_status check_add_sample(ocrprep_check *check, const sample_entry *entry, ocrprep_error *error)
 {
+    TRY(check_protect(check, entry->path, error));
     return add_pending(check, entry, false, error);
 }
 

@@ -9,32 +9,13 @@
 #include "core/file.h"
 #include "core/memory.h"
 #include "core/text.h"
-
-static ocrprep_status write_making_folders(const char *path, const buffer *bytes, ocrprep_error *error)
-{
-    char *parent = path_folder(path);
-    if (!parent)
-        return FAIL_MEMORY(error);
-    ocrprep_status status = OCRPREP_IO;
-    /* The last attempt is for a folder that another thread found empty, and removed, in between. */
-    for (int attempt = 0; attempt < 3 && status != OCRPREP_OK; attempt++)
-        if (attempt == 0 || folder_make(parent, error) == OCRPREP_OK)
-            status = file_write(path, bytes->data, bytes->size, error);
-    free(parent);
-    return status;
-}
+#include "store/disk.h"
 
 ocrprep_status stored_file_write(const char *folder, const char *path, const buffer *bytes, ocrprep_error *error)
 {
     TRY(buffer_status(bytes, error));
     char *whole = path_join(folder, path);
-    char *part = whole ? text_format("%s" PART_SUFFIX, whole) : NULL;
-    ocrprep_status status = part ? write_making_folders(part, bytes, error) : FAIL_MEMORY(error);
-    if (status == OCRPREP_OK && rename(part, whole) != 0) {
-        status = FAIL_ERRNO(error, "cannot write %s", whole);
-        unlink(part);
-    }
-    free(part);
+    ocrprep_status status = whole ? disk_replace(whole, bytes->data, bytes->size, error) : FAIL_MEMORY(error);
     free(whole);
     return status;
 }

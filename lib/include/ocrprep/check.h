@@ -2,7 +2,7 @@
 #ifndef OCRPREP_CHECK_H
 #define OCRPREP_CHECK_H
 
-#include "core.h"
+#include "store.h"
 
 /* The strings are valid only during the call. New fields go last. */
 typedef struct ocrprep_finding {
@@ -19,6 +19,7 @@ typedef struct ocrprep_check_options {
     const char *dictionary; /* a file; NULL takes the set's own dict.txt, if it has one */
     void (*found)(void *context, const ocrprep_finding *finding); /* gets every finding, in order; may be NULL */
     void *context;
+    ocrprep_store *store; /* where the report will go, which is told to protect each file that is read; may be NULL */
 } ocrprep_check_options;
 
 OCRPREP_API void ocrprep_check_options_init(ocrprep_check_options *options, size_t size);

@@ -43,12 +43,15 @@ typedef enum ocrprep_encoding {
 /* `quality` is JPEG's: 1 to 100, or 0 for 95. The caller frees *bytes with ocrprep_free(). */
 OCRPREP_API ocrprep_status ocrprep_image_encode(ocrprep_view image, ocrprep_encoding encoding, int quality,
                                                 void **bytes, size_t *size, ocrprep_error *error);
-/* The path ends in .png, .jpg or .jpeg, which chooses the encoding. A failure leaves no short file. */
+/* The path ends in .png, .jpg or .jpeg, which chooses the encoding. A failure leaves any old file. */
 OCRPREP_API ocrprep_status ocrprep_image_save(ocrprep_view image, const char *path, ocrprep_error *error);
 
 /* NumPy's .npy files. Either byte order and either axis order is read, and booleans become uint8. A file that is not
  * .npy gives OCRPREP_NOT_IMAGE. */
 OCRPREP_API ocrprep_status ocrprep_tensor_load(const char *path, ocrprep_tensor **tensor, ocrprep_error *error);
 OCRPREP_API ocrprep_status ocrprep_tensor_save(const ocrprep_tensor *tensor, const char *path, ocrprep_error *error);
+/* The bytes of that file, which the caller frees with ocrprep_free(). */
+OCRPREP_API ocrprep_status ocrprep_tensor_encode(const ocrprep_tensor *tensor, void **bytes, size_t *size,
+                                                 ocrprep_error *error);
 
 #endif

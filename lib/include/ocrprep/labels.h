@@ -32,16 +32,22 @@ OCRPREP_API void ocrprep_labels_free(ocrprep_labels *labels);
 typedef struct ocrprep_label_writer ocrprep_label_writer;
 
 /* `path` is a folder, which is made, or a file with one of the format's extensions. If it is NULL, the labels go to
- * `descriptor`. `settings` is copied, and may be NULL for the defaults. */
+ * `descriptor`. Files are written by the rule of store.h, and the setting "overwrite" is its flag. `settings` is
+ * copied, and may be NULL for the defaults. */
 OCRPREP_API ocrprep_status ocrprep_label_writer_new(const char *format, const ocrprep_settings *settings,
                                                     const char *path, int descriptor, ocrprep_label_writer **writer,
                                                     ocrprep_error *error);
+/* Says, before the first page is read, that the pages come from `labels`. Their files are then never replaced, and
+ * those that an earlier conversion left in the writer's folder are not read. */
+OCRPREP_API ocrprep_status ocrprep_label_writer_protect(ocrprep_label_writer *writer, ocrprep_labels *labels,
+                                                        ocrprep_error *error);
 /* `image_name` is how the labels name the page's image; NULL derives that from its source. OCRPREP_UNSUPPORTED means
  * that this page could not be written, but that others can. */
 OCRPREP_API ocrprep_status ocrprep_label_writer_add(ocrprep_label_writer *writer, const ocrprep_page *page,
                                                     const char *image_name, ocrprep_error *error);
 OCRPREP_API ocrprep_status ocrprep_label_writer_finish(ocrprep_label_writer *writer, ocrprep_error *error);
-/* Once finished: a line for each kind of fact that the format could not hold, from index 0 until it returns NULL. */
+/* Once finished: a line for each kind of fact that the format could not hold, and for each edited file that was kept,
+ * from index 0 until it returns NULL. */
 OCRPREP_API const char *ocrprep_label_writer_loss(const ocrprep_label_writer *writer, size_t index);
 OCRPREP_API void ocrprep_label_writer_free(ocrprep_label_writer *writer);
 

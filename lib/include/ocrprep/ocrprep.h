@@ -20,5 +20,6 @@
 #include "queue.h"
 #include "settings.h"
 #include "stages.h"
+#include "store.h"
 
 #endif
