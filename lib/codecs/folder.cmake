@@ -1,9 +1,9 @@
 pkg_check_modules(jpeg REQUIRED IMPORTED_TARGET libjpeg)
 target_link_libraries(objects PUBLIC PkgConfig::jpeg)
 
-# libtiff is opened on first use, so the build takes only its headers.
-pkg_check_modules(tiff REQUIRED libtiff-4>=4.5)
-target_include_directories(objects SYSTEM PUBLIC ${tiff_INCLUDE_DIRS})
+# These are loaded at first use, so the build takes only their headers.
+pkg_check_modules(lazy_codecs REQUIRED libtiff-4>=4.5 libheif>=1.15 libopenjp2>=2.5)
+target_include_directories(objects SYSTEM PUBLIC ${lazy_codecs_INCLUDE_DIRS})
 
 # At -O2, GCC leaves PNG's filters scalar.
 if(NOT OCRPREP_SANITIZE)

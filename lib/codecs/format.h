@@ -32,7 +32,7 @@ typedef struct image_format {
 } image_format;
 
 extern const image_format jpeg_format, png_format, tiff_format, webp_format, bmp_format, gif_format, pnm_format,
-    pdf_format;
+    pdf_format, heic_format, avif_format, jpeg2000_format;
 
 /* Recognisers see at most this many bytes. */
 #define HEAD_SIZE 1024

@@ -5,7 +5,8 @@
 #include <stdio.h>
 
 static const image_format *const formats[] = {
-    &jpeg_format, &png_format, &tiff_format, &webp_format, &bmp_format, &gif_format, &pnm_format, &pdf_format,
+    &jpeg_format, &png_format,  &tiff_format, &webp_format,     &bmp_format, &gif_format,
+    &pnm_format,  &heic_format, &avif_format, &jpeg2000_format, &pdf_format,
 };
 
 #define SIGNATURE(name, offset, literal)           \
@@ -20,13 +21,6 @@ static const struct signature {
     const char *bytes;
     size_t size;
 } unsupported[] = {
-    SIGNATURE("HEIC", 4, "ftyphei"),
-    SIGNATURE("HEIC", 4, "ftyphev"),
-    SIGNATURE("AVIF", 4, "ftypavi"),
-    SIGNATURE("HEIF", 4, "ftypmif1"),
-    SIGNATURE("HEIF", 4, "ftypmsf1"),
-    SIGNATURE("JPEG 2000", 0, "\0\0\0\x0cjP  "),
-    SIGNATURE("JPEG 2000", 0, "\xff\x4f\xff\x51"),
     SIGNATURE("JPEG XL", 0, "\0\0\0\x0cJXL "),
     SIGNATURE("JPEG XL", 0, "\xff\x0a"),
     SIGNATURE("JPEG XR", 0, "II\xbc\x01"),
@@ -76,5 +70,6 @@ ocrprep_status format_recognise(const uint8_t *head, size_t size, const char *pa
             return FAIL(error, OCRPREP_UNSUPPORTED, "%s images are not supported; convert the file to PNG or TIFF",
                         known->name);
     }
-    return FAIL(error, OCRPREP_NOT_IMAGE, "not an image (JPEG, PNG, TIFF, WebP, BMP, GIF, PNM and PDF are read)");
+    return FAIL(error, OCRPREP_NOT_IMAGE,
+                "not an image (JPEG, PNG, TIFF, WebP, HEIC, AVIF, JPEG 2000, BMP, GIF, PNM and PDF are read)");
 }

@@ -2,6 +2,7 @@
 #include "codecs/deep.h"
 #include "codecs/png.h"
 #include "codecs/png_filter.h"
+#include "codecs/transparency.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>
@@ -201,11 +202,11 @@ static void undo_apple_colours(ocrprep_image *image)
 {
     uint8_t *end = image_row(image, image->height);
     for (uint8_t *pixel = image->pixels; image->channels >= 3 && pixel < end; pixel += image->channels) {
-        uint8_t blue = pixel[0], alpha = image->channels == 4 ? pixel[3] : 255;
-        pixel[0] = unpremultiply(pixel[2], alpha);
-        pixel[1] = unpremultiply(pixel[1], alpha);
-        pixel[2] = unpremultiply(blue, alpha);
+        uint8_t blue = pixel[0];
+        pixel[0] = pixel[2];
+        pixel[2] = blue;
     }
+    image_unpremultiply(image);
 }
 
 ocrprep_status png_read_pixels(const png_layout *layout, const uint8_t *compressed, size_t size, stored_page *page,

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
+#include "codecs/format.h"
 
 /* Content shows well against a shade that is this many levels from its own lightness. */
 #define AMPLE_CONTRAST 96
@@ -80,6 +80,15 @@ uint8_t background_shade(const ocrprep_image *image, page_background background)
         }
     }
     return plainest_good_shade(&sum);
+}
+
+void image_unpremultiply(ocrprep_image *image)
+{
+    const int channels = image->channels;
+    uint8_t *end = image_row(image, image->height);
+    for (uint8_t *pixel = image->pixels; channels % 2 == 0 && pixel < end; pixel += channels)
+        for (int c = 0; c < channels - 1; c++)
+            pixel[c] = unpremultiply(pixel[c], pixel[channels - 1]);
 }
 
 static inline void blend(uint8_t *pixels, size_t count, int colours, unsigned shade)

@@ -28,35 +28,11 @@ from image_files import (
     png,
     png_chunk,
     scanned_page,
-    split_rows,
     tiff,
     webp,
 )
-from support import SANITIZED, Page
-
-WIDTH, HEIGHT = 152, 40
-TEXT = Page(WIDTH, HEIGHT).text(6, 26, 20, "Lot 7, jumpy").pixels()
-INK = bytes(255 - grey for grey in TEXT)
-BILEVEL = bytes(255 * (grey > 127) for grey in TEXT)
-SMALL_MEMORY = 150 << 20
-
-
-def interleave(*planes):
-    planes = [bytes([plane]) * len(TEXT) if isinstance(plane, int) else plane for plane in planes]
-    return bytes(sample for pixel in zip(*planes, strict=True) for sample in pixel)
-
-
-def stored_as(orientation):
-    """The width, height and pixels that this orientation shows as TEXT."""
-    rows = split_rows(TEXT, HEIGHT)
-    rows = [row[::-1] for row in rows] if orientation in (2, 3, 6, 7) else rows
-    rows = rows[::-1] if orientation in (3, 4, 7, 8) else rows
-    rows = [bytes(column) for column in zip(*rows, strict=True)] if orientation > 4 else rows
-    return len(rows[0]), len(rows), b"".join(rows)
-
-
-def largest_difference(a, b):
-    return max(abs(x - y) for x, y in zip(a, b, strict=True))
+from sample_text import BILEVEL, HEIGHT, INK, SMALL_MEMORY, TEXT, WIDTH, interleave, largest_difference, stored_as
+from support import SANITIZED
 
 
 class SamePixels(DecodingTest):
@@ -400,12 +376,7 @@ class BadFiles(DecodingTest):
         self.assert_refused(bytes(5000), BAD_DATA, "nothing but zeros", name="scan.tif")
 
     def test_other_image_formats_are_named(self):
-        heads = {
-            "HEIC": b"\0\0\0\x18ftypheic",
-            "AVIF": b"\0\0\0\x1cftypavif",
-            "JPEG 2000": b"\0\0\0\x0cjP  \r\n\x87\n",
-            "JPEG XL": b"\xff\x0a",
-        }
+        heads = {"JPEG XL": b"\xff\x0a", "DjVu": b"AT&TFORM", "Photoshop": b"8BPS\0"}
         for name, head in heads.items():
             self.assert_refused(head + bytes(50), UNSUPPORTED, f"{name} images are not supported")
         self.assert_refused(tiff((1, 1, bytes(4), {"bits": 32, "sample_format": 3})), UNSUPPORTED, "real")

@@ -6,10 +6,12 @@ import shutil
 import struct
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 
+import boxed_files  # noqa: E402
 import image_files as files  # noqa: E402
 import other_labels  # noqa: E402
 import other_pipelines  # noqa: E402
@@ -69,6 +71,17 @@ def tiffs():
     yield files.tiff((WIDTH, HEIGHT, GREY[:HEIGHT], fax))
 
 
+def boxed_images():
+    photo = boxed_files.heif(boxed_files.HEIC, (64, 64, bytes(range(256)) * 64), orientation=6, exif=files.exif(6, ">"))
+    yield from (photo, boxed_files.with_second_targets(photo))
+    yield boxed_files.heif(boxed_files.AVIF, (WIDTH, HEIGHT, GREY * 4), premultiplied=True)
+    yield boxed_files.codestream(WIDTH, HEIGHT, GREY, GREY[:12], GREY[:12], steps="1x1:2x2:2x2")
+    inks = boxed_files.codestream(WIDTH, HEIGHT, *5 * [GREY], bits=12, options=["-t", "4,4"])
+    resolution = boxed_files.box(b"res ", boxed_files.box(b"resc", struct.pack(">4H2b", 1, 2, 3, 4, 3, 3)))
+    roles = boxed_files.channel_roles((0, 1), (0, 2), (0, 3), (0, 4), (2, 0))
+    yield boxed_files.jp2(inks, boxed_files.CMYK, resolution, roles)
+
+
 def image(folder):
     yield from (files.exif(6, "<"), b"Exif\0\0" + files.exif(6, ">"))
     yield files.pgm(WIDTH, HEIGHT, GREY) + files.pgm(WIDTH // 2, HEIGHT, GREY, 65535)
@@ -82,7 +95,10 @@ def image(folder):
         files.webp(WIDTH, HEIGHT, GREY * 4, files.exif(3, "<")),
         files.animated_webp(4, GREY[:4], GREY[4:8], GREY[8:12]),
     )
-    yield from (*bmps(), *tiffs())
+    yield files.png(
+        WIDTH, HEIGHT, b"", 0, 8, zlib.compress(files.filtered_png_rows(WIDTH, HEIGHT, 1, GREY, True)), True
+    )
+    yield from (*bmps(), *tiffs(), *boxed_images())
     write_labelled_page(folder)
     ocrprep(folder, "crop", "--labels", "labels.jsonl", "-o", "out", "--crop-format", "jpeg", "--crop-height", "16")
     yield files.jpeg_with_exif(min(folder.glob("out/crops/*/*")).read_bytes(), files.exif(8, "<"))

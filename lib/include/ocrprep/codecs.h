@@ -7,7 +7,8 @@
 #include "page.h"
 #include "settings.h"
 
-/* A JPEG, PNG, TIFF, WebP, BMP, GIF, PNM or PDF file, recognised by its content. An animation's frames are pages. */
+/* A JPEG, PNG, TIFF, WebP, HEIC, AVIF, JPEG 2000, BMP, GIF, PNM or PDF file, recognised by its content. The frames of
+ * an animated GIF or WebP are pages. */
 typedef struct ocrprep_document ocrprep_document;
 
 /* Finds the pages, and decodes none. `settings` is NULL for the defaults, and is not kept. A file in no image format
