@@ -74,7 +74,7 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
 
 static bool is_output(const struct stat *facts, const ocrprep_settings *settings)
 {
-    const char *outputs[] = {settings->output.folder, settings->output.draw};
+    const char *outputs[] = {settings->output.folder, settings->output.draw, settings->search.trace};
     struct stat output;
     for (size_t i = 0; i < COUNT_OF(outputs); i++)
         if (outputs[i] && stat(outputs[i], &output) == 0 && is_same_file(facts, &output))

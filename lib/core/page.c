@@ -49,6 +49,7 @@ void region_clear(ocrprep_region *region)
     free(region->type);
     free(region->crop);
     free(region->skipped);
+    free(region->dropped_by);
     for (size_t i = 0; i < region->copies.count; i++) {
         free(region->copies.items[i].crop);
         ocrprep_image_free(region->copies.items[i].pixels);
@@ -148,102 +149,4 @@ ocrprep_status page_warn(ocrprep_page *page, ocrprep_error *error, const char *f
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     return text_list_add(&page->warnings, message, error);
-}
-
-const char *ocrprep_page_source(const ocrprep_page *page)
-{
-    return page->source;
-}
-
-int ocrprep_page_number(const ocrprep_page *page)
-{
-    return page->number;
-}
-
-int ocrprep_page_width(const ocrprep_page *page)
-{
-    return page->width;
-}
-
-int ocrprep_page_height(const ocrprep_page *page)
-{
-    return page->height;
-}
-
-const char *ocrprep_page_error(const ocrprep_page *page)
-{
-    return page->error;
-}
-
-const char *ocrprep_page_warning(const ocrprep_page *page, size_t index)
-{
-    return text_list_at(&page->warnings, index);
-}
-
-const ocrprep_region *ocrprep_page_region(const ocrprep_page *page, size_t index)
-{
-    return index < page->regions.count ? &page->regions.items[index] : NULL;
-}
-
-size_t ocrprep_page_region_count(const ocrprep_page *page)
-{
-    return page->regions.count;
-}
-
-const ocrprep_point *ocrprep_region_points(const ocrprep_region *region)
-{
-    return region->points;
-}
-
-const ocrprep_point *ocrprep_region_outline(const ocrprep_region *region, size_t *count)
-{
-    *count = region->outline.count ? region->outline.count : 4;
-    return region->outline.count ? region->outline.items : region->points;
-}
-
-float ocrprep_region_score(const ocrprep_region *region)
-{
-    return region->score;
-}
-
-const char *ocrprep_region_text(const ocrprep_region *region)
-{
-    return region->text;
-}
-
-int ocrprep_region_block(const ocrprep_region *region)
-{
-    return region->block;
-}
-
-int ocrprep_region_row(const ocrprep_region *region)
-{
-    return region->row;
-}
-
-const char *ocrprep_region_word(const ocrprep_region *region, size_t index, ocrprep_point corners[4], float *score)
-{
-    if (index >= region->words.count)
-        return NULL;
-    const region_word *word = &region->words.items[index];
-    if (corners)
-        memcpy(corners, word->points, sizeof word->points);
-    if (score)
-        *score = word->text_score;
-    return word->text;
-}
-
-const char *ocrprep_region_crop(const ocrprep_region *region)
-{
-    return region->crop;
-}
-
-const ocrprep_image *ocrprep_region_image(const ocrprep_region *region)
-{
-    return region->pixels;
-}
-
-const char *ocrprep_region_skipped(const ocrprep_region *region)
-{
-    return region->skipped;
 }

@@ -13,11 +13,11 @@
 #define LARGEST_NUMBER 1e9
 
 typedef enum region_flag {
-    REGION_CURVED = 1 << 0,      /* `outline` is a band: n points along the top, then n back along the bottom */
-    REGION_VERTICAL = 1 << 1,    /* upright characters, from top to bottom */
-    REGION_UNDECIDED = 1 << 2,   /* which way is up is a guess */
-    REGION_TURNED = 1 << 3,      /* the crop was turned after it was cut from `points` */
-    REGION_UPSIDE_DOWN = 1 << 4, /* likewise by half a turn, in a peer's profile, which leaves its corners alone */
+    REGION_CURVED = OCRPREP_REGION_CURVED,
+    REGION_VERTICAL = OCRPREP_REGION_VERTICAL,
+    REGION_UNDECIDED = OCRPREP_REGION_UNDECIDED,
+    REGION_TURNED = OCRPREP_REGION_TURNED,
+    REGION_UPSIDE_DOWN = OCRPREP_REGION_UPSIDE_DOWN,
 } region_flag;
 
 /* The flags' names in records, by bit number, ending in NULL. */
@@ -64,7 +64,8 @@ struct ocrprep_region {
     char *doubt; /* why it has no text that can be a label, in a few fixed words; its crop is still written */
     char *type;  /* a label's class, such as "heading" */
     char *crop;
-    char *skipped; /* the reason, in a few fixed words, so that reasons can be counted */
+    char *skipped;    /* the reason, in a few fixed words, so that reasons can be counted */
+    char *dropped_by; /* the pass that rejected it, if the detector did */
     struct {
         region_copy *items;
         size_t count, capacity;
@@ -80,8 +81,10 @@ struct ocrprep_page {
     char *source;
     char *document; /* the file that `source` is a page image of, where that was written for review; or NULL */
     int number;
-    int width, height; /* as displayed; 0 if unknown */
-    float scale;       /* the largest at which the detector looked; NAN if absent */
+    int width, height;  /* as displayed; 0 if unknown */
+    float scale;        /* the largest at which the detector saw all of it; NAN if absent */
+    bool right_to_left; /* its lines are read from right to left */
+    int low_scores;     /* boxes that were left out for their scores, and are not among the regions */
     char *split;
     char *error;
     text_list warnings;

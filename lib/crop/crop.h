@@ -3,8 +3,8 @@
 #define CROP_CROP_H
 
 #include "core/page.h"
+#include "crop/settings.h"
 #include "ocrprep/stages.h"
-#include "settings/crop.h"
 
 /* A region that cannot be cut is OCRPREP_BAD_DATA or OCRPREP_TOO_LARGE, with a message that says why. */
 ocrprep_status crop_region(const crop_settings *settings, ocrprep_view page, const ocrprep_region *region,

@@ -1,4 +1,5 @@
-/* The stage that puts a page's regions in reading order. */
+#include "detect/order.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -7,8 +8,6 @@
 #include "geometry/oriented_box.h"
 #include "geometry/reading_order.h"
 #include "geometry/region_box.h"
-#include "peers/order.h"
-#include "peers/prepared_page.h"
 
 /* The way that most of the page's text runs. Later rounds leave out the text that runs some other way. */
 static ocrprep_point page_direction(const ocrprep_page *page)
@@ -55,38 +54,14 @@ static ocrprep_status own_order(region_order rule, const ocrprep_page *page, ocr
     return status;
 }
 
-static ocrprep_status peer_order(const ocrprep_engine *engine, const ocrprep_page *page, ocrprep_region *sorted,
-                                 ocrprep_error *error)
+ocrprep_status order_regions(region_order rule, ocrprep_page *page, ocrprep_error *error)
 {
-    pipeline_map to_page; /* a peer's rows are 10 pixels of the page that it looked at */
-    bool prepared = engine->pipeline && !engine->settings->search.score_map && page->width > 0;
-    if (prepared)
-        TRY(pipeline_page_map(engine->pipeline, page->width, page->height, &to_page, error));
-    size_t count = page->regions.count;
-    placed_corner *corners = alloc_array(count, sizeof *corners);
-    if (!corners)
-        return FAIL_MEMORY(error);
-    for (size_t i = 0; i < count; i++) {
-        ocrprep_point corner = page->regions.items[i].points[0];
-        corners[i] = (placed_corner){prepared ? point_on_prepared_page(&to_page, corner) : corner, i};
-    }
-    (engine->settings->search.order == ORDER_PADDLEOCR ? order_like_paddleocr : order_like_rapidocr)(corners, count);
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = page->regions.items[corners[i].index];
-    free(corners);
-    return OCRPREP_OK;
-}
-
-ocrprep_status ocrprep_order_regions(const ocrprep_engine *engine, ocrprep_page *page, ocrprep_error *error)
-{
-    region_order rule = engine->settings->search.order;
     if (rule == ORDER_NONE || page->regions.count < 2)
         return OCRPREP_OK;
     ocrprep_region *sorted = alloc_array(page->regions.count, sizeof *sorted);
     if (!sorted)
         return FAIL_MEMORY(error);
-    bool is_own = rule == ORDER_COLUMNS || rule == ORDER_ROWS;
-    ocrprep_status status = is_own ? own_order(rule, page, sorted, error) : peer_order(engine, page, sorted, error);
+    ocrprep_status status = own_order(rule, page, sorted, error);
     if (status != OCRPREP_OK) {
         free(sorted);
         return status;

@@ -1,6 +1,7 @@
 #include "detect/polygons.h"
 
 #include "core/memory.h"
+#include "core/page.h"
 #include "geometry/hull.h"
 #include "geometry/quad.h"
 
@@ -13,7 +14,7 @@ ocrprep_status polygons_add(ocrprep_polygons *polygons, const ocrprep_point *poi
     text_shape *shape = LIST_ADD(polygons);
     if (!shape)
         return FAIL_MEMORY(error);
-    shape->score = NAN;
+    shape->text.score = NAN;
     return polygon_set(&shape->outline, points, count, error);
 }
 
@@ -31,10 +32,17 @@ ocrprep_status contour_corners(const polygon *contour, ocrprep_point corners[4],
     return OCRPREP_OK;
 }
 
+ocrprep_status polygons_pass_warnings(const ocrprep_polygons *polygons, ocrprep_page *page, ocrprep_error *error)
+{
+    for (size_t i = 0; i < polygons->warnings.count; i++)
+        TRY(text_list_add(&page->warnings, polygons->warnings.items[i], error));
+    return OCRPREP_OK;
+}
+
 void text_shape_free(text_shape *shape)
 {
     polygon_free(&shape->outline);
-    polygon_free(&shape->band);
+    polygon_free(&shape->text.band);
 }
 
 void polygons_drop_empty(ocrprep_polygons *polygons)
@@ -59,6 +67,11 @@ const ocrprep_point *ocrprep_polygons_points(const ocrprep_polygons *polygons, s
     bool exists = index < polygons->count;
     *count = exists ? polygons->items[index].outline.count : 0;
     return exists ? polygons->items[index].outline.items : NULL;
+}
+
+float ocrprep_polygons_score(const ocrprep_polygons *polygons, size_t index)
+{
+    return index < polygons->count ? polygons->items[index].text.score : NAN;
 }
 
 void ocrprep_polygons_free(ocrprep_polygons *polygons)

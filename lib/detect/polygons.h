@@ -4,16 +4,12 @@
 
 #include "core/polygon.h"
 #include "core/text.h"
+#include "detect/text_box.h"
 #include "ocrprep/stages.h"
 
 typedef struct text_shape {
     polygon outline; /* a contour; after dilation, four corners clockwise, or a grown contour */
-    float score;
-    /* The rest is set by the default fit alone, in the same frame as `outline`. */
-    polygon band;        /* of curved text: n points along the top, then n back along the bottom */
-    float height;        /* of the text, in pixels */
-    bool letters_across; /* the letters stand across its length, as in a vertical column */
-    bool rejected;       /* a near miss, kept so that it can prompt a closer look */
+    text_box text;   /* all else that is known, in the same frame. Its `box` is set from `outline` by the search. */
 } text_shape;
 
 struct ocrprep_polygons {
@@ -29,6 +25,9 @@ ocrprep_status polygons_add(ocrprep_polygons *polygons, const ocrprep_point *poi
 /* The quad from which a grown contour is cropped: itself if it is a convex quad, else its minimum-area rectangle in
  * whole coordinates; the two leftmost corners make its left side. */
 ocrprep_status contour_corners(const polygon *contour, ocrprep_point corners[4], ocrprep_error *error);
+
+/* Copies their warnings to the page. */
+ocrprep_status polygons_pass_warnings(const ocrprep_polygons *polygons, ocrprep_page *page, ocrprep_error *error);
 
 void text_shape_free(text_shape *shape);
 /* Frees the shapes whose outline has no points, and closes the gaps. */

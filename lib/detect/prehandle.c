@@ -1,13 +1,10 @@
-/* Detection pre-handle: from a look at a page to the detector's input. */
-#include <math.h>
-#include <stdlib.h>
+#include "detect/prehandle.h"
+
 #include <string.h>
 
+#include "core/error.h"
 #include "core/memory.h"
-#include "detect/look.h"
-#include "engine/engine.h"
 #include "image/resize.h"
-#include "pipeline/prehandle.h"
 
 #define AREA_BELOW 0.7 /* below this scale, linear sampling would miss thin strokes */
 #define FRAME 8        /* pixels of background around the input: the network misses text that touches its edge */
@@ -43,10 +40,11 @@ static void fill_frame(ocrprep_image *image, const uint8_t colour[3])
     }
 }
 
-static ocrprep_status scale_part(const ocrprep_look *look, thread_pool *pool, ocrprep_input *input,
-                                 ocrprep_error *error)
+ocrprep_status prehandle_by_scale(const void *steps, const ocrprep_look *look, thread_pool *pool, ocrprep_input *input,
+                                  ocrprep_error *error)
 {
-    window part = look->part;
+    (void)steps;
+    pixel_area part = look->part;
     resize_spec spec = {
         .source_width = part.width,
         .source_height = part.height,
@@ -70,53 +68,4 @@ static ocrprep_status scale_part(const ocrprep_look *look, thread_pool *pool, oc
     back->x_offset = part.x - FRAME * back->x_scale;
     back->y_offset = part.y - FRAME * back->y_scale;
     return OCRPREP_OK;
-}
-
-static ocrprep_status run_steps(const ocrprep_engine *engine, const ocrprep_look *look, ocrprep_input *input,
-                                ocrprep_error *error)
-{
-    pipeline_map map;
-    if (engine->detector)
-        TRY(pipeline_detector_tensor(engine->pipeline, look->page, engine->pool, &input->tensor, &map, error));
-    else
-        TRY(pipeline_detector_image(engine->pipeline, look->page, engine->pool, &input->image, &map, error));
-    if (map.m[1] != 0 || map.m[3] != 0)
-        return FAIL(error, OCRPREP_UNSUPPORTED, "a pipeline for detection cannot turn or shear the page");
-    input->to_page.x_scale = map.m[0];
-    input->to_page.x_offset = map.m[2];
-    input->to_page.y_scale = map.m[4];
-    input->to_page.y_offset = map.m[5];
-    return OCRPREP_OK;
-}
-
-ocrprep_status ocrprep_detection_prehandle(const ocrprep_engine *engine, const ocrprep_look *look,
-                                           ocrprep_input **input, ocrprep_error *error)
-{
-    ocrprep_input *made = calloc(1, sizeof *made);
-    *input = NULL;
-    if (!made)
-        return FAIL_MEMORY(error);
-    made->record = look->record;
-    made->to_page.page_width = look->page.width;
-    made->to_page.page_height = look->page.height;
-
-    ocrprep_status status = OCRPREP_OK;
-    if (look->scale > 0)
-        status = scale_part(look, engine->pool, made, error);
-    else if (!engine->settings->search.score_map)
-        status = run_steps(engine, look, made, error);
-    if (status == OCRPREP_OK)
-        *input = made;
-    else
-        ocrprep_input_free(made);
-    return status;
-}
-
-void ocrprep_input_free(ocrprep_input *input)
-{
-    if (!input)
-        return;
-    ocrprep_image_free(input->image);
-    ocrprep_tensor_free(input->tensor);
-    free(input);
 }

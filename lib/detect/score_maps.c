@@ -1,6 +1,7 @@
 #include "detect/score_maps.h"
 
 #include "core/error.h"
+#include "core/image.h"
 #include "core/memory.h"
 
 #include <math.h>
@@ -116,6 +117,43 @@ double score_plane_mean(const score_plane *plane, const span_list *pixels)
         count += pixels->items[i].last - pixels->items[i].first + 1;
     }
     return count > 0 ? sum / count : 0;
+}
+
+/* Of the pixels from `left`, `top` up to but not including `right`, `bottom`. */
+static ocrprep_status plane_to_tensor(const score_plane *plane, int left, int top, int right, int bottom,
+                                      ocrprep_tensor **scores, ocrprep_error *error)
+{
+    int width = right - left;
+    TRY(ocrprep_tensor_new(OCRPREP_FLOAT32, 2, (const int64_t[]){bottom - top, width}, scores, error));
+    for (int y = top; y < bottom; y++)
+        score_plane_read(plane, left, y, width, (float *)(*scores)->data + (size_t)(y - top) * width);
+    return OCRPREP_OK;
+}
+
+static int map_position(double on_page, double scale, double offset, int least, int most)
+{
+    return (int)CLAMP(rint((on_page - offset) / scale), least, most);
+}
+
+ocrprep_status maps_page_scores(const ocrprep_maps *maps, ocrprep_tensor **scores, ocrprep_error *error)
+{
+    const page_mapping *to = &maps->to_page;
+    int left = map_position(0, to->x_scale, to->x_offset, 0, maps->text.width - 1);
+    int top = map_position(0, to->y_scale, to->y_offset, 0, maps->text.height - 1);
+    int right = map_position(to->page_width, to->x_scale, to->x_offset, left + 1, maps->text.width);
+    int bottom = map_position(to->page_height, to->y_scale, to->y_offset, top + 1, maps->text.height);
+    return plane_to_tensor(&maps->text, left, top, right, bottom, scores, error);
+}
+
+ocrprep_status ocrprep_maps_scores(const ocrprep_maps *maps, ocrprep_tensor **scores, ocrprep_error *error)
+{
+    return plane_to_tensor(&maps->text, 0, 0, maps->text.width, maps->text.height, scores, error);
+}
+
+ocrprep_point ocrprep_maps_to_page(const ocrprep_maps *maps, ocrprep_point point)
+{
+    const page_mapping *to = &maps->to_page;
+    return (ocrprep_point){point.x * to->x_scale + to->x_offset, point.y * to->y_scale + to->y_offset};
 }
 
 void ocrprep_maps_free(ocrprep_maps *maps)

@@ -31,6 +31,15 @@ struct ocrprep_maps {
     page_mapping to_page;
 };
 
+/* The same planes, borrowed, with the two levels changing places. */
+static inline ocrprep_maps maps_swapped(const ocrprep_maps *maps)
+{
+    ocrprep_maps swapped = *maps;
+    swapped.text = maps->other;
+    swapped.other = maps->text;
+    return swapped;
+}
+
 /* A row as 0 or 1: whether each probability is above `threshold`. */
 void score_plane_mask_row(const score_plane *plane, int y, double threshold, uint8_t *mask);
 /* Adds those pixels, of every row, to an empty list. */
@@ -39,5 +48,7 @@ ocrprep_status score_plane_spans(const score_plane *plane, double threshold, spa
 void score_plane_read(const score_plane *plane, int x, int y, int count, float *probabilities);
 /* The mean probability of these pixels, which must lie in the plane; 0 if there are none. */
 double score_plane_mean(const score_plane *plane, const span_list *pixels);
+/* float32 [height, width]: the part of `maps->text` that lies on the page, without any frame or padding. */
+ocrprep_status maps_page_scores(const ocrprep_maps *maps, ocrprep_tensor **scores, ocrprep_error *error);
 
 #endif

@@ -1,15 +1,11 @@
-/* The stage that decides which way up each region is: by its own pixels, and by the vote of those that run its way. */
 #include "detect/upright.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "core/memory.h"
-#include "core/page.h"
-#include "detect/text/window.h"
-#include "engine/engine.h"
+#include "detect/window.h"
 #include "geometry/quad.h"
-#include "net/builtin.h"
 
 #define BATCH 8     /* windows given to the network at once */
 #define SECTORS 360 /* into which directions are sorted for the vote */
@@ -17,16 +13,16 @@
 
 /* In logits. */
 #define PLAINLY_UPRIGHT 1 /* needs no second opinion from the window turned round */
-#define MOST_SAY 4        /* of one region in the vote */
+#define MOST_WEIGHT 4     /* of one region in the vote */
 #define UPRIGHT_PRIOR 3
 #define UNDECIDED_BELOW 1
 
-typedef struct judging {
-    const ocrprep_engine *engine;
+typedef struct upright_job {
+    window_classifier classifier;
     ocrprep_view image;
     const ocrprep_page *page;
     float *own; /* by region: above 0 if its own pixels read upright */
-} judging;
+} upright_job;
 
 /* The middle of a region; of a curved one, the middle of its band. */
 static oriented_box judged_box(const ocrprep_region *region)
@@ -40,7 +36,7 @@ static oriented_box judged_box(const ocrprep_region *region)
 }
 
 /* Looks at the region both ways up, and at a long one's ends as well as its middle. */
-static ocrprep_status reconsider(const judging *job, size_t index, float *windows, ocrprep_error *error)
+static ocrprep_status reconsider(const upright_job *job, size_t index, float *windows, ocrprep_error *error)
 {
     static const float places[] = {0.5f, 0, 1};
     const ocrprep_region *region = &job->page->regions.items[index];
@@ -54,7 +50,7 @@ static ocrprep_status reconsider(const judging *job, size_t index, float *window
             turned[at] = own[WINDOW_SIZE - 1 - at];
     }
     float logits[2 * COUNT_OF(places)], sum = 0;
-    TRY(builtin_upright(job->engine->builtin, NULL, windows, 2 * count, logits, error));
+    TRY(job->classifier.classify(job->classifier.network, windows, 2 * count, logits, error));
     for (size_t i = 0; i < count; i++)
         sum += (logits[2 * i] - logits[2 * i + 1]) / 2;
     /* Windows of one line err alike, so three count for less than three. */
@@ -62,13 +58,13 @@ static ocrprep_status reconsider(const judging *job, size_t index, float *window
     return OCRPREP_OK;
 }
 
-static ocrprep_status judge_windows(const judging *job, size_t first, size_t count, float *windows,
+static ocrprep_status judge_windows(const upright_job *job, size_t first, size_t count, float *windows,
                                     ocrprep_error *error)
 {
     for (size_t i = 0; i < count; i++)
         TRY(window_cut(job->image, judged_box(&job->page->regions.items[first + i]), 0.5f, windows + i * WINDOW_SIZE,
                        error));
-    TRY(builtin_upright(job->engine->builtin, NULL, windows, count, job->own + first, error));
+    TRY(job->classifier.classify(job->classifier.network, windows, count, job->own + first, error));
     for (size_t i = first; i < first + count; i++)
         if (job->own[i] < PLAINLY_UPRIGHT)
             TRY(reconsider(job, i, windows, error));
@@ -77,7 +73,7 @@ static ocrprep_status judge_windows(const judging *job, size_t first, size_t cou
 
 static ocrprep_status judge_batch(void *context, size_t index, ocrprep_error *error)
 {
-    const judging *job = context;
+    const upright_job *job = context;
     float *windows = alloc_array(BATCH * WINDOW_SIZE, sizeof *windows);
     if (!windows)
         return FAIL_MEMORY(error);
@@ -111,9 +107,9 @@ void region_turn_round(ocrprep_region *region)
 }
 
 /* A few regions can outvote only weak evidence; it takes a page of them to outvote a region that is fairly sure. */
-static float page_say(float votes)
+static float page_weight(float votes)
 {
-    return CLAMP(votes, -MOST_SAY, MOST_SAY) + CLAMP(votes / 10, -MOST_SAY, MOST_SAY);
+    return CLAMP(votes, -MOST_WEIGHT, MOST_WEIGHT) + CLAMP(votes / 10, -MOST_WEIGHT, MOST_WEIGHT);
 }
 
 static void vote(ocrprep_page *page, const float *own)
@@ -121,18 +117,18 @@ static void vote(ocrprep_page *page, const float *own)
     float votes[SECTORS] = {0};
     for (size_t i = 0; i < page->regions.count; i++)
         if (!(page->regions.items[i].flags & REGION_VERTICAL))
-            votes[sector_of(&page->regions.items[i])] += CLAMP(own[i], -MOST_SAY, MOST_SAY);
+            votes[sector_of(&page->regions.items[i])] += CLAMP(own[i], -MOST_WEIGHT, MOST_WEIGHT);
 
     for (size_t i = 0; i < page->regions.count; i++) {
         ocrprep_region *region = &page->regions.items[i];
         if (region->flags & REGION_VERTICAL)
             continue;
         int sector = sector_of(region) + SECTORS;
-        float others = -CLAMP(own[i], -MOST_SAY, MOST_SAY);
+        float others = -CLAMP(own[i], -MOST_WEIGHT, MOST_WEIGHT);
         for (int near = sector - ALIKE; near <= sector + ALIKE; near++)
             others += votes[near % SECTORS] - votes[(near + SECTORS / 2) % SECTORS];
         float prior = UPRIGHT_PRIOR * box_of_corners(region->points).axis.x;
-        float belief = own[i] + page_say(others / 2 + prior);
+        float belief = own[i] + page_weight(others / 2 + prior);
         if (belief < 0)
             region_turn_round(region);
         if (fabsf(belief) < UNDECIDED_BELOW)
@@ -140,16 +136,14 @@ static void vote(ocrprep_page *page, const float *own)
     }
 }
 
-ocrprep_status ocrprep_turn_upright(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page,
-                                    ocrprep_error *error)
+ocrprep_status turn_upright(const text_finder *finder, ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
 {
-    TRY(view_check(image, error));
-    if (engine->settings->search.upright) {
-        judging job = {engine, image, page, alloc_array(page->regions.count, sizeof(float))};
+    if (finder->options.upright) {
+        upright_job job = {finder->upright, image, page, alloc_array(page->regions.count, sizeof(float))};
         if (!job.own)
             return FAIL_MEMORY(error);
         size_t batches = (page->regions.count + BATCH - 1) / BATCH;
-        ocrprep_status status = parallel_for(engine->pool, batches, judge_batch, &job, error);
+        ocrprep_status status = parallel_for(finder->pool, batches, judge_batch, &job, error);
         if (status == OCRPREP_OK)
             vote(page, job.own);
         free(job.own);

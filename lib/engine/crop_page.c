@@ -3,7 +3,13 @@
 
 #include "core/image.h"
 #include "crop/crop.h"
-#include "peers/prepared_page.h"
+
+ocrprep_status prepare_for_crops(const ocrprep_engine *engine, ocrprep_view image, prepared_page *prepared,
+                                 ocrprep_error *error)
+{
+    const ocrprep_pipeline *steps = engine->settings->crop.cut == CUT_EXACT ? NULL : engine->pipeline;
+    return prepare_page(steps, engine->pool, image, prepared, error);
+}
 
 static ocrprep_status warn_if_scaled(const prepared_page *prepared, ocrprep_view image, ocrprep_page *page,
                                      ocrprep_error *error)

@@ -3,15 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "box_code_hash.h"
 #include "core/os.h"
+#include "engine/detection.h"
 #include "engine/models.h"
 #include "net/builtin.h"
 #include "onnx/models/detector.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/prehandle.h"
-
-/* Raise this when a release changes boxes or crops, so that resuming an older folder gives a warning. */
-#define RULES_REVISION 3
 
 static bool pipeline_sets(const ocrprep_pipeline *pipeline, const char *name)
 {
@@ -73,11 +72,12 @@ static ocrprep_status engine_open(ocrprep_engine *engine, ocrprep_pipeline **nam
     }
     TRY(models_prepare(settings, error));
     TRY(builtin_open(settings->search.weights, &engine->builtin, error));
-    engine->fingerprint = builtin_fingerprint(engine->builtin) + RULES_REVISION;
+    engine->fingerprint = builtin_fingerprint(engine->builtin) ^ BOX_CODE_HASH;
     int jobs = settings->run.jobs > 0 ? settings->run.jobs : cpu_count();
     TRY(thread_pool_new(jobs, &engine->pool, error));
     TRY(models_open(engine, error));
-    return settle_pipeline(engine, named, error);
+    TRY(settle_pipeline(engine, named, error));
+    return detection_open(engine, error);
 }
 
 ocrprep_status ocrprep_engine_new(const ocrprep_settings *settings, ocrprep_engine **engine, ocrprep_error *error)
@@ -103,6 +103,7 @@ void ocrprep_engine_free(ocrprep_engine *engine)
         return;
     thread_pool_free(engine->pool);
     models_close(engine);
+    free(engine->finder);
     builtin_free(engine->builtin);
     ocrprep_pipeline_free(engine->pipeline);
     ocrprep_settings_free(engine->settings);

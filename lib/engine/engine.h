@@ -11,6 +11,7 @@ struct ocrprep_engine {
     thread_pool *pool;
     struct ocrprep_pipeline *pipeline; /* NULL by default */
     struct builtin *builtin;
+    struct text_finder *finder;     /* the detector and the options that the settings ask for */
     struct onnx_detector *detector; /* NULL unless a model is named */
     struct classifier *classifier;  /* likewise */
     struct recognizer *recognizers; /* by language id */

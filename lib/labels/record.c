@@ -80,6 +80,7 @@ static void add_region(buffer *out, const ocrprep_region *region)
         buffer_add_text(out, ", \"ignore\": true");
     add_flags(out, region->flags);
     json_add_text_field(out, "skipped", region->skipped);
+    json_add_text_field(out, "dropped_by", region->dropped_by);
     add_polygon_field(out, "polygon", &region->outline);
     add_polygon_field(out, "baseline", &region->baseline);
     add_polygon_field(out, "mask", &region->mask);
@@ -110,6 +111,9 @@ void record_write(buffer *out, const ocrprep_page *page)
     if (page->width > 0 && page->height > 0)
         buffer_printf(out, ", \"width\": %d, \"height\": %d", page->width, page->height);
     json_add_number_field(out, "scale", page->scale, SCALE_DECIMALS);
+    json_add_text_field(out, "direction", page->right_to_left ? "rtl" : NULL);
+    if (page->low_scores > 0)
+        buffer_printf(out, ", \"low_scores\": %d", page->low_scores);
     json_add_text_field(out, "split", page->split);
     json_add_text_field(out, "error", page->error);
     for (size_t i = 0; i < page->warnings.count; i++) {
@@ -215,6 +219,7 @@ static ocrprep_status read_region(const json_t *object, ocrprep_region *region, 
     TRY(json_get_text(object, "doubt", &region->doubt, error));
     TRY(json_get_text(object, "type", &region->type, error));
     TRY(json_get_text(object, "skipped", &region->skipped, error));
+    TRY(json_get_text(object, "dropped_by", &region->dropped_by, error));
     TRY(read_words(object, region, error));
 
     const json_t *flags = NULL, *copies = NULL;
@@ -257,6 +262,9 @@ static ocrprep_status read_page(const json_t *object, ocrprep_page *page, ocrpre
     TRY(json_get_count(object, "width", &page->width, error));
     TRY(json_get_count(object, "height", &page->height, error));
     TRY(json_get_real(object, "scale", &page->scale, error));
+    const char *direction = json_text_at(object, "direction");
+    page->right_to_left = direction && strcmp(direction, "rtl") == 0;
+    TRY(json_get_count(object, "low_scores", &page->low_scores, error));
     TRY(json_get_text(object, "split", &page->split, error));
     TRY(json_get_text(object, "error", &page->error, error));
 

@@ -1,10 +1,6 @@
-/* The stage that scores contours and grows them. A detector marks a shrunken core of each line, so that neighbours
- * stay apart; growing by area / perimeter undoes that, whatever the line's length. Here are the peers' ways to do it.
- */
-#include "peers/shapes.h"
+#include "peers/dilate.h"
 
-#include "detect/text_fit.h"
-#include "engine/engine.h"
+#include "core/error.h"
 #include "geometry/fill.h"
 #include "geometry/hull.h"
 #include "geometry/measure.h"
@@ -38,7 +34,7 @@ static ocrprep_status score(dilation *job, const ocrprep_point *points, size_t c
 {
     TRY(polygon_fill(points, count, job->plane->width, job->plane->height, &job->pixels, error));
     double mean = score_plane_mean(job->plane, &job->pixels);
-    shape->score = mean;
+    shape->text.score = mean;
     return mean >= job->settings->min_score ? OCRPREP_OK : drop(shape);
 }
 
@@ -162,12 +158,4 @@ ocrprep_status dilate_like_peer(const shape_settings *settings, const score_plan
     spans_free(&job.pixels);
     polygon_free(&job.path);
     return status;
-}
-
-ocrprep_status ocrprep_dilate_polygons(const ocrprep_engine *engine, const ocrprep_maps *maps,
-                                       ocrprep_polygons *polygons, ocrprep_error *error)
-{
-    if (engine->settings->shape.fit == FIT_KERNEL)
-        return text_fit(engine->settings, maps, polygons, error);
-    return dilate_like_peer(&engine->settings->shape, &maps->text, polygons, error);
 }

@@ -4,27 +4,22 @@
 
 #include <math.h>
 
-static ocrprep_status prepare(const ocrprep_engine *engine, bool wanted, ocrprep_view image, prepared_page *prepared,
-                              ocrprep_error *error)
+ocrprep_status prepare_page(const ocrprep_pipeline *steps, thread_pool *pool, ocrprep_view image,
+                            prepared_page *prepared, ocrprep_error *error)
 {
     *prepared = (prepared_page){image, NULL, {{1, 0, 0, 0, 1, 0}}};
-    if (wanted && engine->pipeline)
-        TRY(pipeline_prepare_page(engine->pipeline, image, engine->pool, &prepared->pixels, &prepared->to_page, error));
+    if (steps)
+        TRY(pipeline_prepare_page(steps, image, pool, &prepared->pixels, &prepared->to_page, error));
     if (prepared->pixels)
         prepared->view = ocrprep_image_view(prepared->pixels);
     return OCRPREP_OK;
 }
 
-ocrprep_status prepare_for_detection(const ocrprep_engine *engine, ocrprep_view image, prepared_page *prepared,
-                                     ocrprep_error *error)
+page_mapping mapping_past_preparation(const prepared_page *prepared, ocrprep_view page, page_mapping inner)
 {
-    return prepare(engine, !engine->settings->search.score_map, image, prepared, error);
-}
-
-ocrprep_status prepare_for_crops(const ocrprep_engine *engine, ocrprep_view image, prepared_page *prepared,
-                                 ocrprep_error *error)
-{
-    return prepare(engine, engine->settings->crop.cut != CUT_EXACT, image, prepared, error);
+    const double *m = prepared->to_page.m;
+    return (page_mapping){m[0] * inner.x_scale,         m[4] * inner.y_scale, m[0] * inner.x_offset + m[2],
+                          m[4] * inner.y_offset + m[5], page.width,           page.height};
 }
 
 static void points_to_page(const pipeline_map *to_page, const ocrprep_page *clamp_to, ocrprep_point *points,

@@ -1,21 +1,9 @@
-/* How a region is cut from its page. */
+/* The rows for the settings of crop/. */
 #ifndef SETTINGS_CROP_H
 #define SETTINGS_CROP_H
 
+#include "crop/settings.h"
 #include "settings/table.h"
-
-typedef enum cut_rule { CUT_EXACT, CUT_PADDLEOCR } cut_rule;
-typedef enum crop_turn { TURN_NONE, TURN_VERTICAL, TURN_TALL } crop_turn;
-typedef enum curve_rule { CURVES_STRAIGHTEN, CURVES_BOX } curve_rule;
-
-typedef struct crop_settings {
-    cut_rule cut;
-    crop_turn turn;
-    curve_rule curves;
-    bool mask;
-    int height; /* 0 for the text's own */
-    bool grey;
-} crop_settings;
 
 extern const setting_group crop_group;
 

@@ -1,19 +1,20 @@
-/* Where and how closely the detector looks, and what it reports. */
+/* At which scales the detector runs, and what it reports. */
 #ifndef SETTINGS_SEARCH_H
 #define SETTINGS_SEARCH_H
 
+#include "detect/choices.h"
 #include "settings/table.h"
-
-typedef enum text_level { LEVEL_LINE, LEVEL_WORD } text_level;
-typedef enum region_order { ORDER_COLUMNS, ORDER_ROWS, ORDER_PADDLEOCR, ORDER_RAPIDOCR, ORDER_NONE } region_order;
 
 typedef struct search_settings {
     text_level level;
     region_order order;
+    text_direction direction;
     bool upright;
     int size;
     double scale; /* 0 to suit the text */
     bool ink, verify;
+    text_list skip_pass; /* each holds names with commas between */
+    const char *trace;
     bool keep_rejected;
     const char *pipeline, *weights, *score_map;
 } search_settings;

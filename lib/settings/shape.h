@@ -2,18 +2,15 @@
 #ifndef SETTINGS_SHAPE_H
 #define SETTINGS_SHAPE_H
 
+#include "detect/choices.h"
 #include "settings/table.h"
 
-typedef enum mask_change { MASK_AS_IS, MASK_DILATE, MASK_OPEN } mask_change;
 typedef enum shape_fit { FIT_KERNEL, FIT_CONTOUR, FIT_MIN_AREA, FIT_POLYGON, FIT_DOCTR, FIT_DOCTR_ROTATED } shape_fit;
 typedef enum score_mode { SCORE_FAST, SCORE_SLOW } score_mode;
 typedef enum clip_rule { CLIP_KEEP, CLIP_EDGE, CLIP_CLAMP, CLIP_PADDLEOCR, CLIP_PADDLEX, CLIP_RAPIDOCR } clip_rule;
 
 typedef struct shape_settings {
-    double threshold;
-    mask_change morphology;
-    bool holes;
-    int max_candidates; /* 0 for no limit */
+    contour_options contours;
     shape_fit fit;
     double min_score;
     score_mode score_mode;

@@ -2,6 +2,7 @@
 #include "core/image.h"
 #include "core/memory.h"
 #include "crop/crop.h"
+#include "detect/contours.h"
 #include "geometry/fill.h"
 #include "geometry/hull.h"
 #include "geometry/measure.h"
@@ -10,8 +11,9 @@
 #include "geometry/quad.h"
 #include "geometry/reading_order.h"
 #include "geometry/simplify.h"
+#include "peers/clip.h"
+#include "peers/dilate.h"
 #include "peers/order.h"
-#include "peers/shapes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,17 +30,16 @@ static void run_stages(const uint8_t *choices, const uint8_t *bytes, size_t size
 {
     int width = 1 + choices[0] % 40, height = (int)MIN(size, MOST_PIXELS) / width;
     const ocrprep_maps maps = {.text = {width, height, NULL, (int8_t *)bytes}, .to_page = {1.5, 0.7, -2, 3, 50, 40}};
-    const shape_settings settings = {.threshold = 0.5,
-                                     .morphology = choices[1] % 3,
-                                     .holes = choices[1] & 4,
-                                     .score_mode = choices[1] >> 7,
-                                     .fit = FIT_CONTOUR + choices[2] % FIT_DOCTR_ROTATED,
-                                     .clip = choices[2] / 8 % (CLIP_RAPIDOCR + 1),
-                                     .expand = choices[3] / 16.0};
+    const shape_settings settings = {
+        .contours = {.threshold = 0.5, .morphology = choices[1] % 3, .holes = choices[1] & 4},
+        .score_mode = choices[1] >> 7,
+        .fit = FIT_CONTOUR + choices[2] % FIT_DOCTR_ROTATED,
+        .clip = choices[2] / 8 % (CLIP_RAPIDOCR + 1),
+        .expand = choices[3] / 16.0};
     ocrprep_polygons *polygons = NULL;
-    require(find_contours(&settings, &maps.text, &polygons, NULL) == OCRPREP_OK);
+    require(find_contours(&settings.contours, &maps.text, &polygons, NULL) == OCRPREP_OK);
     require(dilate_like_peer(&settings, &maps.text, polygons, NULL) == OCRPREP_OK);
-    resize_and_clip(&settings, &maps, polygons);
+    clip_like_peer(&settings, &maps, polygons);
     ocrprep_polygons_free(polygons);
 }
 

@@ -31,7 +31,7 @@ static void numbers_keep_their_point_under_a_comma_locale(void **state)
     assert_false(text_to_real("0,25", &value));
 
     ocrprep_settings *settings = test_settings("threshold=.250");
-    assert_true(settings->shape.threshold == 0.25);
+    assert_true(settings->shape.contours.threshold == 0.25);
     assert_string_equal(ocrprep_settings_get(settings, "threshold"), "0.25");
     assert_fails(ocrprep_settings_set(settings, "scale", "9", &test_error), OCRPREP_BAD_ARGUMENT, "from 0.001 to 8");
 

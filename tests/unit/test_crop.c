@@ -4,8 +4,8 @@
 #include "core/image.h"
 #include "core/memory.h"
 #include "crop/crop.h"
+#include "detect/clip.h"
 #include "engine/engine.h"
-#include "peers/shapes.h"
 #include "read/lines.h"
 
 #include <math.h>
@@ -152,7 +152,7 @@ static void a_straight_box_is_cut_at_the_edge_and_a_turned_one_overhangs(void **
     ocrprep_polygons *polygons = alloc_zeroed(1, sizeof *polygons);
     for (size_t i = 0; i < COUNT_OF(given); i++)
         assert_ok(polygons_add(polygons, given[i].points, 4, &test_error));
-    resize_and_clip(&(shape_settings){0}, &(ocrprep_maps){.to_page = {2, 2, 0, 1, WIDTH, HEIGHT}}, polygons);
+    clip_to_page(&(ocrprep_maps){.to_page = {2, 2, 0, 1, WIDTH, HEIGHT}}, polygons);
     assert_int_equal(polygons->count, 2);
     for (size_t i = 0; i < 2; i++)
         assert_memory_equal(polygons->items[i].outline.items, wanted[i].points, sizeof wanted[i].points);

@@ -1,8 +1,8 @@
 /* Spans, contours and fills, against plain loops over pixels. */
 #include "support/test.h"
 
+#include "detect/contours.h"
 #include "geometry/fill.h"
-#include "peers/shapes.h"
 
 #include <math.h>
 #include <string.h>
@@ -96,7 +96,7 @@ static grid without_holes(const grid *mask)
     return filled;
 }
 
-static ocrprep_polygons *contours_of(const grid *mask, shape_settings settings)
+static ocrprep_polygons *contours_of(const grid *mask, contour_options settings)
 {
     span_list spans = spans_of(mask);
     ocrprep_polygons *contours = NULL;
@@ -112,7 +112,7 @@ static void filled_outermost_contours_cover_the_mask_once(void **state)
     span_list spans = {0};
     for (int round = 0; round < 500; round++) {
         grid mask = random_grid(&seed), covered = {mask.width, mask.height}, wanted = without_holes(&mask);
-        ocrprep_polygons *contours = contours_of(&mask, (shape_settings){0});
+        ocrprep_polygons *contours = contours_of(&mask, (contour_options){0});
         for (size_t i = 0; i < contours->count; i++) {
             polygon outline = contours->items[i].outline;
             assert_ok(polygon_fill(outline.items, outline.count, mask.width, mask.height, &spans, &test_error));
@@ -132,7 +132,7 @@ static void a_hole_comes_before_its_block_and_a_cap_warns(void **state)
     const grid block = {7, 6, {{0}, {0, 1, 1, 1, 1, 1}, {0, 1, 1, 0, 1, 1}, {0, 1, 1, 1, 1, 1}, {0, 1, 1, 1, 1, 1}}};
     const ocrprep_point wanted[2][4] = {{{2, 2}, {3, 1}, {4, 2}, {3, 3}}, {{1, 1}, {1, 4}, {5, 4}, {5, 1}}};
     for (int cap = 0; cap <= 2; cap++) {
-        ocrprep_polygons *contours = contours_of(&block, (shape_settings){.holes = true, .max_candidates = cap});
+        ocrprep_polygons *contours = contours_of(&block, (contour_options){.holes = true, .max_candidates = cap});
         assert_int_equal(contours->count, cap == 1 ? 1 : 2);
         assert_int_equal(contours->warnings.count, cap == 1);
         for (size_t i = 0; i < contours->count; i++) {

@@ -163,7 +163,7 @@ static void sections_become_settings_of_a_rank(void **state)
     ocrprep_pipeline *pipeline = parse("detect: {threshold: 0.25, min_score: 0.5}\nrecognize: {height: 32}");
     ocrprep_settings *settings = test_settings("min-score=0.9");
     assert_ok(pipeline_apply_settings(pipeline, settings, RANK_PIPELINE, &test_error));
-    assert_true(settings->shape.threshold == 0.25 && settings->shape.min_score == 0.9);
+    assert_true(settings->shape.contours.threshold == 0.25 && settings->shape.min_score == 0.9);
     assert_int_equal(settings->recognize.height, 32);
     assert_false(pipeline_has_steps(pipeline));
     ocrprep_settings_free(settings);

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 #include "core/page.h"
-#include "engine/detector.h"
+#include "detect/detector.h"
+#include "engine/engine.h"
 #include "net/builtin.h"
 #include "support/canvas.h"
 

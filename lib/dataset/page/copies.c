@@ -9,8 +9,8 @@
 #include "crop/crop.h"
 #include "dataset/layouts/samples.h"
 #include "dataset/splits/splits.h"
+#include "engine/crop_page.h"
 #include "geometry/measure.h"
-#include "peers/prepared_page.h"
 
 typedef struct page_copier {
     const page_output *output;

@@ -8,7 +8,7 @@
 
 #include "core/memory.h"
 #include "core/os.h"
-#include "engine/detector.h"
+#include "detect/supplied_map.h"
 #include "onnx/runtime/tensor_memory.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/prehandle.h"
@@ -37,18 +37,18 @@ void onnx_detector_free(onnx_detector *detector)
     free(detector);
 }
 
-void onnx_detector_enter(onnx_detector *detector)
+/* Waits until few enough pages have an input tensor. */
+static void take_turn(void *network)
 {
-    if (!detector)
-        return;
+    onnx_detector *detector = network;
     TEMP_FAILURE_RETRY(sem_wait(&detector->turns));
     release_free_heap(); /* what earlier pages left in the heap would come on top of the peak */
 }
 
-void onnx_detector_leave(onnx_detector *detector)
+static void end_turn(void *network)
 {
-    if (detector)
-        sem_post(&detector->turns);
+    onnx_detector *detector = network;
+    sem_post(&detector->turns);
 }
 
 const char *onnx_detector_pipeline(const onnx_detector *detector)
@@ -118,10 +118,11 @@ static ocrprep_status read_map(const model_output *output, score_plane *plane, o
     return are_broken ? FAIL(error, OCRPREP_BAD_DATA, "the detector gave NaN") : OCRPREP_OK;
 }
 
-ocrprep_status detector_onnx(const ocrprep_engine *engine, const ocrprep_input *input, ocrprep_maps *maps,
-                             ocrprep_error *error)
+static ocrprep_status run_model(void *network, const ocrprep_input *input, thread_pool *pool, ocrprep_maps *maps,
+                                ocrprep_error *error)
 {
-    onnx_detector *detector = engine->detector;
+    (void)pool;
+    onnx_detector *detector = network;
     model_output output;
     ocrprep_status status = onnx_model_run(detector->model, input->tensor, &output, error);
     if (status == OCRPREP_OK)
@@ -130,10 +131,11 @@ ocrprep_status detector_onnx(const ocrprep_engine *engine, const ocrprep_input *
         status = read_map(&output, &maps->text, error);
     model_output_clear(&output);
     TRY(status);
-
-    /* The map covers the input, at any size. */
-    const int64_t *shape = input->tensor->shape, *sides = shape + (shape[1] <= 4 ? 2 : 1);
-    maps->to_page.x_scale *= (double)sides[1] / maps->text.width;
-    maps->to_page.y_scale *= (double)sides[0] / maps->text.height;
+    maps_cover_input(maps, input);
     return OCRPREP_OK;
+}
+
+text_detector onnx_text_detector(onnx_detector *detector)
+{
+    return (text_detector){.run = run_model, .network = detector, .enter = take_turn, .leave = end_turn};
 }

@@ -4,6 +4,7 @@
 
 #include <semaphore.h>
 
+#include "detect/detector.h"
 #include "onnx/runtime/model.h"
 
 typedef struct onnx_detector {
@@ -15,9 +16,8 @@ ocrprep_status onnx_detector_open(const models_settings *settings, int threads, 
                                   ocrprep_error *error);
 void onnx_detector_free(onnx_detector *detector);
 
-/* Around the life of a page's input tensor: waits until few enough pages have one. Both accept NULL. */
-void onnx_detector_enter(onnx_detector *detector);
-void onnx_detector_leave(onnx_detector *detector);
+/* The model as a detector, which takes a tensor. The caller gives it a pre-handle. */
+text_detector onnx_text_detector(onnx_detector *detector);
 
 /* The ready pipeline for a model like this one. */
 const char *onnx_detector_pipeline(const onnx_detector *detector);

@@ -1,7 +1,9 @@
 /* The three Ascend operators that give polygons. */
 #include "operators/ascend/packed.h"
 
-#include "peers/shapes.h"
+#include "detect/contours.h"
+#include "peers/clip.h"
+#include "peers/dilate.h"
 
 #include <math.h>
 
@@ -29,7 +31,7 @@ ocrprep_status ocrprep_op_find_contours(const ocrprep_tensor *img, int value_mod
         status = spans_add_row(&mask, y, (const uint8_t *)img->data + (size_t)y * width, width, error);
     ocrprep_polygons *polygons = NULL;
     if (status == OCRPREP_OK)
-        status = find_mask_contours(&(shape_settings){.holes = true}, &mask, &polygons, error);
+        status = find_mask_contours(&(contour_options){.holes = true}, &mask, &polygons, error);
     spans_free(&mask);
     return finish(status, polygons, polys, error);
 }
@@ -70,7 +72,7 @@ ocrprep_status ocrprep_op_resize_and_clip_polys(const ocrprep_packed *polys, int
     ocrprep_polygons *polygons = NULL;
     ocrprep_status status = polygons_unpack(polys, &polygons, error);
     if (status == OCRPREP_OK)
-        resize_and_clip(&(shape_settings){.fit = FIT_CONTOUR, .clip = CLIP_CLAMP}, &maps, polygons);
+        clip_like_peer(&(shape_settings){.fit = FIT_CONTOUR, .clip = CLIP_CLAMP}, &maps, polygons);
     TRY(finish(status, polygons, clipped_polys, error));
     *clipped_polys_num = (int32_t)clipped_polys->offset->count;
     return OCRPREP_OK;

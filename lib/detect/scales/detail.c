@@ -1,0 +1,100 @@
+#include "detect/scales/detail.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/error.h"
+#include "core/memory.h"
+#include "detect/scales/small_print.h"
+
+#define BLIND_BELOW 0.55    /* the scale below which small print may leave no trace in the maps */
+#define HOPELESS_SCORE 0.6f /* a box that scores less is not worth a close-up */
+
+/* In the detector's pixels. */
+#define TINY_TEXT 8
+#define CONTEXT 40 /* around what is to be looked at */
+#define PROBE_SIDE 384
+#define WORTH_A_PROBE (8.0 * PROBE_SIDE * PROBE_SIDE)
+
+static bool is_seen_well(const text_box *found)
+{
+    return is_kept(found) && found->height * found->found_at >= SMALL_TEXT;
+}
+
+/* Tiny boxes and weak ones may be all that the detector saw of something. */
+static ocrprep_status add_doubtful(const text_boxes *found, double scale, bounds_list *spots, ocrprep_error *error)
+{
+    for (const text_box *each = found->items; each < found->items + found->count; each++) {
+        float seen = each->height * each->found_at;
+        bool is_small = seen < (is_kept(each) ? TINY_TEXT : GOOD_TEXT);
+        bool is_weak =
+            each->score > HOPELESS_SCORE && each->score < SURE_SCORE && each->height * scale < 1.5f * LARGE_TEXT;
+        /* The line may well go on beyond what was seen of it. */
+        oriented_box line = box_grown(&each->box, fminf(each->box.length / 2, (float)(CONTEXT / scale)), 0);
+        if ((is_small || is_weak) && each->found_at < scale)
+            TRY(bounds_list_add(spots, box_bounds(&line), error));
+    }
+    return OCRPREP_OK;
+}
+
+/* Adds the spot with its context, joined with all the areas that it meets. */
+static ocrprep_status add_area(bounds_list *areas, bounds spot, float context, ocrprep_error *error)
+{
+    bounds area = {spot.left - context, spot.top - context, spot.right + context, spot.bottom + context};
+    for (size_t i = areas->count; i-- > 0;) {
+        if (bounds_meet(areas->items[i], area)) {
+            area = bounds_union(area, areas->items[i]);
+            areas->items[i] = areas->items[--areas->count];
+            i = areas->count;
+        }
+    }
+    return bounds_list_add(areas, area, error);
+}
+
+static pixel_area pixels_of(bounds area, ocrprep_view page)
+{
+    int left = (int)CLAMP(area.left, 0, page.width - 1.0), top = (int)CLAMP(area.top, 0, page.height - 1.0);
+    int right = (int)CLAMP(ceil(area.right), left + 1, page.width);
+    int bottom = (int)CLAMP(ceil(area.bottom), top + 1, page.height);
+    return (pixel_area){left, top, right - left, bottom - top};
+}
+
+static ocrprep_status add_probe(ocrprep_view page, bounds spot, double scale, scale_plan *plan, ocrprep_error *error)
+{
+    float reach = (float)(PROBE_SIDE / scale / 2), x = (spot.left + spot.right) / 2, y = (spot.top + spot.bottom) / 2;
+    pixel_area part = pixels_of((bounds){x - reach, y - reach, x + reach, y + reach}, page);
+    return plan_add(plan, (scale_step){STEP_PROBE, part, scale}, error);
+}
+
+static ocrprep_status add_steps(ocrprep_view page, const bounds_list *spots, const bounds_list *areas, double scale,
+                                scale_plan *plan, ocrprep_error *error)
+{
+    double pixels = 0;
+    for (size_t i = 0; i < areas->count; i++) {
+        pixel_area part = pixels_of(areas->items[i], page);
+        pixels += scale * scale * part.width * part.height;
+    }
+    bool is_aimed = plan->items[plan->count - 1].kind == STEP_PROBE || plan->wanted_scale >= scale;
+    if (spots->count > 0 && pixels > WORTH_A_PROBE && !is_aimed && plan->finest_scale < BLIND_BELOW)
+        return add_probe(page, spots->items[spots->count / 2], fmin(scale * DETAIL_RATIO, FINEST_DETAIL), plan, error);
+    plan->finest_scale = scale;
+    for (size_t i = 0; i < areas->count; i++)
+        TRY(plan_add(plan, (scale_step){STEP_DETAIL, pixels_of(areas->items[i], page), scale}, error));
+    return OCRPREP_OK;
+}
+
+ocrprep_status plan_close_ups(ocrprep_view page, const text_boxes *found, double scale, thread_pool *pool,
+                              scale_plan *plan, ocrprep_error *error)
+{
+    bounds_list spots = {0}, areas = {0};
+    ocrprep_status status = add_doubtful(found, scale, &spots, error);
+    if (status == OCRPREP_OK && plan->finest_scale < BLIND_BELOW)
+        status = small_print_find(page, scale, found, is_seen_well, pool, &spots, error);
+    for (size_t i = 0; i < spots.count && status == OCRPREP_OK; i++)
+        status = add_area(&areas, spots.items[i], (float)(CONTEXT / scale), error);
+    if (status == OCRPREP_OK)
+        status = add_steps(page, &spots, &areas, scale, plan, error);
+    free(spots.items);
+    free(areas.items);
+    return status;
+}

@@ -1,0 +1,12 @@
+/* Close-ups of what the steps so far have not explained. */
+#ifndef DETECT_SCALES_DETAIL_H
+#define DETECT_SCALES_DETAIL_H
+
+#include "detect/scales/plan.h"
+
+/* Adds a step at this scale for each part of the page that has text-like detail outside the boxes that were seen well.
+ * If those would be costly, it adds a probe instead. */
+ocrprep_status plan_close_ups(ocrprep_view page, const text_boxes *found, double scale, thread_pool *pool,
+                              scale_plan *plan, ocrprep_error *error);
+
+#endif

@@ -1,0 +1,202 @@
+#include "detect/scales/merge.h"
+
+#include <math.h>
+
+#include "core/error.h"
+#include "core/memory.h"
+
+#define SAME_TEXT 0.4f      /* the share of the smaller box that two must have in common */
+#define EDGE 3              /* detector pixels from a step's edge within which a box may have been cut off */
+#define COARSER_SCORE 0.85f /* asked of a box from a coarser step, in which a shelf or a fence resembles a line */
+
+/* One list of boxes, and its index. */
+typedef struct side {
+    text_boxes *boxes;
+    bounds_index index;
+} side;
+
+static bool is_same_text(const text_box *a, const text_box *b)
+{
+    return box_overlap(&a->box, &b->box) > SAME_TEXT * fminf(box_area(&a->box), box_area(&b->box));
+}
+
+/* The next kept box of the side that shows the same text as `box`, or NULL. */
+static text_box *next_rival(const side *others, const text_box *box, bounds_query *near)
+{
+    for (size_t id; bounds_query_next(near, &id);) {
+        text_box *other = &others->boxes->items[id];
+        if (is_kept(other) && is_same_text(box, other))
+            return other;
+    }
+    return NULL;
+}
+
+static bounds_query around(const side *others, const text_box *box)
+{
+    return (bounds_query){&others->index, box_bounds(&box->box)};
+}
+
+static bounds seen_by(const scale_step *step)
+{
+    pixel_area part = step->part;
+    return (bounds){part.x, part.y, part.x + part.width, part.y + part.height};
+}
+
+static bool has_rival(const side *others, const text_box *box)
+{
+    bounds_query near = around(others, box);
+    return next_rival(others, box, &near);
+}
+
+/* Whether a box from a coarser step is better than what a finer step, at `scale`, made of the same place. The finer
+ * step wins if the text was not too large for it, if it found the whole of it, or if it found smaller lines there. */
+static bool coarser_is_better(const text_box *large, double scale, const side *finer)
+{
+    if (!is_kept(large) || large->height * scale < LARGE_TEXT)
+        return false;
+    float area = box_area(&large->box), small_lines = 0;
+    int line_count = 0;
+    bounds_query near = around(finer, large);
+    for (const text_box *other; (other = next_rival(finer, large, &near));) {
+        float common = box_overlap(&large->box, &other->box);
+        if (common > 0.75f * area)
+            return false;
+        if (other->height < 0.6f * large->height && other->box.length > 2 * other->height) {
+            small_lines += common;
+            /* From afar a row of turned words passes for letters, and they score less than level ones. */
+            bool is_turned_word =
+                fabsf(dot(other->box.axis, large->box.axis)) < 0.9f && other->box.length > 3 * other->height;
+            line_count += is_turned_word || other->score > large->score - 0.04f;
+        }
+    }
+    return small_lines < 0.3f * area && line_count < 2;
+}
+
+static void drop_rivals(const side *others, const text_box *box)
+{
+    bounds_query near = around(others, box);
+    for (text_box *other; (other = next_rival(others, box, &near));)
+        other->state = BOX_REMOVED;
+}
+
+/* Whether the box lies in the step's part of the page, clear of those edges of it that are not the page's own. */
+static bool is_inside(ocrprep_view page, const scale_step *step, const text_box *box)
+{
+    bounds area = box_bounds(&box->box);
+    pixel_area part = step->part;
+    float edge = EDGE / step->scale;
+    return (part.x == 0 || area.left > part.x + edge) && (part.y == 0 || area.top > part.y + edge) &&
+           (part.x + part.width == page.width || area.right < part.x + part.width - edge) &&
+           (part.y + part.height == page.height || area.bottom < part.y + part.height - edge);
+}
+
+/* A letter or two that fill a crop score low at any scale, so they need only beat the pieces that were made of them. */
+static bool is_whole_crop(ocrprep_view page, const text_box *large, const side *finer)
+{
+    if (!text_box_fills(large, page) || large->score < 0.7f)
+        return false;
+    bounds_query near = around(finer, large);
+    for (const text_box *other; (other = next_rival(finer, large, &near));)
+        if (other->score >= fminf(large->score, SURE_SCORE))
+            return false;
+    return true;
+}
+
+static void merge_coarser(ocrprep_view page, const scale_step *step, const side *fresh, const side *found)
+{
+    for (text_box *box = fresh->boxes->items; box < fresh->boxes->items + fresh->boxes->count; box++) {
+        bool is_better = box->score >= COARSER_SCORE && coarser_is_better(box, step->scale * COARSER_RATIO, found);
+        if (is_better || is_whole_crop(page, box, found))
+            drop_rivals(found, box);
+        else
+            box->state = BOX_REMOVED;
+    }
+}
+
+static void merge_finer(const scale_step *step, const side *fresh, const side *found)
+{
+    for (text_box *box = found->boxes->items; box < found->boxes->items + found->boxes->count; box++) {
+        if (coarser_is_better(box, step->scale, fresh))
+            drop_rivals(fresh, box);
+        else
+            box->state = BOX_REMOVED;
+    }
+}
+
+/* Whether a close-up has done better than an earlier box: it may not cut the box off, nor lose part of its text. */
+static bool is_outdone(ocrprep_view page, const scale_step *step, const text_box *earlier, const side *fresh)
+{
+    if (!is_inside(page, step, earlier))
+        return false;
+    float length = 0;
+    bounds_query near = around(fresh, earlier);
+    for (const text_box *other; (other = next_rival(fresh, earlier, &near));)
+        length += other->box.length;
+    /* One that was seen well gives way only where it proves to be a scrap of a longer line, or several lines. */
+    bool settled = earlier->height * earlier->found_at >= SMALL_TEXT && earlier->score >= SURE_SCORE;
+    return length > (settled ? 1.8f : 0.7f) * earlier->box.length;
+}
+
+/* Removes the earlier boxes that are outdone, then rejects the new ones that meet one that stays. True if any did. */
+static bool settle_rivals(ocrprep_view page, const scale_step *step, const side *fresh, const side *found)
+{
+    size_t id;
+    for (bounds_query near = {&found->index, seen_by(step)}; bounds_query_next(&near, &id);)
+        found->boxes->items[id].state =
+            is_outdone(page, step, &found->boxes->items[id], fresh) ? BOX_REMOVED : BOX_KEPT;
+    bool any_lost = false;
+    for (text_box *box = fresh->boxes->items; box < fresh->boxes->items + fresh->boxes->count; box++) {
+        if (is_kept(box) && has_rival(found, box)) {
+            box->state = BOX_NEAR_MISS;
+            any_lost = true;
+        }
+    }
+    return any_lost;
+}
+
+/* A close-up replaces what was small or weak, and fills in; it leaves the rest alone. */
+static void merge_detail(ocrprep_view page, const scale_step *step, const side *fresh, const side *found)
+{
+    text_box *first = fresh->boxes->items, *end = first + fresh->boxes->count;
+    for (text_box *box = first; box < end; box++)
+        if (box->score < SURE_SCORE || !is_inside(page, step, box))
+            box->state = BOX_NEAR_MISS;
+    /* A new box that loses must give back what it had replaced, or that text would have no box at all. */
+    while (settle_rivals(page, step, fresh, found))
+        continue;
+    /* What is weak here too stays as a near miss, for the ink to decide. */
+    for (text_box *box = first; box < end; box++)
+        if (!is_inside(page, step, box) || has_rival(found, box))
+            box->state = BOX_REMOVED;
+}
+
+/* All that a step can change. A large page has hundreds of close-ups, which must not each sort all of its boxes. */
+static bounds reach_of(const scale_step *step, const text_boxes *fresh)
+{
+    bounds reach = seen_by(step);
+    for (size_t i = 0; i < fresh->count; i++)
+        reach = bounds_union(reach, box_bounds(&fresh->items[i].box));
+    return reach;
+}
+
+ocrprep_status merge_step(ocrprep_view page, const scale_step *step, text_boxes *fresh, text_boxes *found,
+                          ocrprep_error *error)
+{
+    side new_side = {fresh}, old_side = {found};
+    ocrprep_status status = text_boxes_index(fresh, &new_side.index, error);
+    if (status == OCRPREP_OK)
+        status = text_boxes_index_near(found, reach_of(step, fresh), &old_side.index, error);
+    if (status == OCRPREP_OK && step->kind == STEP_FINER)
+        merge_finer(step, &new_side, &old_side);
+    if (status == OCRPREP_OK && step->kind == STEP_COARSER)
+        merge_coarser(page, step, &new_side, &old_side);
+    if (status == OCRPREP_OK && step->kind == STEP_DETAIL)
+        merge_detail(page, step, &new_side, &old_side);
+    bounds_index_free(&new_side.index);
+    bounds_index_free(&old_side.index);
+
+    for (size_t i = 0; i < fresh->count && status == OCRPREP_OK; i++)
+        status = text_boxes_add(found, &fresh->items[i], error);
+    text_boxes_sweep(found);
+    return status;
+}

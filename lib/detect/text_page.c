@@ -1,0 +1,48 @@
+#include "detect/text_page.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "detect/ink/box_ink.h"
+
+#define EDGE 0.05f        /* of a box's height, at its top and bottom, where a neighbour's accent or tail may lie */
+#define DOCUMENT_BOXES 20 /* a count */
+
+bool is_in_other_box(const text_page *page, const text_box *own, ocrprep_point point)
+{
+    size_t id;
+    for (bounds_query near = {&page->index, {point.x, point.y, point.x, point.y}}; bounds_query_next(&near, &id);) {
+        const text_box *other = &page->boxes.items[id];
+        oriented_box body = box_grown(&other->box, 0, -EDGE * other->box.height);
+        if (other != own && box_contains(&body, point))
+            return true;
+    }
+    return false;
+}
+
+bool is_document(const text_page *page)
+{
+    size_t clean = 0;
+    for (size_t i = 0; i < page->boxes.count; i++)
+        clean += is_kept(&page->boxes.items[i]) && page->boxes.items[i].is_clean;
+    return clean >= DOCUMENT_BOXES;
+}
+
+ocrprep_status add_ink_box(const text_page *page, text_boxes *boxes, text_box *found, ocrprep_error *error)
+{
+    found->score = fmaxf(found->score, INK_SCORE);
+    found->state = found->score < page->options->min_score ? BOX_NEAR_MISS : BOX_KEPT;
+    found->decided_by = NULL;
+    found->is_clean = true;
+    return text_boxes_add(boxes, found, error);
+}
+
+void text_page_free(text_page *page)
+{
+    for (size_t i = 0; i < page->inks.count; i++)
+        free(page->inks.items[i].marks.items);
+    free(page->inks.items);
+    text_boxes_free(&page->boxes);
+    text_boxes_free(&page->dropped);
+    bounds_index_free(&page->index);
+}
