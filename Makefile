@@ -11,7 +11,7 @@ MAKEFLAGS += --no-print-directory
 configure = cmake -S . -B $(1) --log-level=WARNING $(CMAKE_FLAGS)
 run_ctest = cd $(1) && ctest --parallel $$(nproc) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
-.PHONY: all demo install uninstall package man lint bench fuzz faults coverage clean
+.PHONY: all demo install uninstall package man lint bench ablate fuzz faults coverage clean
 .PHONY: test test-build test-sanitize test-threads test-oracles test-full test-arm test-training test-install test-fuzz test-faults test-bare
 
 # Installs nothing. A folder that has the tests configured keeps them.
@@ -125,6 +125,13 @@ bench: test-build
 	cmake --build $(BUILD) --target benchmarks imaging_bridge
 	python=$$(scripts/python-env bench tests/oracles/requirements/*.txt tests/bench/requirements.txt) && \
 	    "$$python" -B tests/bench/run.py $(BENCH_FLAGS)
+
+# Without the measuring pages beside the checkout, only the drawn cases run.
+ablate: ABLATE_PAGES = $(dir $(wildcard ../shared/corpus/*/labels.jsonl ../shared/archives/*/labels.jsonl))
+ablate: test-build
+	cmake --build $(BUILD) --target ablate_driver
+	python=$$(scripts/python-env bench tests/oracles/requirements/*.txt tests/bench/requirements.txt) && \
+	    "$$python" -B tests/bench/ablate.py $(ABLATE_PAGES) $(ABLATE_FLAGS)
 
 clean:
 	rm -rf $(BUILD) demo

@@ -1,11 +1,20 @@
 #include "detect/refine.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/memory.h"
 #include "core/profile.h"
 
 const text_pass detector_pass = {"detector"};
+
+int pass_row(const text_pass *passes, const char *name, size_t length)
+{
+    for (int row = 0; passes[row].name; row++)
+        if (strlen(passes[row].name) == length && memcmp(passes[row].name, name, length) == 0)
+            return row;
+    return -1;
+}
 
 /* The pass that takes a score across the limit gets the credit, not the one that later applies the limit. */
 static bool is_accepted(const text_page *page, const text_box *text)

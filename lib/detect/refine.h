@@ -23,6 +23,9 @@ typedef struct text_pass {
 /* Stands for the network in `decided_by`, until a pass decides otherwise. */
 extern const text_pass detector_pass;
 
+/* The row whose name is these `length` bytes, or -1. */
+int pass_row(const text_pass *passes, const char *name, size_t length);
+
 /* Runs each row, up to one with no name, that is for the page's level and is not skipped. Before each, the index is
  * built anew; after each, the boxes that it decided are noted, and those that it removed are swept away. */
 ocrprep_status refine(text_page *page, const text_pass *passes, const tracer *trace, ocrprep_error *error);

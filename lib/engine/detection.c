@@ -24,11 +24,9 @@ static ocrprep_status refuse_pass(const char *name, size_t length, ocrprep_error
 static ocrprep_status skip_passes(const char *names, detect_options *options, ocrprep_error *error)
 {
     for (const char *name = names + strspn(names, ", "); *name; name += strspn(name, ", ")) {
-        size_t length = strcspn(name, ", "), row = 0;
-        while (text_passes[row].name &&
-               !(strlen(text_passes[row].name) == length && memcmp(text_passes[row].name, name, length) == 0))
-            row++;
-        if (!text_passes[row].name)
+        size_t length = strcspn(name, ", ");
+        int row = pass_row(text_passes, name, length);
+        if (row < 0)
             return refuse_pass(name, length, error);
         options->skipped_passes |= 1U << row;
         name += length;

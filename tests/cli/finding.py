@@ -1,16 +1,18 @@
 """A test case that draws a page, detects it, and pairs the regions with what was drawn."""
 
+import os
 from collections import defaultdict
 
 from boxes import centre, contains
 from support import CommandTest
 
+ABLATION = os.environ.get("OCRPREP_TEST_OPTIONS", "").split()  # `make ablate` leaves out a pass through this
 BAND = 8  # pixels; regions are looked up by the rows that they cover
 
 
 class FindingTest(CommandTest):
     def find(self, page, *options):
-        self.record = self.detect(page.save(self.dir / "page.pgm"), *options)[0]
+        self.record = self.detect(page.save(self.dir / "page.pgm"), *ABLATION, *options)[0]
         return self.record["regions"]
 
     def holder(self, page, index, regions, slack):
