@@ -32,6 +32,7 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(lib)
 add_subdirectory(cli)
+add_subdirectory(pdf)
 include(cmake/install.cmake)
 include(cmake/package.cmake)
 if(OCRPREP_TESTS)

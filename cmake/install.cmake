@@ -9,6 +9,7 @@ set_target_properties(library PROPERTIES INSTALL_RPATH "$ORIGIN" EXPORT_NAME ocr
 # loader take libraries from whatever folder the program is run in.
 set_target_properties(ocrprep library PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS ocrprep)
+install(TARGETS ocrprep-pdf DESTINATION ${CMAKE_INSTALL_LIBDIR}/libocrprep)
 install(TARGETS library EXPORT ocrprep INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY lib/include/ocrprep TYPE INCLUDE)
 

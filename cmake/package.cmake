@@ -10,8 +10,8 @@ set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/package_contents.cmake)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-# dpkg finds the libraries that are linked; those named here are loaded, or run, at first use.
+# dpkg finds the libraries that are linked; those named here are loaded at first use.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libheif1, libopenjp2-7, libtiff6, libxml2, poppler-utils")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libheif1, libopenjp2-7, libtiff6, libxml2")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS poppler-data)
 include(CPack)

@@ -35,11 +35,4 @@ ocrprep_status fail_to_open(const char *path, ocrprep_error *error);
 
 bool document_is_pdf(const ocrprep_document *document);
 
-/* In the arguments of document_run_poppler(), this stands for the PDF, whatever its name and wherever it came from. */
-#define POPPLER_INPUT "/dev/stdin"
-/* Runs one of poppler's programs on a PDF, within --pdf-timeout, and appends at most `limit` bytes of what it prints.
- * `arguments` starts with the program and ends in NULL. */
-ocrprep_status document_run_poppler(const ocrprep_document *document, const char *const *arguments, size_t limit,
-                                    buffer *output, ocrprep_error *error);
-
 #endif

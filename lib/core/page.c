@@ -8,7 +8,8 @@
 
 #include "core/memory.h"
 
-const char *const region_flag_names[] = {"curved", "vertical", "undecided", "turned", "upside-down", NULL};
+const char *const region_flag_names[] = {"curved",      "vertical",          "undecided", "turned",
+                                         "upside-down", "raised-or-lowered", NULL};
 
 const char *const origin_names[] = {ORIGIN_LABELS, ORIGIN_PDF, ORIGIN_OCR_LAYER, ORIGIN_MODEL, NULL};
 

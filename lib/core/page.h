@@ -18,6 +18,7 @@ typedef enum region_flag {
     REGION_UNDECIDED = OCRPREP_REGION_UNDECIDED,
     REGION_TURNED = OCRPREP_REGION_TURNED,
     REGION_UPSIDE_DOWN = OCRPREP_REGION_UPSIDE_DOWN,
+    REGION_RAISED_OR_LOWERED = OCRPREP_REGION_RAISED_OR_LOWERED,
 } region_flag;
 
 /* The flags' names in records, by bit number, ending in NULL. */

@@ -30,16 +30,6 @@ size_t utf8_length(const char *text)
     return length;
 }
 
-bool utf8_has_right_to_left(const char *text)
-{
-    while (*text) {
-        int direction = utf8proc_get_property(utf8_next(&text))->bidi_class;
-        if (direction == UTF8PROC_BIDI_CLASS_R || direction == UTF8PROC_BIDI_CLASS_AL)
-            return true;
-    }
-    return false;
-}
-
 void utf8_add(buffer *out, int32_t character)
 {
     uint8_t bytes[4];

@@ -11,7 +11,6 @@ int32_t utf8_next(const char **text);
 const char *utf8_fault(const char *text);
 /* In code points, as trainers count. */
 size_t utf8_length(const char *text);
-bool utf8_has_right_to_left(const char *text);
 void utf8_add(buffer *out, int32_t character);
 
 #endif

@@ -115,7 +115,7 @@ static const setting rows[] = {
      SETTING_TEXT,
      AT(dictionary)},
     {{"skip-flag", "FLAG", NULL,
-      "skip boxes flagged curved, vertical, undecided, turned or upside-down; can be repeated"},
+      "skip boxes flagged curved, vertical, undecided, turned, upside-down or raised-or-lowered; can be repeated"},
      SETTING_LIST,
      AT(skip_flags),
      .check = check_flag},

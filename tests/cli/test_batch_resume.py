@@ -8,7 +8,7 @@ import signal
 import subprocess
 
 from batches import HEIGHT, WIDTH, BatchTest, page_pixels, page_png, tree
-from image_files import pdf, scanned_page, tiff
+from image_files import tiff
 from labelled import box
 from support import PROGRAM, ROOT, read_png
 

@@ -18,9 +18,9 @@ class BadDecoderTest(BatchTest):
         self.names.append(self.put("c.png"))
 
     def with_stand_in(self, script):
-        (self.dir / self.put("bin/pdfinfo", f"#!/bin/sh\n{script}\n".encode())).chmod(0o755)
+        (self.dir / self.put("stand-in", f"#!/bin/sh\n{script}\n".encode())).chmod(0o755)
         return {
-            "env": os.environ | {"PATH": f"{self.dir}/bin:{os.environ['PATH']}"},
+            "env": os.environ | {"OCRPREP_PDF_HELPER": str(self.dir / "stand-in")},
             "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_CORE, (0, 0)),
         }
 

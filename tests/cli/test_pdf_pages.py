@@ -1,15 +1,16 @@
-"""PDF pages, through poppler's programs."""
+"""PDF pages, which poppler draws in the program ocrprep-pdf."""
 
 import os
 import random
-import shutil
 import time
 
 from image_files import BAD_DATA, MISSING, TIMEOUT, TOO_LARGE, UNSUPPORTED, DecodingTest, pdf, scanned_page, split_rows
+from support import BUILD
 
 WIDTH, HEIGHT = 248, 351
 NOISE = random.Random(1).randbytes(WIDTH * HEIGHT)  # any resampling shows in it
 SCAN = scanned_page(WIDTH, HEIGHT, NOISE)
+HELPER = BUILD / "libocrprep/ocrprep-pdf"
 SQUARE = ((144, 72), "", "36 18 36 36 re f", None)
 
 
@@ -48,6 +49,19 @@ class Rendering(DecodingTest):
         (page,) = self.decode(pdf(scanned_page(WIDTH, HEIGHT, NOISE, 72, over="BT /F 9 Tf 9 9 Td (Lot 7) Tj ET")))
         self.assertEqual(round(page["dpi"]), 200)
 
+    def test_a_coarse_scan_with_an_ocr_layer_keeps_its_pixels(self):
+        text = "BT /F 9 Tf 9 9 Td (Lot 7) Tj ET"
+        size, keys, content, picture = scanned_page(WIDTH, HEIGHT, NOISE, 72)
+        for layered in f"{content} 3 Tr {text}", f"{text} {content}":  # with no paint, and under the picture
+            self.assertEqual(self.pixels(pdf((size, keys, layered, picture))), NOISE)
+
+    def test_a_page_may_have_a_unit_of_its_own(self):
+        small = ((36, 18), "/UserUnit 4", "9 4.5 9 9 re f", None)
+        scan = scanned_page(WIDTH, HEIGHT, NOISE, 1200, keys="/UserUnit 4")
+        plain, in_units, scanned = self.decode(pdf(SQUARE, small, scan))
+        self.assertEqual((in_units["shape"], in_units["pixels"]), (plain["shape"], plain["pixels"]))
+        self.assertEqual((scanned["pixels"], round(scanned["dpi"])), (NOISE, 300))
+
     def test_the_page_is_its_crop_box(self):
         (page,) = self.decode(pdf((SQUARE[0], "/CropBox[36 18 72 54]", *SQUARE[2:])))
         self.assertEqual((page["shape"], set(page["pixels"])), ([100, 100, 1], {0}))
@@ -60,13 +74,46 @@ class Rendering(DecodingTest):
         self.assertEqual(len(self.decode(pdf(SQUARE, SQUARE, trailer="/Info<</Title(a\\nPages: 1)>>"))), 2)
 
 
-class Faults(DecodingTest):
-    def with_pdftoppm(self, script):
-        """An environment in which a shell script stands in for it."""
-        (self.dir / "pdftoppm").write_text(f"#!/bin/sh\n{script}\n")
-        (self.dir / "pdftoppm").chmod(0o755)
-        return {"PATH": f"{self.dir}:{os.environ['PATH']}"}
+class Processes(DecodingTest):
+    def with_helper(self, script):
+        """An environment in which a shell script stands in for ocrprep-pdf."""
+        (self.dir / "stand-in").write_text(f"#!/bin/sh\n{script}\n")
+        (self.dir / "stand-in").chmod(0o755)
+        return {"OCRPREP_PDF_HELPER": str(self.dir / "stand-in")}
 
+    def test_a_file_is_opened_once_for_all_its_pages_and_their_text(self):
+        page = ((144, 72), "", "BT /F 12 Tf 20 30 Td (Harbour road) Tj ET", None)
+        (self.dir / "a.pdf").write_bytes(pdf(*5 * [page]))
+        counting = self.with_helper(f"echo >> starts; exec {HELPER}")
+        printed = self.ocrprep("detect", "a.pdf", "-j1", "--text-from", "pdf", env=os.environ | counting).stdout
+        self.assertEqual((printed.count("Harbour road"), (self.dir / "starts").read_text()), (5, "\n"))
+
+    def test_a_helper_that_died_between_pages_is_replaced(self):
+        """The first one counts the pages, and is gone by the next request."""
+        count_one_page = r"head -c 40 <&3 > request; printf '\4\0\0\0\0\0\0\0\1\0\0\0'"
+        script = f"[ -e request ] && exec {HELPER}; exec 3<&1; {count_one_page}"
+        self.assertEqual(self.pixels(pdf(SCAN), path=self.with_helper(script)), NOISE)
+
+    def test_an_error_is_found_after_many_warnings(self):
+        script = 'yes "Syntax Warning: odd" | head -n 200 >&2; echo "Syntax Error: this" >&2; exit 1'
+        self.assert_refused(pdf(SQUARE), BAD_DATA, 'says "Syntax Error: this"', path=self.with_helper(script))
+
+    def test_what_is_missing_is_named(self):
+        self.assert_refused(pdf(SQUARE), MISSING, "/none is missing", path={"OCRPREP_PDF_HELPER": f"{self.dir}/none"})
+        loader = "echo 'ocrprep-pdf: error while loading shared libraries: libpoppler.so' >&2; exit 127"
+        self.assert_refused(pdf(SQUARE), MISSING, "libpoppler.so", path=self.with_helper(loader))
+
+    def test_a_helper_that_hangs(self):
+        start = time.monotonic()
+        self.assert_refused(pdf(SQUARE), TIMEOUT, "--pdf-timeout", "pdf-timeout=1", path=self.with_helper("sleep 60"))
+        self.assertLess(time.monotonic() - start, 30)
+
+    def test_a_helper_that_dies_or_says_too_much(self):
+        self.assert_refused(pdf(SQUARE), BAD_DATA, "ended by a signal", path=self.with_helper("kill -KILL $$"))
+        self.assert_refused(pdf(SQUARE), TOO_LARGE, "gave more than", path=self.with_helper("yes"))
+
+
+class Faults(DecodingTest):
     def test_cut_off(self):
         data = pdf(SCAN, SCAN)
         for part in data[:9], data[: len(data) * 3 // 4], data[:-3], data + b"9 0 obj\n<<":
@@ -85,12 +132,10 @@ class Faults(DecodingTest):
         whole = self.jpeg(WIDTH, HEIGHT, NOISE)
         middle = len(whole) // 2
         damaged = [whole[:middle], whole[:middle] + whole[middle + 999 :], whole[:30] + bytes(200) + whole[230:]]
-        (self.dir / "scratch").mkdir()
         scans = [scanned_page(WIDTH, HEIGHT, data) for data in damaged]
-        pages = self.decode(pdf(*scans), path={"TMPDIR": str(self.dir / "scratch")})
+        pages = self.decode(pdf(*scans))
         self.assertEqual([page["status"] for page in pages], 3 * [BAD_DATA])
         self.assertEqual(pages[0]["error"], "a picture on the page: the JPEG data ends early")
-        self.assertEqual(list((self.dir / "scratch").iterdir()), [])
 
         _, keys, content, picture = scans[0]
         figure = ((144, 144), keys, content, picture)
@@ -102,13 +147,8 @@ class Faults(DecodingTest):
     def test_a_jpeg_picture_that_cannot_be_checked_gives_a_warning(self):
         whole = self.jpeg(WIDTH, HEIGHT, NOISE)
         cut_off = pdf(scanned_page(WIDTH, HEIGHT, whole[: len(whole) // 2]))
-        (page,) = self.decode(cut_off, path={"TMPDIR": str(self.dir / "none")})
-        self.assertIn("not checked for damage: TMPDIR is full or cannot be written to", page["warning"])
         (page,) = self.decode(cut_off, f"dpi=72 max-pixels={WIDTH * HEIGHT - 1}")
-        self.assertIn("not checked for damage: its pictures are past --max-pixels", page["warning"])
-        size, keys, content, picture = scanned_page(WIDTH, HEIGHT, whole)
-        (page,) = self.decode(pdf((size, keys, 1001 * content, picture)))
-        self.assertIn("not checked for damage: it has too many pictures", page["warning"])
+        self.assertIn("not checked for damage: it is past --max-pixels", page["warning"])
 
     def test_oddities_of_a_jpeg_picture_do_not_fail_it(self):
         whole = self.jpeg(WIDTH, HEIGHT, NOISE)
@@ -127,11 +167,6 @@ class Faults(DecodingTest):
         height_comes_later = whole[:at] + bytes(2) + whole[at + 2 :]
         self.assert_refused(pdf(scanned_page(WIDTH, HEIGHT, height_comes_later)), UNSUPPORTED, "DNL")
 
-    def test_an_error_is_found_after_many_warnings(self):
-        script = f'yes "Syntax Warning: odd" | head -n 200 >&2; exec {shutil.which("pdftoppm")} "$@"'
-        lost = pdf(((72, 72), "", "/Gone Do", None))
-        self.assert_refused(lost, BAD_DATA, "nothing of the page", path=self.with_pdftoppm(script))
-
     def test_a_fault_of_the_whole_file_does_not_fail_its_blank_pages(self):
         data = pdf(SQUARE, ((72, 72), "", "", None)).replace(b"/Type/Catalog", b"/Type/Catalo>")
         first, blank = self.decode(data)
@@ -143,19 +178,7 @@ class Faults(DecodingTest):
         lock = f"/ID[<01><01>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O{key}/U{key}>>"
         self.assert_refused(pdf(SQUARE, trailer=lock), UNSUPPORTED, "encrypted and needs a password")
 
-    def test_without_poppler_its_package_is_named(self):
-        self.assert_refused(pdf(SQUARE), MISSING, "install the package poppler-utils", path={"PATH": str(self.dir)})
-
     def test_limits(self):
         poster = pdf(((14400, 14400), "", "", None))
         self.assert_refused(poster, TOO_LARGE, "--max-pixels, or lower --dpi", memory=300 << 20)
         self.assert_refused(pdf(SQUARE, SQUARE), TOO_LARGE, "--max-pages", "max-pages=1")
-
-    def test_a_page_that_hangs(self):
-        start = time.monotonic()
-        self.assert_refused(pdf(SQUARE), TIMEOUT, "--pdf-timeout", "pdf-timeout=1", path=self.with_pdftoppm("sleep 60"))
-        self.assertLess(time.monotonic() - start, 30)
-
-    def test_a_renderer_that_dies_or_prints_too_much(self):
-        self.assert_refused(pdf(SQUARE), BAD_DATA, "ended by a signal", path=self.with_pdftoppm("kill -KILL $$"))
-        self.assert_refused(pdf(SQUARE), TOO_LARGE, "printed more than", path=self.with_pdftoppm("yes"))

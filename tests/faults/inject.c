@@ -221,7 +221,7 @@ REFUSED(SYSTEM, EIO, struct dirent *, NULL, readdir, (DIR * a), (a))
 REFUSED(SYSTEM, EMFILE, int, -1, pipe2, (int a[2], int b), (a, b))
 REFUSED(SYSTEM, EMFILE, int, -1, memfd_create, (const char *a, unsigned b), (a, b))
 REFUSED(SYSTEM, EAGAIN, pid_t, -1, fork, (void), ())
-REFUSED(SYSTEM, EAGAIN, int, EAGAIN, posix_spawnp,
+REFUSED(SYSTEM, EAGAIN, int, EAGAIN, posix_spawn,
         (pid_t * a, const char *b, const posix_spawn_file_actions_t *c, const posix_spawnattr_t *d, char *const e[],
          char *const f[]),
         (a, b, c, d, e, f))

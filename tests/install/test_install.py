@@ -123,7 +123,7 @@ class InstallTest(unittest.TestCase):
     def test_deb(self):
         [deb] = self.packages.glob("*.deb")
         depends = re.findall(r"(?:^|, )([^ ,\n]+)", run("dpkg-deb", "--field", deb, "Depends"))
-        self.assertLessEqual({"libc6", "libjpeg62-turbo", "libtiff6", "libxml2", "poppler-utils"}, set(depends))
+        self.assertLessEqual({"libc6", "libjpeg62-turbo", "libtiff6", "libxml2", "libpoppler126"}, set(depends))
         self.assertIn("Inst ocrprep", run("apt-get", "install", "--simulate", "--reinstall", deb))
         run("dpkg-deb", "--extract", deb, self.dir)
         self.check_prefix(self.dir / "usr")

@@ -10,11 +10,13 @@ typedef struct ocrprep_region ocrprep_region;
 
 /* A region's flags. */
 enum {
-    OCRPREP_REGION_CURVED = 1,      /* its outline is a band: n points along the top, then n back along the bottom */
-    OCRPREP_REGION_VERTICAL = 2,    /* upright characters, from top to bottom */
-    OCRPREP_REGION_UNDECIDED = 4,   /* which way is up is a guess */
-    OCRPREP_REGION_TURNED = 8,      /* the crop was turned after it was cut from the corners */
-    OCRPREP_REGION_UPSIDE_DOWN = 16 /* likewise by half a turn, in a peer's profile, which leaves the corners alone */
+    OCRPREP_REGION_CURVED = 1,       /* its outline is a band: n points along the top, then n back along the bottom */
+    OCRPREP_REGION_VERTICAL = 2,     /* upright characters, from top to bottom */
+    OCRPREP_REGION_UNDECIDED = 4,    /* which way is up is a guess */
+    OCRPREP_REGION_TURNED = 8,       /* the crop was turned after it was cut from the corners */
+    OCRPREP_REGION_UPSIDE_DOWN = 16, /* likewise by half a turn, in a peer's profile, which leaves the corners alone */
+    /* A PDF sets part of its text above or below the baseline, which the plain text does not show. */
+    OCRPREP_REGION_RAISED_OR_LOWERED = 32
 };
 
 /* An empty record. `source` names the file, and may be NULL; `number` counts from 1. */

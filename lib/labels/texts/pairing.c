@@ -1,5 +1,5 @@
-/* A region gets a text only if its ink and the words account for each other. Boxes alone cannot tell: a PDF's word box
- * is as high as its font and overlaps the next line, and a full stop that a region cuts off is narrower than any
+/* A region gets a text only if its ink and the words account for each other. Boxes alone cannot tell: a word's box
+ * may be as high as its font and overlap the next line, and a full stop that a region cuts off is narrower than any
  * tolerance would be. So each cell of ink goes to the nearest word, and a word is judged by where its ink lies. */
 #include "labels/texts/pairing.h"
 
@@ -8,19 +8,15 @@
 #include <string.h>
 
 #include "core/memory.h"
-#include "core/utf8.h"
 #include "geometry/bounds_index.h"
 #include "geometry/region_box.h"
 #include "labels/texts/ink_map.h"
-#include "labels/words.h"
 
 /* Lengths are in heights of the word's box, and areas in their square. A full stop's ink is about 0.008. */
-#define OVERHANG 0.12F     /* how far ink may stand outside its word's box, as italics do */
 #define LOST_AT_END 0.003F /* of a word's ink, past the region's ends */
 #define SLIVER 0.02F       /* of the next word in the row, inside the region */
 #define STRAY 0.006F       /* of ink that belongs to no word */
 #define REACH 0.4F         /* how far a word of the next row may reach into the region */
-#define NO_GAP 0.05F       /* a PDF parts words where the font changes, though no space stands there */
 /* These are shares of a word's ink. */
 #define LOST_AT_SIDE 0.06F
 #define INTRUDING 0.35F
@@ -28,7 +24,7 @@
 #define NO_WORD UINT32_MAX
 
 typedef struct near_word {
-    const ocrprep_region *word;
+    size_t index;
     oriented_box box;               /* on the page */
     bounds extent;                  /* in the region's frame */
     float inside, past_end, beside; /* its ink, in square pixels */
@@ -36,8 +32,7 @@ typedef struct near_word {
 
 typedef struct pairing {
     ocrprep_view image;
-    const ocrprep_page *words;
-    ocrprep_point scale;
+    const page_words *words;
     bounds_index index;
     /* For one region at a time: */
     const ocrprep_region *region;
@@ -46,6 +41,10 @@ typedef struct pairing {
         near_word *items;
         size_t count, capacity;
     } near;
+    struct {
+        placed_word *items;
+        size_t count, capacity;
+    } inside;
     float stray;
 } pairing;
 
@@ -60,12 +59,17 @@ ocrprep_status region_give_text(ocrprep_region *region, const char *text, float 
     return text_replace(&region->text_origin, origin, error);
 }
 
-static oriented_box word_box(const pairing *work, const ocrprep_region *word)
+ocrprep_status region_give_doubt(ocrprep_region *region, const char *doubt, ocrprep_error *error)
 {
-    ocrprep_point corners[4];
-    for (int i = 0; i < 4; i++)
-        corners[i] = (ocrprep_point){word->points[i].x * work->scale.x, word->points[i].y * work->scale.y};
-    return box_of_corners(corners);
+    return region_give_text(region, NULL, NAN, NULL, doubt, error);
+}
+
+ocrprep_status page_give_doubt(ocrprep_page *page, const char *doubt, ocrprep_error *error)
+{
+    for (size_t i = 0; i < page->regions.count; i++)
+        if (!page->regions.items[i].skipped)
+            TRY(region_give_doubt(&page->regions.items[i], doubt, error));
+    return page->regions.count ? page_warn(page, error, "no text was taken: %s", doubt) : OCRPREP_OK;
 }
 
 static float word_height(const near_word *near)
@@ -82,8 +86,8 @@ static ocrprep_status find_near_words(pairing *work, const oriented_box *box, fl
         near_word *near = LIST_ADD(&work->near);
         if (!near)
             return FAIL_MEMORY(error);
-        near->word = &work->words->regions.items[i];
-        near->box = word_box(work, near->word);
+        near->index = i;
+        near->box = work->words->boxes[i];
         near->extent = box_extent_of(box, &near->box);
     }
     return OCRPREP_OK;
@@ -108,7 +112,7 @@ static void claim_ink(const pairing *work, uint32_t index, uint32_t *owners)
 {
     const ink_map *ink = &work->ink;
     const near_word *near = &work->near.items[index];
-    float slack = OVERHANG * word_height(near);
+    float slack = fmaxf(work->words->overhang * word_height(near), 1);
     int first = cell_index(near->extent.left - slack, ink->left, ink, ink->width);
     int last = cell_index(near->extent.right + slack, ink->left, ink, ink->width);
     int bottom = cell_index(near->extent.bottom + slack, ink->top, ink, ink->height);
@@ -118,7 +122,8 @@ static void claim_ink(const pairing *work, uint32_t index, uint32_t *owners)
             if (!ink->cells[cell])
                 continue;
             ocrprep_point place = ink_map_place(ink, x, y);
-            float rival = owners[cell] == NO_WORD ? OVERHANG : remoteness(work, &work->near.items[owners[cell]], place);
+            float rival = owners[cell] == NO_WORD ? slack / word_height(near)
+                                                  : remoteness(work, &work->near.items[owners[cell]], place);
             if (remoteness(work, near, place) < rival)
                 owners[cell] = index;
         }
@@ -174,7 +179,7 @@ static const char *judge_word(const pairing *work, const near_word *near, bool *
         return is_in_region(work, centre) ? "word with no ink" : NULL;
     if (in_row && near->past_end <= LOST_AT_END * square && near->beside <= LOST_AT_SIDE * ink) {
         *is_inside = true;
-        return near->word->text ? NULL : near->word->doubt ? near->word->doubt : "word with no text";
+        return NULL;
     }
     float depth = work->ink.frame.height / 2 - fmaxf(extent->top, -extent->bottom);
     bool is_minor = near->inside <= INTRUDING * ink;
@@ -185,39 +190,15 @@ static const char *judge_word(const pairing *work, const near_word *near, bool *
 
 static int compare_places(const void *a, const void *b)
 {
-    const near_word *first = a, *second = b;
+    const placed_word *first = a, *second = b;
     float gap = first->extent.left + first->extent.right - second->extent.left - second->extent.right;
-    return gap != 0 ? ORDER(gap, 0) : ORDER(first->word, second->word);
+    return gap != 0 ? ORDER(gap, 0) : ORDER(first->index, second->index);
 }
 
-/* Of words that are sorted along the region. Text that runs right to left is turned round. */
-static const char *judge_order(near_word *words, size_t count)
-{
-    size_t backward = 0, right_to_left = 0;
-    for (size_t i = 0; i < count; i++) {
-        right_to_left += utf8_has_right_to_left(words[i].word->text);
-        if (i == 0)
-            continue;
-        const bounds *before = &words[i - 1].extent, *after = &words[i].extent;
-        if (before->right - after->left > fminf(before->right - before->left, after->right - after->left) / 2)
-            return "words overlap";
-        backward += words[i].word + 1 == words[i - 1].word;
-    }
-    bool is_reversed = backward && backward + 1 == count;
-    if (!is_reversed)
-        return right_to_left && count > 1 ? "words out of order" : NULL;
-    for (size_t i = 0; i < count / 2; i++) {
-        near_word held = words[i];
-        words[i] = words[count - 1 - i];
-        words[count - 1 - i] = held;
-    }
-    return right_to_left ? NULL : "words out of order";
-}
-
-/* Leaves only the words that are inside, in reading order. Returns a doubt, or NULL. */
+/* Lists the words that are inside, for which there must be room. Returns a doubt, or NULL. */
 static const char *judge_region(pairing *work)
 {
-    near_word *words = work->near.items;
+    const near_word *words = work->near.items;
     size_t count = 0;
     float lowest = INFINITY;
     for (size_t i = 0; i < work->near.count; i++) {
@@ -227,36 +208,17 @@ static const char *judge_region(pairing *work)
             return doubt;
         if (is_inside) {
             lowest = fminf(lowest, word_height(&words[i]));
-            words[count++] = words[i];
+            work->inside.items[count++] = (placed_word){words[i].index, words[i].extent};
         }
     }
-    work->near.count = count;
+    work->inside.count = count;
     if (!count)
         return "no words here";
     float height = fmaxf(lowest, fminf(work->ink.frame.height, work->ink.frame.length) / 2);
     if (work->stray > STRAY * height * height)
         return "ink with no word";
-    qsort(words, count, sizeof *words, compare_places);
-    return judge_order(words, count);
-}
-
-static ocrprep_status join_words(const pairing *work, ocrprep_region *region, ocrprep_error *error)
-{
-    line_words line = {0};
-    const char *origin = NULL;
-    for (size_t i = 0; i < work->near.count; i++) {
-        const near_word *near = &work->near.items[i];
-        const char *own = near->word->text_origin ? near->word->text_origin : ORIGIN_LABELS;
-        bool joins =
-            i && strcmp(own, ORIGIN_PDF) == 0 && near->extent.left - near[-1].extent.right < NO_GAP * word_height(near);
-        words_add(&line, joins ? "" : " ", near->word->text, near->word->text_score);
-        origin = !origin || strcmp(own, ORIGIN_MODEL) == 0 ? own : origin;
-    }
-    ocrprep_status status = buffer_status(&line.text, error);
-    if (status == OCRPREP_OK)
-        status = region_give_text(region, line.text.data, words_confidence(&line), origin, "word with no text", error);
-    buffer_free(&line.text);
-    return status;
+    qsort(work->inside.items, count, sizeof *work->inside.items, compare_places);
+    return NULL;
 }
 
 static ocrprep_status pair_region(pairing *work, ocrprep_region *region, ocrprep_error *error)
@@ -266,30 +228,31 @@ static ocrprep_status pair_region(pairing *work, ocrprep_region *region, ocrprep
     work->region = region;
     TRY(find_near_words(work, &box, border, error));
     if (!work->near.count)
-        return region_give_text(region, NULL, NAN, NULL, "no words here", error);
+        return region_give_doubt(region, "no words here", error);
+    if (!array_reserve(&work->inside.items, &work->inside.capacity, work->near.count, sizeof *work->inside.items))
+        return FAIL_MEMORY(error);
     free(work->ink.cells);
     TRY(ink_map_make(work->image, &box, border, &work->ink, error));
     TRY(share_out_ink(work, error));
     const char *doubt = judge_region(work);
-    return doubt ? region_give_text(region, NULL, NAN, NULL, doubt, error) : join_words(work, region, error);
+    if (doubt)
+        return region_give_doubt(region, doubt, error);
+    return work->words->join(work->words->context, work->inside.items, work->inside.count, region, error);
 }
 
-ocrprep_status pair_words(ocrprep_view image, const ocrprep_page *words, ocrprep_point scale, ocrprep_page *page,
-                          ocrprep_error *error)
+ocrprep_status pair_words(ocrprep_view image, const page_words *words, ocrprep_page *page, ocrprep_error *error)
 {
-    pairing work = {image, words, scale};
+    pairing work = {image, words};
     ocrprep_status status = OCRPREP_OK;
-    for (size_t i = 0; i < words->regions.count && status == OCRPREP_OK; i++) {
-        oriented_box box = word_box(&work, &words->regions.items[i]);
-        if (!words->regions.items[i].skipped)
-            status = bounds_index_add(&work.index, box_bounds(&box), i, error);
-    }
+    for (size_t i = 0; i < words->count && status == OCRPREP_OK; i++)
+        status = bounds_index_add(&work.index, box_bounds(&words->boxes[i]), i, error);
     bounds_index_build(&work.index);
     for (size_t i = 0; i < page->regions.count && status == OCRPREP_OK; i++)
         if (!page->regions.items[i].skipped)
             status = pair_region(&work, &page->regions.items[i], error);
     bounds_index_free(&work.index);
     free(work.near.items);
+    free(work.inside.items);
     free(work.ink.cells);
     return status;
 }

@@ -11,7 +11,8 @@
 #include "labels/public_reader.h"
 #include "labels/texts/crop_texts.h"
 #include "labels/texts/pairing.h"
-#include "labels/texts/pdf_words.h"
+#include "labels/texts/pdf/text_layer.h"
+#include "labels/texts/word_boxes.h"
 
 /* Word boxes made at another resolution are scaled, if the page's shape is the same to within this share. */
 #define SHAPE_TOLERANCE 0.01
@@ -122,29 +123,6 @@ bool text_source_is_by_crop(const text_source *source)
     return source->by_crop != NULL;
 }
 
-static ocrprep_status doubt_all(ocrprep_page *page, const char *doubt, ocrprep_error *error)
-{
-    for (size_t i = 0; i < page->regions.count; i++)
-        if (!page->regions.items[i].skipped)
-            TRY(region_give_text(&page->regions.items[i], NULL, NAN, NULL, doubt, error));
-    return page->regions.count ? page_warn(page, error, "no text was taken: %s", doubt) : OCRPREP_OK;
-}
-
-static ocrprep_status apply_text_layer(const ocrprep_document *document, const page_facts *facts, ocrprep_view image,
-                                       ocrprep_page *page, ocrprep_error *error)
-{
-    if (!document_is_pdf(document))
-        return doubt_all(page, "not a PDF", error);
-    ocrprep_page *words;
-    TRY(ocrprep_page_new(NULL, page->number, &words, error));
-    ocrprep_status status = pdf_read_words(document, facts, words, error);
-    if (status == OCRPREP_OK)
-        status = words->regions.count ? pair_words(image, words, (ocrprep_point){1, 1}, page, error)
-                                      : doubt_all(page, "no text layer", error);
-    ocrprep_page_free(words);
-    return status;
-}
-
 static ocrprep_status apply_word_boxes(const text_source *source, ocrprep_view image, ocrprep_page *page,
                                        ocrprep_error *error)
 {
@@ -156,23 +134,23 @@ static ocrprep_status apply_word_boxes(const text_source *source, ocrprep_view i
         match = pages->items[i]->number == page->number ? MATCH_ONE : MATCH_NONE;
     }
     if (match != MATCH_ONE)
-        return doubt_all(page, match == MATCH_NONE ? "no word boxes for this page" : "several sets of word boxes",
-                         error);
+        return page_give_doubt(page, match == MATCH_NONE ? "no word boxes for this page" : "several sets of word boxes",
+                               error);
 
     const ocrprep_page *words = pages->items[position];
     ocrprep_point scale = {1, 1};
     if (words->width > 0 && words->height > 0)
         scale = (ocrprep_point){(float)image.width / words->width, (float)image.height / words->height};
     if (fabsf(scale.x / scale.y - 1) > SHAPE_TOLERANCE)
-        return doubt_all(page, "word boxes for a page of another shape", error);
-    return pair_words(image, words, scale, page, error);
+        return page_give_doubt(page, "word boxes for a page of another shape", error);
+    return word_boxes_apply(image, words, scale, page, error);
 }
 
 ocrprep_status text_source_fill(const text_source *source, const ocrprep_document *document, const page_facts *facts,
                                 ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
 {
     if (source->from_pdf)
-        return apply_text_layer(document, facts, image, page, error);
+        return text_layer_apply(document, facts, image, page, error);
     return source->by_crop ? crop_texts_apply(source->by_crop, page, error)
                            : apply_word_boxes(source, image, page, error);
 }

@@ -1,0 +1,12 @@
+/* Texts from the glyphs that a PDF page draws. */
+#ifndef LABELS_TEXTS_PDF_TEXT_LAYER_H
+#define LABELS_TEXTS_PDF_TEXT_LAYER_H
+
+#include "codecs/document.h"
+#include "core/page.h"
+
+/* Gives each region that is not skipped its text or a doubt. `image` and `facts` are what document_read() gave. */
+ocrprep_status text_layer_apply(const ocrprep_document *document, const page_facts *facts, ocrprep_view image,
+                                ocrprep_page *page, ocrprep_error *error);
+
+#endif
