@@ -44,7 +44,7 @@ static bool writes_crops(const page_work *work)
 static bool needs_pixels(const page_work *work)
 {
     const ocrprep_settings *settings = work->engine->settings;
-    if (settings->dataset.min_sharpness > 0 || settings_name_readers(settings))
+    if (settings->dataset.min_sharpness > 0 || models_take_crops(work->engine))
         return true;
     return writes_crops(work) && (settings->dataset.dedupe == DUPLICATES_IMAGE || settings->output.tensors);
 }

@@ -95,17 +95,26 @@ ocrprep_status ocrprep_page_add(ocrprep_page *page, const ocrprep_point corners[
     return OCRPREP_OK;
 }
 
-ocrprep_status region_set_reading(ocrprep_region *region, const char *text, float score, ocrprep_error *error)
+static bool is_reading_doubt(const char *doubt)
 {
-    bool is_blank = text[strspn(text, " ")] == '\0' || strcmp(text, "\u3000") == 0;
+    static const char *const doubts[] = {DOUBT_BLANK, DOUBT_TOO_LONG, DOUBT_OTHER_SCRIPT, DOUBT_UNKNOWN_CHARACTER};
+    for (size_t i = 0; i < COUNT_OF(doubts); i++)
+        if (strcmp(doubt, doubts[i]) == 0)
+            return true;
+    return false;
+}
+
+ocrprep_status region_set_reading(ocrprep_region *region, const char *text, float score, const char *doubt,
+                                  ocrprep_error *error)
+{
     region_clear_words(region);
-    region->text_score = is_blank ? 0 : score;
+    region->text_score = text ? score : 0;
     region->text_is_requested = true;
-    TRY(text_replace(&region->text, is_blank ? NULL : text, error));
-    TRY(text_replace(&region->text_origin, is_blank ? NULL : ORIGIN_MODEL, error));
-    if (region->doubt && strcmp(region->doubt, DOUBT_BLANK) != 0 && strcmp(region->doubt, DOUBT_TOO_LONG) != 0)
+    TRY(text_replace(&region->text, text, error));
+    TRY(text_replace(&region->text_origin, text ? ORIGIN_MODEL : NULL, error));
+    if (region->doubt && !is_reading_doubt(region->doubt))
         return OCRPREP_OK;
-    return text_replace(&region->doubt, is_blank ? DOUBT_BLANK : NULL, error);
+    return text_replace(&region->doubt, doubt || text ? doubt : DOUBT_BLANK, error);
 }
 
 const char *region_origin(const ocrprep_region *region)

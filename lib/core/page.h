@@ -36,6 +36,8 @@ bool origin_is_guess(const char *origin);
 /* The doubts that a recogniser gives. */
 #define DOUBT_BLANK "no text read"
 #define DOUBT_TOO_LONG "too long to read"
+#define DOUBT_OTHER_SCRIPT "other script"
+#define DOUBT_UNKNOWN_CHARACTER "unknown character"
 
 typedef struct region_copy {
     ocrprep_point points[4];
@@ -100,9 +102,10 @@ ocrprep_region *page_add_region(ocrprep_page *page);
 /* Frees what the region owns. */
 void region_clear(ocrprep_region *region);
 void region_clear_words(ocrprep_region *region);
-/* Stores what a recogniser read in this run, which may be blank, and clears the words. A doubt stays, unless a
- * recogniser gave it. */
-ocrprep_status region_set_reading(ocrprep_region *region, const char *text, float score, ocrprep_error *error);
+/* Stores what a recogniser read in this run, which is NULL if that was blank, with its own doubt if it has one. Clears
+ * the words. A doubt that something else gave stays. */
+ocrprep_status region_set_reading(ocrprep_region *region, const char *text, float score, const char *doubt,
+                                  ocrprep_error *error);
 /* One of the ORIGIN_ names. A record may give none: a text with a score is then a model's, and any other a person's. */
 const char *region_origin(const ocrprep_region *region);
 /* Rounds all of the region's coordinates to what a record holds. */

@@ -29,9 +29,3 @@ size_t utf8_length(const char *text)
         utf8_next(&text);
     return length;
 }
-
-void utf8_add(buffer *out, int32_t character)
-{
-    uint8_t bytes[4];
-    buffer_add(out, bytes, (size_t)utf8proc_encode_char(character, bytes));
-}

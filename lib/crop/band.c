@@ -38,6 +38,21 @@ void band_measure(const polygon *band, double *length, double *height)
     *height = *length > 0 ? area / *length : 0;
 }
 
+ocrprep_point band_point(const polygon *band, ocrprep_point at)
+{
+    double left, height, step;
+    band_measure(band, &left, &height);
+    left *= polygon_signed_area(band->items, band->count) < 0 ? 1 - at.x : at.x;
+    size_t i = 0, last = band->count - 1;
+    while ((step = point_distance(rung_middle(band, i), rung_middle(band, i + 1))) < left && i + 2 < band->count / 2) {
+        left -= step;
+        i++;
+    }
+    float share = step > 0 ? (float)(left / step) : 0;
+    return point_between(point_between(band->items[i], band->items[i + 1], share),
+                         point_between(band->items[last - i], band->items[last - i - 1], share), at.y);
+}
+
 /* Returns how many there are. A band that runs the wrong way round is read backwards, or it would be mirrored. */
 static size_t list_rungs(const polygon *band, ocrprep_point origin, rung *rungs)
 {

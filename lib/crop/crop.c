@@ -142,8 +142,6 @@ static ocrprep_status finish(const crop_settings *settings, ocrprep_view page, i
                              ocrprep_error *error)
 {
     ocrprep_image *made = NULL;
-    if (settings->grey && page.channels != 1)
-        TRY(replace(crop, &made, image_with_channels(ocrprep_image_view(*crop), 1, &made, error)));
     if (quarters != 0)
         TRY(replace(crop, &made, image_turn(ocrprep_image_view(*crop), quarters, &made, error)));
     ocrprep_view own = ocrprep_image_view(*crop);
@@ -155,22 +153,64 @@ static ocrprep_status finish(const crop_settings *settings, ocrprep_view page, i
     return replace(crop, &made, image_resize(own, (int)size.width, settings->height, filter, &made, error));
 }
 
-ocrprep_status crop_region(const crop_settings *settings, ocrprep_view page, const ocrprep_region *region,
-                           ocrprep_image **crop, ocrprep_error *error)
+/* Leaves no crop after a failure. */
+static ocrprep_status settle(ocrprep_image **crop, ocrprep_status status)
 {
-    *crop = NULL;
-    TRY(view_check(page, error));
-    TRY(check_shape(settings, page, region, error));
-    crop_size size = crop_cut_size(settings, region);
-    TRY(crop_check_size(page, size, error));
-    TRY(ocrprep_image_new((int)size.width, (int)size.height, page.channels, crop, error));
-    ocrprep_status status = cut(settings, page, region, *crop, error);
-    int quarters = (region->flags & REGION_UPSIDE_DOWN ? 2 : 0) - crop_is_turned(settings, region);
-    if (status == OCRPREP_OK)
-        status = finish(settings, page, quarters, crop, error);
     if (status != OCRPREP_OK) {
         ocrprep_image_free(*crop);
         *crop = NULL;
     }
     return status;
+}
+
+ocrprep_status crop_region_at(const crop_settings *settings, ocrprep_view page, const ocrprep_region *region,
+                              crop_size size, ocrprep_image **crop, ocrprep_error *error)
+{
+    *crop = NULL;
+    TRY(view_check(page, error));
+    TRY(check_shape(settings, page, region, error));
+    TRY(crop_check_size(page, size, error));
+    TRY(ocrprep_image_new((int)size.width, (int)size.height, page.channels, crop, error));
+    ocrprep_status status = cut(settings, page, region, *crop, error);
+    ocrprep_image *grey = NULL;
+    if (status == OCRPREP_OK && settings->grey && page.channels != 1)
+        status = replace(crop, &grey, image_with_channels(ocrprep_image_view(*crop), 1, &grey, error));
+    return settle(crop, status);
+}
+
+ocrprep_status crop_region(const crop_settings *settings, ocrprep_view page, const ocrprep_region *region,
+                           ocrprep_image **crop, ocrprep_error *error)
+{
+    TRY(crop_region_at(settings, page, region, crop_cut_size(settings, region), crop, error));
+    int quarters = (region->flags & REGION_UPSIDE_DOWN ? 2 : 0) - crop_is_turned(settings, region);
+    return settle(crop, finish(settings, page, quarters, crop, error));
+}
+
+/* `at` is in shares of the crop's width and height, as it was cut. */
+static ocrprep_point point_on_page(const crop_settings *settings, const ocrprep_region *region, ocrprep_point at)
+{
+    if (straightens(settings, region))
+        return band_point(&region->outline, at);
+    ocrprep_point quad[4];
+    clockwise_corners(region, quad);
+    homography to_page;
+    if (!homography_from_rectangle(1, 1, quad, &to_page))
+        return quad[0];
+    const double *m = to_page.m, depth = m[6] * at.x + m[7] * at.y + m[8];
+    if (!(depth > 0)) /* only a peer cuts a quad that is not convex */
+        return quad[0];
+    return (ocrprep_point){(float)((m[0] * at.x + m[1] * at.y + m[2]) / depth),
+                           (float)((m[3] * at.x + m[4] * at.y + m[5]) / depth)};
+}
+
+void crop_locate(const crop_settings *settings, const ocrprep_region *region, int quarters, float from, float to,
+                 ocrprep_point corners[4])
+{
+    int turns = (quarters % 4 + 4) % 4;
+    bool backwards = turns == 1 || turns == 2;
+    float first = backwards ? 1 - to : from, last = backwards ? 1 - from : to;
+    const ocrprep_point along_x[] = {{first, 0}, {last, 0}, {last, 1}, {first, 1}};
+    const ocrprep_point along_y[] = {{0, first}, {1, first}, {1, last}, {0, last}};
+    for (int i = 0; i < 4; i++)
+        corners[i] = point_on_page(settings, region, turns % 2 ? along_y[i] : along_x[i]);
 }

@@ -9,6 +9,12 @@ static inline bool settings_name_readers(const ocrprep_settings *settings)
     return settings->models.classifier || settings->models.recognizers.count > 0;
 }
 
+/* The value of the setting "recognizer" that stands for the built-in reader. */
+#define BUILTIN_RECOGNIZER "builtin"
+
+/* Whether the classifier or a recogniser needs the regions' crops. */
+bool models_take_crops(const ocrprep_engine *engine);
+
 /* Refuses options that contradict each other, and opens ONNX Runtime if a model is named. That sets an environment
  * variable, so it comes before the engine's threads. */
 ocrprep_status models_prepare(const ocrprep_settings *settings, ocrprep_error *error);

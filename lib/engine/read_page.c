@@ -6,29 +6,37 @@
 #include "core/memory.h"
 #include "crop/crop.h"
 #include "detect/upright.h"
+#include "engine/line_text.h"
 #include "engine/models.h"
+#include "geometry/region_box.h"
 #include "image/orient.h"
 #include "onnx/models/classifier.h"
 
 typedef struct page_reading {
     const ocrprep_engine *engine;
     ocrprep_view image;
-    text_line *lines, *chosen;
+    const recognizer *recognizers; /* by language id */
+    size_t languages;
+    text_line *lines, **chosen;
     frame *verdicts;
     planned_line *votes;
     size_t count;
 } page_reading;
 
 /* A column of upright characters is laid down first, as recognisers are trained on it. */
-static ocrprep_status view_line(text_line *line, ocrprep_error *error)
+static ocrprep_status view_line(const page_reading *work, text_line *line, ocrprep_error *error)
 {
+    ocrprep_region *region = line->region;
+    if (!region->pixels && crop_is_turned(&work->engine->settings->crop, region))
+        region->flags |= REGION_TURNED;
+    line->quarters = region_quarters(region);
     ocrprep_image_free(line->turned);
     line->turned = NULL;
-    line->pixels = ocrprep_image_view(line->region->pixels);
-    if ((line->region->flags & (REGION_VERTICAL | REGION_TURNED)) != REGION_VERTICAL)
+    if (!models_take_crops(work->engine))
         return OCRPREP_OK;
-    TRY(image_turn(line->pixels, -1, &line->turned, error));
-    line->pixels = ocrprep_image_view(line->turned);
+    if ((region->flags & (REGION_VERTICAL | REGION_TURNED)) == REGION_VERTICAL)
+        TRY(image_turn(ocrprep_image_view(region->pixels), -1, &line->turned, error));
+    line->pixels = ocrprep_image_view(line->turned ? line->turned : region->pixels);
     return OCRPREP_OK;
 }
 
@@ -49,7 +57,7 @@ static ocrprep_status turn_line(const page_reading *work, text_line *line, ocrpr
     region->flags &= ~REGION_UNDECIDED;
     ocrprep_image_free(region->pixels);
     region->pixels = turned;
-    return view_line(line, error);
+    return view_line(work, line, error);
 }
 
 static ocrprep_status classify(page_reading *work, ocrprep_error *error)
@@ -74,14 +82,18 @@ static ocrprep_status classify(page_reading *work, ocrprep_error *error)
 
 static ocrprep_status recognize(page_reading *work, size_t language, ocrprep_error *error)
 {
-    const models_settings *settings = &work->engine->settings->models;
+    const ocrprep_settings *settings = work->engine->settings;
+    const recognizer *chosen = &work->recognizers[language];
     size_t count = 0;
-    for (const text_line *line = work->lines; line < work->lines + work->count; line++) {
-        bool is_wanted = settings->reread || !line->region->text || !line->region->text[0];
-        if (is_wanted && (settings->recognizers.count == 1 || (size_t)line->region->language == language))
-            work->chosen[count++] = *line;
+    for (text_line *line = work->lines; line < work->lines + work->count; line++) {
+        bool is_wanted = settings->models.reread || !line->region->text || !line->region->text[0];
+        if (is_wanted && (work->languages == 1 || (size_t)line->region->language == language))
+            work->chosen[count++] = line;
     }
-    return recognizer_read(&work->engine->recognizers[language], work->engine->pool, work->chosen, count, error);
+    TRY(chosen->read(chosen->state, work->engine->pool, work->image, work->chosen, count, error));
+    for (size_t i = 0; i < count; i++)
+        TRY(line_give_text(work->chosen[i], chosen->own_cut ? chosen->own_cut : &settings->crop, error));
+    return OCRPREP_OK;
 }
 
 static ocrprep_status read_regions(page_reading *work, ocrprep_page *page, ocrprep_error *error)
@@ -90,14 +102,14 @@ static ocrprep_status read_regions(page_reading *work, ocrprep_page *page, ocrpr
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < page->regions.count; i++) {
         ocrprep_region *region = &page->regions.items[i];
-        if (!region->pixels || region->skipped || region->ignore)
+        if (region->skipped || region->ignore)
             continue;
         work->lines[work->count].region = region;
-        TRY(view_line(&work->lines[work->count++], error));
+        TRY(view_line(work, &work->lines[work->count++], error));
     }
     if (work->engine->classifier)
         TRY(classify(work, error));
-    for (size_t language = 0; language < work->engine->settings->models.recognizers.count; language++)
+    for (size_t language = 0; language < work->languages; language++)
         TRY(recognize(work, language, error));
     return OCRPREP_OK;
 }
@@ -109,14 +121,18 @@ static ocrprep_status run_models(const ocrprep_engine *engine, ocrprep_view imag
     page_reading work = {
         .engine = engine,
         .image = image,
+        .recognizers = engine->recognizers,
+        .languages = engine->settings->models.recognizers.count,
         .lines = alloc_zeroed(most, sizeof(text_line)),
-        .chosen = alloc_array(most, sizeof(text_line)),
+        .chosen = alloc_array(most, sizeof(text_line *)),
         .verdicts = alloc_array(most, sizeof(frame)),
         .votes = alloc_array(most, sizeof(planned_line)),
     };
     ocrprep_status status = read_regions(&work, page, error);
-    for (size_t i = 0; i < work.count; i++)
+    for (size_t i = 0; i < work.count; i++) {
         ocrprep_image_free(work.lines[i].turned);
+        free(work.lines[i].reading.items);
+    }
     free(work.lines);
     free(work.chosen);
     free(work.verdicts);

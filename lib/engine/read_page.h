@@ -3,7 +3,8 @@
 
 #include "engine/engine.h"
 
-/* Runs the classifier and the recognisers, if any are named, on the regions whose crops have been cut. Then skips those
+/* Runs the classifier and the recognisers, if any are named, on the regions that are not skipped. If
+ * models_take_crops(), those must have been cut. Then skips those
  * whose text scores too little. */
 ocrprep_status read_page(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page, ocrprep_error *error);
 

@@ -13,4 +13,10 @@ static inline oriented_box region_reading_box(const ocrprep_region *region)
     return box;
 }
 
+/* The clockwise quarter turns that lay the box between the region's corners as its text is read. */
+static inline int region_quarters(const ocrprep_region *region)
+{
+    return (region->flags & REGION_UPSIDE_DOWN ? 2 : 0) - (region->flags & (REGION_VERTICAL | REGION_TURNED) ? 1 : 0);
+}
+
 #endif

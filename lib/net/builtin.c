@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/file.h"
-#include "core/hash.h"
 #include "core/memory.h"
 #include "net/network.h"
 
@@ -18,8 +17,11 @@ struct builtin {
     bool doubled_angle;
     uint64_t fingerprint;
     work_store page_store, window_store; /* apart, or every thread's block would grow to a page's size */
-    pthread_mutex_t loader_lock;
-    bool loading; /* `loader` has not been joined */
+    cpu_level level;
+    buffer reader_file;          /* empty if the reader is the compiled-in one */
+    reader_net *reader;          /* NULL until it is asked for */
+    pthread_mutex_t loader_lock; /* guards `reader` too */
+    bool loading;                /* `loader` has not been joined */
     pthread_t loader;
 };
 
@@ -51,17 +53,27 @@ static ocrprep_status allocate(const uint8_t *bytes, size_t size, cpu_level leve
     *net = NULL;
     weights_file file;
     TRY(weights_parse(bytes, size, &file, error));
+    size_t reader_size = file.reader.count > 0 ? size : 0;
+    bool has_detector = file.detector.count > 0;
+    if (!has_detector)
+        TRY(weights_parse(builtin_weights, builtin_weights_size, &file, error));
     builtin *made = alloc_array(1, sizeof *made);
     if (!made)
         return FAIL_MEMORY(error);
     *made = (builtin){
         .doubled_angle = file.doubled_angle,
-        .fingerprint = hash_bytes(bytes, size, CONV_ARITHMETIC_VERSION), /* every level gives the same bits */
+        .fingerprint = has_detector ? network_fingerprint(bytes, size)
+                                    : network_fingerprint(builtin_weights, builtin_weights_size),
+        .level = level,
         .page_store = {.lock = PTHREAD_MUTEX_INITIALIZER, .least_count = PAGE_FLOATS},
         .window_store = {.lock = PTHREAD_MUTEX_INITIALIZER},
         .loader_lock = PTHREAD_MUTEX_INITIALIZER,
     };
-    ocrprep_status status = network_allocate(&made->detector, &file.detector, conv_kernels_for(level), error);
+    if (reader_size > 0)
+        buffer_add(&made->reader_file, bytes, reader_size);
+    ocrprep_status status = buffer_status(&made->reader_file, error);
+    if (status == OCRPREP_OK)
+        status = network_allocate(&made->detector, &file.detector, conv_kernels_for(level), error);
     if (status == OCRPREP_OK)
         status = network_allocate(&made->upright, &file.upright, conv_kernels_for(level), error);
     if (status == OCRPREP_OK && file.verifier.count > 0)
@@ -117,9 +129,25 @@ void builtin_free(builtin *net)
     network_release(&net->detector);
     network_release(&net->upright);
     network_release(&net->verifier);
+    reader_net_free(net->reader);
+    buffer_free(&net->reader_file);
     work_store_empty(&net->page_store);
     work_store_empty(&net->window_store);
     free(net);
+}
+
+ocrprep_status builtin_reader(builtin *net, reader_net **reader, ocrprep_error *error)
+{
+    const buffer *file = &net->reader_file;
+    ocrprep_status status = OCRPREP_OK;
+    pthread_mutex_lock(&net->loader_lock);
+    if (!net->reader)
+        status = file->size > 0
+                     ? reader_net_open((const uint8_t *)file->data, file->size, net->level, &net->reader, error)
+                     : reader_net_open(reader_weights, reader_weights_size, net->level, &net->reader, error);
+    *reader = net->reader;
+    pthread_mutex_unlock(&net->loader_lock);
+    return status;
 }
 
 uint64_t builtin_fingerprint(const builtin *net)

@@ -1,4 +1,5 @@
-/* The built-in networks: the text detector, and two classifiers of a box: which way up it is, and whether it is text.
+/* The built-in networks: the text detector, two classifiers of a box (which way up it is, and whether it is text), and
+ * the reader.
  *
  * Once open, they serve any number of threads at once, and the results do not depend on the pool. */
 #ifndef NET_BUILTIN_H
@@ -7,7 +8,7 @@
 #include "core/image.h"
 #include "core/threads.h"
 #include "kernels/cpu.h"
-#include "net/weights.h"
+#include "net/reader.h"
 
 enum {
     BUILTIN_LOGIT_STEPS = 16,     /* of a stored logit, in one unit */
@@ -17,14 +18,17 @@ enum {
 
 typedef struct builtin builtin;
 
-/* A NULL path opens the weights that are compiled in. */
+/* The networks that the file lacks, and all of them for a NULL path, are those that are compiled in. */
 ocrprep_status builtin_open(const char *weights_path, builtin **net, ocrprep_error *error);
 /* The bytes are not kept. The processor must support `level`. */
 ocrprep_status builtin_open_bytes(const uint8_t *bytes, size_t size, cpu_level level, builtin **net,
                                   ocrprep_error *error);
 void builtin_free(builtin *net);
 
-/* Equal fingerprints give equal results, bit for bit. */
+/* Lays the reader out at the first call, so that it costs nothing unless it is used. It belongs to `net`. */
+ocrprep_status builtin_reader(builtin *net, reader_net **reader, ocrprep_error *error);
+
+/* Leaves out the reader. Equal fingerprints give equal results, bit for bit. */
 uint64_t builtin_fingerprint(const builtin *net);
 /* Whether the direction is (cos 2a, sin 2a) of the text's angle, rather than (cos a, sin a). */
 bool builtin_doubles_angle(const builtin *net);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/hash.h"
 #include "core/memory.h"
 
 static conv_layer layer_shape(const network *net, int index)
@@ -61,7 +62,7 @@ void network_load(network *net, const float *gains)
         conv_layer *layer = &net->layers[i];
         if (map->kind != MAP_CONVOLUTION)
             continue;
-        weights_decode(map, layer->inputs, layer->out_pitch, i == net->recipe.count - 1 ? gains : NULL, plain, bias);
+        weights_decode(&map->numbers, layer->out_pitch, i == net->recipe.count - 1 ? gains : NULL, plain, bias);
         store_layer(net, layer, plain, bias, &next);
         if (i == 1) {
             sum_inputs(layer, plain);
@@ -95,4 +96,9 @@ void network_release(network *net)
 {
     free(net->weights);
     net->weights = NULL;
+}
+
+uint64_t network_fingerprint(const uint8_t *bytes, size_t size)
+{
+    return hash_bytes(bytes, size, CONV_ARITHMETIC_VERSION);
 }

@@ -7,7 +7,7 @@
 #include "net/network_memory.h"
 #include "net/weights.h"
 
-/* A picture's sides are multiples of this. */
+/* A picture whose sides are multiples of this suits every network. */
 enum { NETWORK_SIDE_STEP = 1 << WEIGHTS_MOST_HALVINGS };
 
 typedef struct network {
@@ -26,6 +26,9 @@ ocrprep_status network_allocate(network *net, const network_recipe *recipe, cons
 /* Lays out the weights, after which the file is not needed. `gains`, if not NULL, multiplies the result's channels. */
 void network_load(network *net, const float *gains);
 void network_release(network *net);
+
+/* Of a weights file and the arithmetic, which is the same on every level. */
+uint64_t network_fingerprint(const uint8_t *bytes, size_t size);
 
 /* Pictures of one size, which are read and answered a row at a time, in any order and on any thread. */
 typedef struct network_job {

@@ -1,27 +1,24 @@
-/* From a recogniser's frames to text. */
+/* From a recogniser's frames to characters, and how likely a text is. */
 #ifndef READ_CTC_H
 #define READ_CTC_H
 
-#include "core/buffer.h"
-#include "onnx/models/line_model.h"
+#include "net/reader.h"
+#include "read/recognizer.h"
 
-typedef struct ctc_rule {
-    const text_list *classes;
-    int blank;
-    bool scores_least; /* the score is the least of all frames', not the mean of the characters' */
-} ctc_rule;
+/* The likeliest class at one place along a line. A classifier's line is one frame. */
+typedef struct frame {
+    int class;
+    float probability;
+    float place; /* of its centre, as in read_character */
+} frame;
 
-typedef struct frame_list {
-    frame *items;
-    size_t count, capacity;
-} frame_list;
+/* Greedy decoding: adds a character for each run of frames of one class other than the blank. */
+ocrprep_status ctc_decode(const frame *frames, size_t count, const text_list *classes, int blank, line_reading *reading,
+                          ocrprep_error *error);
 
-/* Adds the frames of a line's pieces, which were cut by `rule`, to an empty list. Each overlap is split where both
- * pieces are furthest from a character. */
-ocrprep_status ctc_join(const line_job *pieces, size_t count, piece_rule rule, int blank, frame_list *joined,
-                        ocrprep_error *error);
-
-/* Greedy decoding, which uses up the frames. The text is in logical order, also in right-to-left scripts. */
-ocrprep_status ctc_decode(frame_list *frames, const ctc_rule *rule, buffer *text, float *score, ocrprep_error *error);
+/* The probability that the frames spell these characters, summed over all the ways in which they can: CTC's forward
+ * algorithm. Before the first and after the last, the class `space` counts as a blank; it may be -1 for none. */
+ocrprep_status ctc_probability(const reader_frame *frames, size_t frame_count, const read_character *text,
+                               size_t length, int space, double *probability, ocrprep_error *error);
 
 #endif

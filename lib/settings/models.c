@@ -22,7 +22,9 @@ static const setting rows[] = {
      SETTING_TEXT,
      AT(model),
      .in_engine = true},
-    {{"recognizer", "FILE", NULL, "read each crop with this ONNX model; repeat it for language 0, 1 and so on"},
+    {{"recognizer", "FILE", NULL,
+      "read each line with this ONNX model, or with the built-in reader if FILE is builtin; repeat it for language 0, "
+      "1 and so on"},
      SETTING_LIST,
      AT(recognizers),
      .in_engine = true},

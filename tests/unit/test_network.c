@@ -260,7 +260,7 @@ static void damaged_weights_are_refused(void **state)
         const char *words;
     } damages[] = {
         {0, 0, OCRPREP_BAD_DATA, "not an ocrprep weights file"},
-        {8, 2, OCRPREP_UNSUPPORTED, "version 2"},
+        {8, 3, OCRPREP_UNSUPPORTED, "version 3"},
         {12, 4, OCRPREP_UNSUPPORTED, "unknown flags"},
         {12, 2, OCRPREP_BAD_DATA, "cut off"}, /* before the verifier that the flag promises */
         {16, 4, OCRPREP_UNSUPPORTED, "takes 4 channels"},

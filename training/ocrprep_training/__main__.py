@@ -17,6 +17,7 @@ COMMANDS = {
     "train-upright": "train the which-way-up network",
     "train-verifier": "train the network that tells text from the detector's mistakes",
     "export": "write ONNX files, and the weights file that ocrprep loads",
+    "export-reader": "write a weights file that holds the reader alone",
     "score": "score detections against labels",
     "score-upright": "measure which-way-up checkpoints",
 }

@@ -12,6 +12,7 @@ from . import checkpoints, weights
 from .classifier import Classifier
 from .detector.network import CELL, DIRECTION_CHANNELS, KERNEL_CHANNELS, Detector, load_detector
 from .layers import Conv
+from .reader.network import FrameConv, Reader, load_reader
 from .upright.windows import HEIGHT, WIDTH
 
 OPSET, IR_VERSION = 13, 7
@@ -87,7 +88,41 @@ def classifier_model(classifier: Classifier, name: str) -> onnx.ModelProto:
     return graph.model(name, {"windows": ["n", 1, HEIGHT, WIDTH]}, {name: ["n"]})
 
 
-def export(detector_checkpoint: Path, upright_checkpoint: Path, verifier_checkpoint: Path, out: Path) -> list[Path]:
+def floats(*tensors: Tensor) -> list[weights.Floats]:
+    return [tensor.detach().float().numpy() for tensor in tensors]
+
+
+def reader_bytes(reader: Reader) -> bytes:
+    """Its part of a weights file. That is written with no ONNX between, since only ocrprep runs the reader."""
+    stem: list[weights.Layer] = []
+    for layer in layers_in(reader):
+        taps, bias = floats(*layer.folded())
+        added = len(stem) if layer in layers_in(reader.same) else 0
+        stem.append(weights.Layer(weights.CONVOLUTION, len(stem), added, layer.stride, True, taps, bias))
+    along: list[weights.FrameLayer] = []
+    for step in (module for module in reader.modules() if isinstance(module, FrameConv)):
+        taps, bias = floats(*step.folded())
+        along.append(weights.FrameLayer(taps, bias, step.dilation, residual=step is not reader.column))
+    taps, bias = floats(reader.head.weight[:, :, None], reader.head.bias)
+    along.append(weights.FrameLayer(taps, bias, relu=False))
+    return weights.encode_reader(reader.alphabet, float(reader.score_power), stem, along)
+
+
+def export_reader(checkpoint: Path, out: Path) -> Path:
+    """A weights file with the reader alone."""
+    contents = weights.encode_reader_alone(reader_bytes(load_reader(checkpoint).double()))
+    out.mkdir(parents=True, exist_ok=True)
+    (out / "reader.weights").write_bytes(contents)
+    return out / "reader.weights"
+
+
+def export(
+    detector_checkpoint: Path,
+    upright_checkpoint: Path,
+    verifier_checkpoint: Path,
+    out: Path,
+    reader: Path | None = None,
+) -> list[Path]:
     """Folding is done in float64, so that every machine writes the same weights."""
     detector = load_detector(detector_checkpoint).double()
     models = {"detector": detector_model(detector)}
@@ -95,9 +130,12 @@ def export(detector_checkpoint: Path, upright_checkpoint: Path, verifier_checkpo
         classifier = Classifier().double()
         checkpoints.load(classifier, checkpoint)
         models[name] = classifier_model(classifier, name)
+    reading = reader_bytes(load_reader(reader).double()) if reader else b""
     out.mkdir(parents=True, exist_ok=True)
     files = [out / f"{name}.onnx" for name in models]
     for file, model in zip(files, models.values(), strict=True):
         onnx.save(model, file)
-    (out / "weights.bin").write_bytes(weights.encode(*files, doubled_angle=bool(detector.doubled_angle)))
+    (out / "weights.bin").write_bytes(
+        weights.encode(*files, doubled_angle=bool(detector.doubled_angle), reader=reading)
+    )
     return [*files, out / "weights.bin"]

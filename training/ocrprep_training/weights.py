@@ -10,11 +10,20 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 
-MAGIC, VERSION = b"OCRPREPW", 1
-DOUBLED_ANGLE, HAS_VERIFIER = 1, 2
+MAGIC = b"OCRPREPW"
+DOUBLED_ANGLE, HAS_VERIFIER, HAS_READER, NO_DETECTOR = 1, 2, 4, 8
 CONVOLUTION, UPSAMPLE_ADD = 1, 2
 
 Floats = NDArray[np.float32]
+
+
+def encode_numbers(weights: Floats, bias: Floats) -> bytes:
+    """A convolution's numbers, from weights in OIHW order: 16 bits each, with a scale for each output channel."""
+    if not (np.isfinite(weights).all() and np.isfinite(bias).all()):
+        raise ValueError("a weight is not a finite number")
+    scales = np.maximum(np.abs(weights).max((1, 2, 3)) / 32767, 1e-20).astype("<f4")
+    whole = np.rint(weights.transpose(2, 3, 1, 0) / scales).astype("<i2")
+    return b"".join((scales.tobytes(), bias.astype("<f4").tobytes(), whole.tobytes()))
 
 
 @dataclass
@@ -30,16 +39,36 @@ class Layer:
     bias: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
 
     def encode(self) -> bytes:
-        """The layer's record, with 16-bit weights and a scale for each output channel."""
         outputs, _, size, _ = self.weights.shape
         record = struct.pack("<7I", self.kind, self.source, self.other, size, self.stride, outputs, self.relu)
-        if self.kind != CONVOLUTION:
-            return record
-        if not (np.isfinite(self.weights).all() and np.isfinite(self.bias).all()):
-            raise ValueError("a weight is not a finite number")
-        scales = np.maximum(np.abs(self.weights).max((1, 2, 3)) / 32767, 1e-20).astype("<f4")
-        whole = np.rint(self.weights.transpose(2, 3, 1, 0) / scales).astype("<i2")
-        return b"".join((record, scales.tobytes(), self.bias.astype("<f4").tobytes(), whole.tobytes()))
+        return record + encode_numbers(self.weights, self.bias) if self.kind == CONVOLUTION else record
+
+
+@dataclass
+class FrameLayer:
+    """A convolution along a line's frames. With `residual`, its input is added after the ReLU."""
+
+    weights: Floats  # outputs x inputs x taps
+    bias: Floats
+    dilation: int = 1
+    relu: bool = True
+    residual: bool = False
+
+    def encode(self) -> bytes:
+        outputs, _, taps = self.weights.shape
+        record = struct.pack("<5I", taps, self.dilation, outputs, self.relu, self.residual)
+        return record + encode_numbers(self.weights[:, :, None], self.bias)
+
+
+def encode_layers(layers: list[Layer]) -> bytes:
+    channels = layers[0].weights.shape[1]
+    return struct.pack("<2I", channels, len(layers)) + b"".join(layer.encode() for layer in layers)
+
+
+def encode_reader(alphabet: str, score_power: float, stem: list[Layer], along: list[FrameLayer]) -> bytes:
+    """The reader's part of a weights file."""
+    head = struct.pack("<fI", score_power, len(alphabet)) + alphabet.encode("utf-32-le")
+    return head + encode_layers(stem) + struct.pack("<I", len(along)) + b"".join(layer.encode() for layer in along)
 
 
 def require(holds: bool, node: onnx.NodeProto, what: str) -> None:
@@ -111,16 +140,24 @@ class Network:
         require(doubles and attributes(node).get("mode", b"nearest") == b"nearest", node, "must repeat pixels 2 x 2")
         return Layer(UPSAMPLE_ADD, self.maps[node.input[0]])
 
-    def encode(self) -> bytes:
-        channels = self.layers[0].weights.shape[1]
-        return struct.pack("<2I", channels, len(self.layers)) + b"".join(layer.encode() for layer in self.layers)
+
+def header(flags: int) -> bytes:
+    """The version is the lowest that has these flags, so that earlier releases load what they can."""
+    return MAGIC + struct.pack("<2I", 2 if flags & HAS_READER else 1, flags)
 
 
-def encode(detector: Path, upright: Path, verifier: Path | None = None, *, doubled_angle: bool = False) -> bytes:
+def encode(
+    detector: Path, upright: Path, verifier: Path | None = None, *, doubled_angle: bool = False, reader: bytes = b""
+) -> bytes:
     """The weights file's bytes. `doubled_angle`: the detector's direction is (cos 2a, sin 2a)."""
-    flags = (DOUBLED_ANGLE if doubled_angle else 0) | (HAS_VERIFIER if verifier else 0)
-    networks = (Network(path).encode() for path in (detector, upright, verifier) if path)
-    return MAGIC + struct.pack("<2I", VERSION, flags) + b"".join(networks)
+    flags = (DOUBLED_ANGLE if doubled_angle else 0) | (HAS_VERIFIER if verifier else 0) | (HAS_READER if reader else 0)
+    networks = (encode_layers(Network(path).layers) for path in (detector, upright, verifier) if path)
+    return header(flags) + b"".join(networks) + reader
+
+
+def encode_reader_alone(reader: bytes) -> bytes:
+    """A weights file that leaves the other networks as they are compiled in."""
+    return header(HAS_READER | NO_DETECTOR) + reader
 
 
 def main() -> None:

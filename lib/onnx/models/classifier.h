@@ -2,7 +2,8 @@
 #ifndef ONNX_MODELS_CLASSIFIER_H
 #define ONNX_MODELS_CLASSIFIER_H
 
-#include "onnx/models/recognizer.h"
+#include "onnx/models/line_model.h"
+#include "settings/settings.h"
 
 #define CLASS_UPSIDE_DOWN 1
 

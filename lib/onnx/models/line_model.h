@@ -10,6 +10,7 @@
 #include "core/queue.h"
 #include "core/threads.h"
 #include "onnx/runtime/model.h"
+#include "read/ctc.h"
 #include "read/lines.h"
 
 typedef struct line_model {
@@ -24,12 +25,6 @@ typedef struct line_model {
     pthread_mutex_t lock;
     pthread_cond_t finished;
 } line_model;
-
-/* The likeliest class at one place along a line. A classifier's line is one frame. */
-typedef struct frame {
-    int class;
-    float probability;
-} frame;
 
 typedef struct line_job {
     queue_item link;

@@ -8,7 +8,9 @@
 #include "core/memory.h"
 #include "image/resize.h"
 #include "onnx/models/alphabet.h"
+#include "onnx/models/pieces.h"
 #include "pipeline/prehandle.h"
+#include "read/words.h"
 
 #define DOCTR_HEIGHT 32
 #define DOCTR_WIDTH 128
@@ -16,6 +18,15 @@
 /* Attention takes memory by the square of the width, so a longer line is cut even where the width is open. */
 #define LONGEST_WHOLE 16384
 #define LONG_PIECE 2048
+
+typedef struct onnx_recognizer {
+    line_model lines;
+    recognize_settings input; /* with this model's own height */
+    int piece_width;          /* 0 unless lines are cut to a fixed width */
+    text_list classes;
+    int blank;
+    bool scores_least; /* a score is the least of all frames', not the mean of the characters' */
+} onnx_recognizer;
 
 static normalize_rule doctr_rule(void)
 {
@@ -29,7 +40,7 @@ static normalize_rule doctr_rule(void)
 }
 
 /* Each recogniser has an inference.yml of its own, so they cannot share the engine's settings. */
-static ocrprep_status read_input_settings(recognizer *self, const ocrprep_settings *settings, ocrprep_error *error)
+static ocrprep_status read_input_settings(onnx_recognizer *self, const ocrprep_settings *settings, ocrprep_error *error)
 {
     const onnx_model *model = self->lines.model;
     ocrprep_settings *own;
@@ -55,8 +66,8 @@ static ocrprep_status read_input_settings(recognizer *self, const ocrprep_settin
     return OCRPREP_OK;
 }
 
-ocrprep_status recognizer_open(recognizer *self, const ocrprep_settings *settings, size_t language,
-                               ocrprep_error *error)
+static ocrprep_status open_model(onnx_recognizer *self, const ocrprep_settings *settings, size_t language,
+                                 ocrprep_error *error)
 {
     const models_settings *models = &settings->models;
     line_model *lines = &self->lines;
@@ -78,25 +89,20 @@ ocrprep_status recognizer_open(recognizer *self, const ocrprep_settings *setting
     for (size_t i = 0; file && i < self->classes.count; i++)
         lines->model->fingerprint =
             hash_bytes(self->classes.items[i], strlen(self->classes.items[i]), lines->model->fingerprint);
-    self->decoding = (ctc_rule){&self->classes, is_doctr ? (int)lines->class_count - 1 : 0, is_doctr};
+    self->blank = is_doctr ? (int)lines->class_count - 1 : 0;
+    self->scores_least = is_doctr;
     return OCRPREP_OK;
 }
 
-void recognizer_clear(recognizer *self)
-{
-    line_model_clear(&self->lines);
-    text_list_free(&self->classes);
-}
-
 typedef struct planned {
-    const text_line *line;
+    text_line *line;
     piece_rule rule;
     ocrprep_image *scaled; /* of a line that is cut */
     size_t first_job, job_count;
 } planned;
 
 typedef struct reading {
-    recognizer *owner;
+    onnx_recognizer *owner;
     planned *lines;
     ocrprep_view *views;
     size_t *order, count;
@@ -121,8 +127,10 @@ static ocrprep_status add_pieces(reading *work, planned *line, int width, ocrpre
 {
     int height = work->owner->input.height, scaled_width, count;
     line->rule = (piece_rule){width, height, MIN(2 * height, width / 2)};
-    if (pieces_plan(line->line->pixels, line->rule, &scaled_width, &count, NULL) != OCRPREP_OK)
-        return line->line->region->doubt ? OCRPREP_OK : text_replace(&line->line->region->doubt, DOUBT_TOO_LONG, error);
+    if (pieces_plan(line->line->pixels, line->rule, &scaled_width, &count, NULL) != OCRPREP_OK) {
+        line->line->reading.doubt = DOUBT_TOO_LONG;
+        return OCRPREP_OK;
+    }
     TRY(image_resize(line->line->pixels, scaled_width, height, FILTER_LINEAR, &line->scaled, error));
     for (int i = 0; i < count; i++)
         TRY(add_job(work, line, piece_of(ocrprep_image_view(line->scaled), line->rule, i), width, error));
@@ -130,7 +138,7 @@ static ocrprep_status add_pieces(reading *work, planned *line, int width, ocrpre
 }
 
 /* The width of its pieces, or 0 for a line that is read whole. */
-static int piece_width_of(const recognizer *self, ocrprep_view line)
+static int piece_width_of(const onnx_recognizer *self, ocrprep_view line)
 {
     bool is_squeezed = self->input.max_width > 0 && self->input.max_width <= LONGEST_WHOLE;
     bool is_long = !is_squeezed && (double)line.width / line.height * self->input.height > LONGEST_WHOLE;
@@ -138,15 +146,15 @@ static int piece_width_of(const recognizer *self, ocrprep_view line)
 }
 
 /* Runs of lines of like shape are padded to one width, as PaddleOCR pads its batches: the padding sways the text. */
-static ocrprep_status plan_jobs(reading *work, const text_line *lines, ocrprep_error *error)
+static ocrprep_status plan_jobs(reading *work, text_line *const *lines, ocrprep_error *error)
 {
-    const recognizer *self = work->owner;
+    const onnx_recognizer *self = work->owner;
     for (size_t i = 0; i < work->count; i++)
-        work->views[i] = lines[i].pixels;
+        work->views[i] = lines[i]->pixels;
     ocrprep_order_lines(work->views, work->count, work->order);
     size_t whole = 0, run = (size_t)self->input.batch_size;
     for (size_t i = 0; i < work->count; i++) {
-        work->lines[i].line = &lines[work->order[i]];
+        work->lines[i].line = lines[work->order[i]];
         work->views[i] = work->lines[i].line->pixels;
         whole += piece_width_of(self, work->views[i]) == 0;
     }
@@ -161,24 +169,53 @@ static ocrprep_status plan_jobs(reading *work, const text_line *lines, ocrprep_e
     return OCRPREP_OK;
 }
 
+static float least_probability(const frame *frames, size_t first, size_t end)
+{
+    float least = 1;
+    for (size_t i = first; i < end; i++)
+        least = fminf(least, frames[i].probability);
+    return least;
+}
+
+static float mean_probability(const line_reading *result, word_span span)
+{
+    double sum = 0;
+    for (size_t i = span.first; i < span.end; i++)
+        sum += result->items[i].probability;
+    return span.end > span.first ? (float)(sum / (double)(span.end - span.first)) : 0;
+}
+
+static void score_reading(const onnx_recognizer *self, const frame_list *frames, line_reading *result)
+{
+    read_character *items = result->items;
+    result->score = self->scores_least ? least_probability(frames->items, 0, frames->count)
+                                       : mean_probability(result, (word_span){0, result->count});
+    for (word_span word = {0}; reading_next_word(result, &word);) {
+        float score = self->scores_least ? least_probability(frames->items, items[word.first].first_frame,
+                                                             items[word.end - 1].last_frame + 1)
+                                         : mean_probability(result, word);
+        for (size_t i = word.first; i < word.end; i++)
+            items[i].word_score = score;
+    }
+}
+
 static ocrprep_status decode_line(const reading *work, const planned *line, ocrprep_error *error)
 {
-    const ctc_rule *rule = &work->owner->decoding;
+    const onnx_recognizer *self = work->owner;
+    const line_job *jobs = work->jobs.items + line->first_job;
+    int width =
+        line->scaled ? line->scaled->width : line_width(jobs->pixels, (line_slot){jobs->width, self->input.height});
     frame_list frames = {0};
-    buffer text = {0};
-    float score;
-    ocrprep_status status =
-        ctc_join(work->jobs.items + line->first_job, line->job_count, line->rule, rule->blank, &frames, error);
+    ocrprep_status status = pieces_join(jobs, line->job_count, line->rule, width, self->blank, &frames, error);
     if (status == OCRPREP_OK)
-        status = ctc_decode(&frames, rule, &text, &score, error);
+        status = ctc_decode(frames.items, frames.count, &self->classes, self->blank, &line->line->reading, error);
     if (status == OCRPREP_OK)
-        status = region_set_reading(line->line->region, buffer_text(&text), score, error);
-    buffer_free(&text);
+        score_reading(self, &frames, &line->line->reading);
     free(frames.items);
     return status;
 }
 
-static ocrprep_status read_lines(reading *work, thread_pool *pool, const text_line *lines, ocrprep_error *error)
+static ocrprep_status read_lines(reading *work, thread_pool *pool, text_line *const *lines, ocrprep_error *error)
 {
     if (!work->lines || !work->views || !work->order)
         return FAIL_MEMORY(error);
@@ -190,9 +227,10 @@ static ocrprep_status read_lines(reading *work, thread_pool *pool, const text_li
     return OCRPREP_OK;
 }
 
-ocrprep_status recognizer_read(recognizer *self, thread_pool *pool, const text_line *lines, size_t count,
-                               ocrprep_error *error)
+static ocrprep_status read_page_lines(void *self, thread_pool *pool, ocrprep_view page, text_line *const *lines,
+                                      size_t count, ocrprep_error *error)
 {
+    (void)page;
     reading work = {self, alloc_zeroed(count, sizeof(planned)), alloc_array(count, sizeof(ocrprep_view)),
                     alloc_array(count, sizeof(size_t)), count};
     ocrprep_status status = read_lines(&work, pool, lines, error);
@@ -203,4 +241,24 @@ ocrprep_status recognizer_read(recognizer *self, thread_pool *pool, const text_l
     free(work.views);
     free(work.order);
     return status;
+}
+
+static void free_model(void *state)
+{
+    onnx_recognizer *self = state;
+    line_model_clear(&self->lines);
+    text_list_free(&self->classes);
+    free(self);
+}
+
+ocrprep_status onnx_recognizer_open(const ocrprep_settings *settings, size_t language, recognizer *opened,
+                                    ocrprep_error *error)
+{
+    onnx_recognizer *self = calloc(1, sizeof *self);
+    if (!self)
+        return FAIL_MEMORY(error);
+    *opened = (recognizer){self, .read = read_page_lines, .free = free_model};
+    TRY(open_model(self, settings, language, error));
+    opened->fingerprint = self->lines.model->fingerprint;
+    return OCRPREP_OK;
 }

@@ -10,7 +10,10 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--detector", type=Path, default=SHIPPED_DETECTOR, metavar="FILE", help="a checkpoint")
     parser.add_argument("--upright", type=Path, default=SHIPPED_UPRIGHT, metavar="FILE", help="a checkpoint")
     parser.add_argument("--verifier", type=Path, default=SHIPPED_VERIFIER, metavar="FILE", help="a checkpoint")
+    parser.add_argument(
+        "--reader", type=Path, metavar="FILE", help="a checkpoint, to go in place of the compiled-in one"
+    )
 
 
 def run(arguments: Namespace) -> None:
-    print(*export(arguments.detector, arguments.upright, arguments.verifier, arguments.out), sep="\n")
+    print(*export(arguments.detector, arguments.upright, arguments.verifier, arguments.out, arguments.reader), sep="\n")

@@ -6,8 +6,8 @@ from pathlib import Path
 TRAINING = Path(__file__).parents[2]
 ASSETS = TRAINING.parent / "build" / "assets"
 PROGRAM = TRAINING.parent / "build" / "ocrprep"
-SHIPPED_DETECTOR, SHIPPED_UPRIGHT, SHIPPED_VERIFIER = (
-    TRAINING / "checkpoints" / f"{name}.pt" for name in ("detector", "upright", "verifier")
+SHIPPED_DETECTOR, SHIPPED_UPRIGHT, SHIPPED_VERIFIER, SHIPPED_READER = (
+    TRAINING / "checkpoints" / f"{name}.pt" for name in ("detector", "upright", "verifier", "reader")
 )
 
 
