@@ -156,6 +156,25 @@ static int conclude(session *run, ocrprep_status status, const ocrprep_error *er
     return faults ? EXIT_PARTLY_DONE : EXIT_DONE;
 }
 
+bool has_inputs(const invocation *call)
+{
+    return call->operand_count > 0 || ocrprep_settings_get(call->settings, "files-from") ||
+           strcmp(ocrprep_settings_get(call->settings, "null"), "true") == 0;
+}
+
+static ocrprep_status open_batch(session *run, const invocation *call, ocrprep_error *error)
+{
+    run->prints_to_terminal = isatty(STDOUT_FILENO);
+    ocrprep_batch_callbacks callbacks = {sizeof callbacks, run,      note_page,        print, show_message, NULL,
+                                         on_start,         on_stuck, parent_note_trial};
+    if (progress_start(&run->bar))
+        callbacks.progress = show_progress;
+    ocrprep_status status = ocrprep_batch_new(call->settings, &callbacks, &run->batch, error);
+    for (int i = 0; i < call->operand_count && status == OCRPREP_OK; i++)
+        status = ocrprep_batch_add(run->batch, call->operands[i], error);
+    return status;
+}
+
 int run_batch(const invocation *call)
 {
     /* Without a folder there is nothing to resume, or to leave in order. */
@@ -163,18 +182,11 @@ int run_batch(const invocation *call)
     worker_kind kind = has_folder ? parent_start() : WORKER_FRESH;
     if (kind == WORKER_NONE)
         return EXIT_NOT_DONE;
-    session run = {.prints_to_terminal = isatty(STDOUT_FILENO)};
-    ocrprep_batch_callbacks callbacks = {sizeof callbacks, &run,     note_page,        print, show_message, NULL,
-                                         on_start,         on_stuck, parent_note_trial};
-    if (progress_start(&run.bar))
-        callbacks.progress = show_progress;
-
+    session run = {0};
     ocrprep_error error;
     ocrprep_status status = kind == WORKER_RESUMING ? switch_to_resume(call, &error) : OCRPREP_OK;
     if (status == OCRPREP_OK)
-        status = ocrprep_batch_new(call->settings, &callbacks, &run.batch, &error);
-    for (int i = 0; i < call->operand_count && status == OCRPREP_OK; i++)
-        status = ocrprep_batch_add(run.batch, call->operands[i], &error);
+        status = open_batch(&run, call, &error);
     if (status == OCRPREP_OK && has_folder)
         signals_watch(run.batch);
     if (status == OCRPREP_OK)
@@ -183,6 +195,21 @@ int run_batch(const invocation *call)
     bool began = run.batch && pages_read(run.batch) > 0;
     if (has_folder && (run.pipe_closed || status == OCRPREP_CANCELLED || (status == OCRPREP_IO && began)))
         report("stopped before the end; the same command with --resume goes on from here");
+    signals_release();
+    ocrprep_batch_free(run.batch);
+    return exit_status;
+}
+
+int run_read(const invocation *call, const ocrprep_read_options *options)
+{
+    session run = {0};
+    ocrprep_error error;
+    ocrprep_status status = open_batch(&run, call, &error);
+    if (status == OCRPREP_OK && options->output) /* so that no half-written file stays */
+        signals_watch(run.batch);
+    if (status == OCRPREP_OK)
+        status = ocrprep_batch_read(run.batch, options, &error);
+    int exit_status = conclude(&run, status, &error, false);
     signals_release();
     ocrprep_batch_free(run.batch);
     return exit_status;

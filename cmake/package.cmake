@@ -12,6 +12,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # dpkg finds the libraries that are linked; those named here are loaded at first use.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libheif1, libopenjp2-7, libtiff6, libxml2")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libheif1, libopenjp2-7, libqpdf29, libtiff6, libxml2")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS poppler-data)
 include(CPack)

@@ -1,14 +1,10 @@
-#include <string.h>
-
 #include "command.h"
 #include "report.h"
 #include "run_batch.h"
 
 static int run(const invocation *call)
 {
-    bool has_list = ocrprep_settings_get(call->settings, "files-from") ||
-                    strcmp(ocrprep_settings_get(call->settings, "null"), "true") == 0;
-    if (call->operand_count == 0 && !has_list)
+    if (!has_inputs(call))
         return report_usage("detect", "name an image, a folder, or - for standard input");
     return run_batch(call);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "batch/ordered.h"
+#include "batch/read/read_run.h"
 #include "core/file.h"
 #include "core/hash.h"
 #include "core/memory.h"
@@ -200,7 +201,7 @@ static ocrprep_status start(ocrprep_batch *batch, ocrprep_error *error)
     if (settings->output.folder)
         TRY(output_open(settings, batch->engine->fingerprint, &batch->messages, &batch->folder, error));
     report_messages(batch);
-    TRY(open_printer(batch, error));
+    TRY(batch->reading ? read_run_start(batch, error) : open_printer(batch, error));
     if (batch->callbacks.progress)
         batch->input_count = feed_count(&batch->inputs);
     feed_start(&batch->inputs, batch->folder ? batch->folder->journals : NULL);
@@ -237,8 +238,12 @@ static ocrprep_status run(ocrprep_batch *batch, ocrprep_error *error)
     for (size_t i = 0; i < warnings->count; i++)
         TRY(text_list_add(&batch->messages, warnings->items[i], error));
     TRY(report_replaced(batch, error));
-    if (tally_pages(&batch->counted) == 0 && !batch->settings->run.shard)
+    if (tally_pages(&batch->counted) == 0 && !batch->settings->run.shard &&
+        !(batch->reading && read_run_has_resumed(batch)))
         return FAIL(error, OCRPREP_NOT_IMAGE, "there are no pages among the inputs");
+    TRY(report_other_scripts(batch, error));
+    if (batch->reading)
+        TRY(read_run_finish(batch, error));
     if (batch->printer)
         TRY(label_writer_finish(batch->printer, &batch->messages, error));
     if (batch->label_files)

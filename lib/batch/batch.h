@@ -27,6 +27,8 @@ typedef struct tally {
     reason_list reasons[COUNT_KINDS];
 } tally;
 
+typedef struct read_run read_run;
+
 struct ocrprep_batch {
     ocrprep_settings *given;
     ocrprep_batch_callbacks callbacks;
@@ -46,6 +48,7 @@ struct ocrprep_batch {
     character_set *dictionary;
     uint64_t texts_stamp; /* of the files behind those two, which are part of every page's input */
     label_writer *printer;
+    read_run *reading;          /* in place of the printer, for ocrprep_batch_read(); else NULL */
     ocrprep_store *label_files; /* for a format that has a file for each page; or NULL */
     watchdog *watchdog;         /* NULL unless the caller wants to know */
     pthread_rwlock_t calm;      /* shared by workers; a trial holds it alone */
@@ -65,6 +68,7 @@ typedef struct page_result {
     ocrprep_page *page;
     json_t *notes;
     bool reused;
+    struct pdf_work *pdf; /* NULL unless a searchable PDF is written */
 } page_result;
 
 void page_result_free(page_result *result);
@@ -88,6 +92,7 @@ ocrprep_status report_page(ocrprep_batch *batch, input *source, const page_resul
 /* After the input's last page. */
 ocrprep_status report_input(ocrprep_batch *batch, const input *source, ocrprep_error *error);
 /* After the last input. */
+ocrprep_status report_other_scripts(ocrprep_batch *batch, ocrprep_error *error);
 ocrprep_status report_replaced(ocrprep_batch *batch, ocrprep_error *error);
 ocrprep_status report_failure(ocrprep_batch *batch, const ocrprep_page *page, bool numbered, ocrprep_error *error);
 /* After the last pass, with the counts of the manifest. */

@@ -92,7 +92,8 @@ ocrprep_status page_work_run(page_work *work, ocrprep_error *error)
     TRY(find_texts(work, error));
     stopwatch watch = stopwatch_start(work->engine->profile);
     TRY(lap(&watch, STAGE_CUT, cut_crops(work, &watch, error)));
-    TRY(lap(&watch, STAGE_READ, read_page(work->engine, work->output.image, work->output.page, error)));
+    TRY(lap(&watch, STAGE_READ,
+            read_page(work->engine, work->output.image, work->output.page, work->sorts_for_reading, error)));
     TRY(filters_apply(&work->output, work->dictionary, error));
     return lap(&watch, STAGE_ENCODE, make_files(work, error));
 }

@@ -15,6 +15,8 @@ typedef struct page_work {
     const character_set *dictionary; /* NULL without --dictionary */
     page_facts facts;
     page_output output; /* the record and the pixels, and the files so far */
+    bool sorts_for_reading;
+    struct pdf_work *pdf; /* NULL unless a searchable PDF is written */
 } page_work;
 
 /* Fills in the record and makes the page's files, in memory. A failure is that of the page alone. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "batch/batch.h"
+#include "batch/read/read_run.h"
 #include "core/memory.h"
 
 static ocrprep_status count_reason(tally *counted, ocrprep_count what, const char *reason, ocrprep_error *error)
@@ -126,6 +127,8 @@ static void show_progress(const ocrprep_batch *batch, double inputs_done)
 ocrprep_status report_page(ocrprep_batch *batch, input *source, const page_result *result, ocrprep_error *error)
 {
     const ocrprep_page *page = result->page;
+    if (batch->reading)
+        TRY(read_run_add_page(batch, source, result, error));
     TRY(tally_page(&batch->counted, page, result->notes, error));
     batch->counted.counts[OCRPREP_PAGES_REUSED] += result->reused;
     bool numbered = source->pages.count > 1 || page->number > 1;
@@ -142,6 +145,8 @@ ocrprep_status report_page(ocrprep_batch *batch, input *source, const page_resul
 
 ocrprep_status report_input(ocrprep_batch *batch, const input *source, ocrprep_error *error)
 {
+    if (batch->reading)
+        TRY(read_run_end_input(batch, error));
     batch->counted.counts[OCRPREP_FILES_PASSED_OVER] += source->passed_over;
     if (source->passed_over)
         show_progress(batch, (double)source->place + 1);
@@ -164,4 +169,18 @@ ocrprep_status report_replaced(ocrprep_batch *batch, ocrprep_error *error)
                             " changed input%s (a file is known by its path "
                             "as given: to keep files of one name from two folders, run from a folder above both)",
                             batch->inputs_replaced, batch->inputs_replaced == 1 ? "" : "s");
+}
+
+ocrprep_status report_other_scripts(ocrprep_batch *batch, ocrprep_error *error)
+{
+    uint64_t count;
+    const char *reason;
+    for (size_t i = 0; (reason = ocrprep_batch_reason(batch, OCRPREP_BOXES_IN_DOUBT, i, &count)); i++)
+        if (strcmp(reason, DOUBT_OTHER_SCRIPT) == 0)
+            return text_list_printf(&batch->messages, error,
+                                    "%" PRIu64
+                                    " line%s in a script that the built-in reader does not know, and got no text "
+                                    "(--recognizer FILE reads with a model for that script)",
+                                    count, count == 1 ? " is" : "s are");
+    return OCRPREP_OK;
 }

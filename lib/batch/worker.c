@@ -7,6 +7,8 @@
 
 #include "batch/batch.h"
 #include "batch/page_work.h"
+#include "batch/read/pdf_work.h"
+#include "batch/read/read_run.h"
 #include "batch/trial.h"
 #include "codecs/encode.h"
 #include "core/file.h"
@@ -21,6 +23,7 @@ void page_result_free(page_result *result)
         return;
     ocrprep_page_free(result->page);
     json_decref(result->notes);
+    pdf_work_free(result->pdf);
     free(result);
 }
 
@@ -135,6 +138,8 @@ static ocrprep_status open_input(ocrprep_batch *batch, input *source, ocrprep_er
 
 ocrprep_status worker_open(ocrprep_batch *batch, input *source, ocrprep_error *error)
 {
+    if (batch->reading && !source->passed_over)
+        TRY(read_run_judge(batch, source, error));
     if (source->passed_over)
         return OCRPREP_OK;
     work_enter(batch);
@@ -163,13 +168,21 @@ static ocrprep_status decode(watchdog *dog, page_work *work, ocrprep_image **ima
     return status;
 }
 
-static ocrprep_status decode_and_work(watchdog *dog, page_work *work, buffer *drawing, ocrprep_error *error)
+static ocrprep_status decode_and_work(const ocrprep_batch *batch, page_work *work, buffer *drawing,
+                                      ocrprep_error *error)
 {
+    bool is_needed = true;
+    if (batch->reading)
+        TRY(read_run_begin_page(batch, work, &is_needed, error));
+    if (!is_needed)
+        return OCRPREP_OK;
     ocrprep_image *image;
     stopwatch watch = stopwatch_start(work->engine->profile);
-    TRY(lap(&watch, STAGE_DECODE, decode(dog, work, &image, error)));
+    TRY(lap(&watch, STAGE_DECODE, decode(batch->watchdog, work, &image, error)));
     work->output.image = ocrprep_image_view(image);
     ocrprep_status status = page_work_run(work, error);
+    if (status == OCRPREP_OK && batch->reading)
+        status = read_run_end_page(work, error);
     if (status == OCRPREP_OK && work->output.settings->output.draw)
         status = encode_drawing(&work->output, drawing, error);
     ocrprep_image_free(image);
@@ -221,7 +234,7 @@ static ocrprep_status make_page(ocrprep_batch *batch, page_work *work, buffer *d
         crashed = failure.status != OCRPREP_OK;
     }
     if (failure.status == OCRPREP_OK)
-        failure.status = decode_and_work(batch->watchdog, work, drawing, &failure);
+        failure.status = decode_and_work(batch, work, drawing, &failure);
     free_pixels(work->output.page);
 
     if (failure.status != OCRPREP_OK)
@@ -272,6 +285,7 @@ ocrprep_status worker_do_page(ocrprep_batch *batch, input *source, int number, p
     work_leave(batch);
     if (source->labels)
         source->labels->page = NULL;
+    result->pdf = work.pdf;
     result->notes = json_incref(work.output.notes);
     page_output_clear(&work.output);
     buffer_free(&drawing);

@@ -4,41 +4,71 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/buffer.h"
 #include "core/memory.h"
-#include "engine/bidi.h"
+#include "core/utf8.h"
 #include "read/words.h"
+#include "unicode/bidi.h"
 
-/* A new string, or NULL if memory ran out. */
-static char *join_characters(const line_reading *reading, word_span span)
+/* A line's text in the order in which it is read. A recogniser finds Arabic and Hebrew backwards. */
+typedef struct logical_line {
+    buffer drawn, text;
+    size_t *owners; /* for each code point of `drawn`: the index of its character in the reading */
+    int *sources;   /* for each code point of `text`: its index in `drawn` */
+} logical_line;
+
+static ocrprep_status put_in_order(const line_reading *reading, logical_line *line, ocrprep_error *error)
 {
-    buffer text = {0};
-    for (size_t i = span.first; i < span.end; i++)
-        buffer_add_text(&text, reading->items[i].text);
-    char *joined = text.failed ? NULL : strdup(buffer_text(&text));
-    buffer_free(&text);
-    return joined;
+    for (size_t i = 0; i < reading->count; i++)
+        buffer_add_text(&line->drawn, reading->items[i].text);
+    line->owners = alloc_array(line->drawn.size, sizeof *line->owners);
+    line->sources = alloc_array(line->drawn.size, sizeof *line->sources);
+    if (line->drawn.failed || !line->owners || !line->sources)
+        return FAIL_MEMORY(error);
+    for (size_t i = 0, count = 0; i < reading->count; i++)
+        for (size_t left = utf8_length(reading->items[i].text); left > 0; left--)
+            line->owners[count++] = i;
+    return bidi_to_logical(buffer_text(&line->drawn), ANY_RIGHT_TO_LEFT, &line->text, NULL, line->sources, error);
 }
 
-/* In mixed directions, a word's characters may come from two runs of the line. */
-static ocrprep_status add_word(const text_line *line, const crop_settings *cut, word_span span, ocrprep_error *error)
+/* In mixed directions, a word's characters may come from two words of the reading. */
+typedef struct word_so_far {
+    const char *start; /* NULL between words */
+    float from, to, score;
+} word_so_far;
+
+static ocrprep_status add_word(const text_line *line, const crop_settings *cut, word_so_far found, const char *end,
+                               ocrprep_error *error)
 {
-    char *text = join_characters(&line->reading, span);
+    char *text = strndup(found.start, end - found.start);
     region_word *word = text ? LIST_ADD(&line->region->words) : NULL;
     if (!word) {
         free(text);
         return FAIL_MEMORY(error);
     }
-    word->text = text;
-    float from = 1, to = 0;
-    word->text_score = 1;
-    for (const read_character *at = line->reading.items + span.first; at < line->reading.items + span.end; at++) {
-        from = fminf(from, at->from);
-        to = fmaxf(to, at->to);
-        word->text_score = fminf(word->text_score, at->word_score);
-    }
-    crop_locate(cut, line->region, line->quarters, from, to, word->points);
+    *word = (region_word){.text = text, .text_score = found.score};
+    crop_locate(cut, line->region, line->quarters, found.from, found.to, word->points);
     return OCRPREP_OK;
+}
+
+static ocrprep_status add_words(const text_line *line, const crop_settings *cut, const logical_line *ordered,
+                                ocrprep_error *error)
+{
+    word_so_far word = {0};
+    const char *next = buffer_text(&ordered->text);
+    for (const int *source = ordered->sources; *next; utf8_next(&next), source++) {
+        const read_character *at = &line->reading.items[ordered->owners[*source]];
+        if (character_is_space(at)) {
+            if (word.start)
+                TRY(add_word(line, cut, word, next, error));
+            word.start = NULL;
+        } else if (word.start) {
+            word = (word_so_far){word.start, fminf(word.from, at->from), fmaxf(word.to, at->to),
+                                 fminf(word.score, at->word_score)};
+        } else {
+            word = (word_so_far){next, at->from, at->to, at->word_score};
+        }
+    }
+    return word.start ? add_word(line, cut, word, next, error) : OCRPREP_OK;
 }
 
 ocrprep_status line_give_text(text_line *line, const crop_settings *cut, ocrprep_error *error)
@@ -50,14 +80,16 @@ ocrprep_status line_give_text(text_line *line, const crop_settings *cut, ocrprep
 
     crop_size size = crop_cut_size(cut, region);
     reading_place_words(reading, (float)(line->quarters % 2 ? size.height / size.width : size.width / size.height));
-    bidi_reorder(reading);
-    char *text = join_characters(reading, (word_span){0, reading->count});
-    ocrprep_status status =
-        text ? region_set_reading(region, text, reading->score, reading->doubt, error) : FAIL_MEMORY(error);
-    free(text);
-    TRY(status);
-    for (word_span word = {0}; reading_next_word(reading, &word);)
-        TRY(add_word(line, cut, word, error));
+    logical_line ordered = {0};
+    ocrprep_status status = put_in_order(reading, &ordered, error);
+    if (status == OCRPREP_OK)
+        status = region_set_reading(region, buffer_text(&ordered.text), reading->score, reading->doubt, error);
+    if (status == OCRPREP_OK)
+        status = add_words(line, cut, &ordered, error);
     region_round(region);
-    return OCRPREP_OK;
+    buffer_free(&ordered.drawn);
+    buffer_free(&ordered.text);
+    free(ordered.owners);
+    free(ordered.sources);
+    return status;
 }

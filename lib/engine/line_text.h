@@ -5,7 +5,7 @@
 #include "read/recognizer.h"
 
 /* Gives the line's region what was read: its text in logical order, its score and its words, or else a doubt.
- * `cut` is how the recogniser's picture was cut. The reading's characters may change places. */
+ * `cut` is how the recogniser's picture was cut. */
 ocrprep_status line_give_text(text_line *line, const crop_settings *cut, ocrprep_error *error);
 
 #endif

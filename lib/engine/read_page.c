@@ -10,7 +10,11 @@
 #include "engine/models.h"
 #include "geometry/region_box.h"
 #include "image/orient.h"
+#include "net/builtin.h"
+#include "ocrprep/read.h"
 #include "onnx/models/classifier.h"
+#include "read/builtin_recognizer.h"
+#include "read/layout.h"
 
 typedef struct page_reading {
     const ocrprep_engine *engine;
@@ -114,20 +118,13 @@ static ocrprep_status read_regions(page_reading *work, ocrprep_page *page, ocrpr
     return OCRPREP_OK;
 }
 
-static ocrprep_status run_models(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page,
-                                 ocrprep_error *error)
+static ocrprep_status run_models(page_reading work, ocrprep_page *page, ocrprep_error *error)
 {
     size_t most = page->regions.count;
-    page_reading work = {
-        .engine = engine,
-        .image = image,
-        .recognizers = engine->recognizers,
-        .languages = engine->settings->models.recognizers.count,
-        .lines = alloc_zeroed(most, sizeof(text_line)),
-        .chosen = alloc_array(most, sizeof(text_line *)),
-        .verdicts = alloc_array(most, sizeof(frame)),
-        .votes = alloc_array(most, sizeof(planned_line)),
-    };
+    work.lines = alloc_zeroed(most, sizeof(text_line));
+    work.chosen = alloc_array(most, sizeof(text_line *));
+    work.verdicts = alloc_array(most, sizeof(frame));
+    work.votes = alloc_array(most, sizeof(planned_line));
     ocrprep_status status = read_regions(&work, page, error);
     for (size_t i = 0; i < work.count; i++) {
         ocrprep_image_free(work.lines[i].turned);
@@ -140,11 +137,21 @@ static ocrprep_status run_models(const ocrprep_engine *engine, ocrprep_view imag
     return status;
 }
 
-ocrprep_status read_page(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
+static bool has_blocks(const ocrprep_page *page)
 {
-    if (settings_name_readers(engine->settings))
-        TRY(run_models(engine, image, page, error));
-    float least = (float)engine->settings->recognize.min_text_score;
+    for (size_t i = 0; i < page->regions.count; i++)
+        if (page->regions.items[i].block > 0)
+            return true;
+    return false;
+}
+
+static ocrprep_status read_with(page_reading work, ocrprep_page *page, bool sort, ocrprep_error *error)
+{
+    if (work.languages > 0 || work.engine->classifier)
+        TRY(run_models(work, page, error));
+    if (sort || (work.languages > 0 && !has_blocks(page))) /* labels may bring their own */
+        TRY(layout_page(page, sort, error));
+    float least = (float)work.engine->settings->recognize.min_text_score;
     for (size_t i = 0; i < page->regions.count; i++) {
         ocrprep_region *region = &page->regions.items[i];
         if (!region->skipped && region->text_score < least)
@@ -153,11 +160,58 @@ ocrprep_status read_page(const ocrprep_engine *engine, ocrprep_view image, ocrpr
     return OCRPREP_OK;
 }
 
+ocrprep_status read_page(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page, bool sort,
+                         ocrprep_error *error)
+{
+    return read_with((page_reading){engine, image, engine->recognizers, engine->settings->models.recognizers.count},
+                     page, sort, error);
+}
+
+ocrprep_status ocrprep_recognition_prehandle(const ocrprep_engine *engine, const ocrprep_view *lines, size_t count,
+                                             ocrprep_tensor **batch, int *widths, ocrprep_error *error)
+{
+    *batch = NULL;
+    for (size_t i = 0; i < count; i++)
+        TRY(view_check(lines[i], error));
+    const recognize_settings *settings = &engine->settings->recognize;
+    line_slot slot;
+    TRY(lines_slot(settings, lines, count, &slot, error));
+    for (size_t i = 0; widths && i < count; i++)
+        widths[i] = line_width(lines[i], slot);
+    normalize_rule rule = lines_unit_rule(settings->channels);
+    return lines_to_floats(lines, count, slot, &rule, batch, error);
+}
+
 ocrprep_status ocrprep_recognize(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page,
                                  ocrprep_error *error)
 {
     if (!settings_name_readers(engine->settings))
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "the settings name no recogniser and no classifier");
     TRY(ocrprep_crop(engine, image, page, error));
-    return read_page(engine, image, page, error);
+    return read_page(engine, image, page, false, error);
+}
+
+ocrprep_status ocrprep_read(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
+{
+    TRY(view_check(image, error));
+    if (page->regions.count == 0)
+        TRY(ocrprep_detect(engine, image, page, error));
+    if (models_take_crops(engine))
+        TRY(ocrprep_crop(engine, image, page, error));
+    if (engine->settings->models.recognizers.count > 0)
+        return read_page(engine, image, page, true, error);
+    reader_net *net;
+    TRY(builtin_reader(engine->builtin, &net, error));
+    recognizer reader = builtin_recognizer(net);
+    return read_with((page_reading){engine, image, &reader, 1}, page, true, error);
+}
+
+ocrprep_status ocrprep_page_text(const ocrprep_page *page, char **text, ocrprep_error *error)
+{
+    buffer lines = {0};
+    layout_add_text(page, &lines);
+    *text = NULL;
+    ocrprep_status status = lines.failed ? FAIL_MEMORY(error) : text_replace(text, buffer_text(&lines), error);
+    buffer_free(&lines);
+    return status;
 }

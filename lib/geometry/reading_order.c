@@ -1,10 +1,9 @@
-/* Columns are found by cutting the page into bands at level gaps, joining the bands that share a gutter, and cutting
- * those at the gutter. A heading that spans the gutter ends such a run, so it is read in its place. */
+/* The page is cut into bands at level gaps. A gap within two neighbouring bands is followed up and down for as long as
+ * it stays open, and the boxes on each side of such a gutter are then ordered in the same way. */
 #include "geometry/reading_order.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/error.h"
 #include "core/memory.h"
@@ -13,31 +12,25 @@
 #define WIDE_GUTTER 1.0f
 #define NARROW_GUTTER 0.05f
 #define NARROW_GUTTER_ROWS 5
+/* In a photograph gutters lean. One that is wider than a space may move sideways by this share of the way down. */
+#define LEANING_GUTTER 0.4f
+#define MOST_LEAN 0.1f
 
 typedef struct interval {
     float from, to;
 } interval;
 
-static float height_of(const read_box *box)
-{
-    return box->area.bottom - box->area.top;
-}
-
-static float middle_of(const read_box *box)
-{
-    return (box->area.top + box->area.bottom) / 2;
-}
-
 /* Neighbouring lines' boxes overlap, but not their middle halves. */
 static interval body_of(const read_box *box)
 {
-    return (interval){box->area.top + height_of(box) / 4, box->area.bottom - height_of(box) / 4};
+    return (interval){box->area.top + read_box_height(box) / 4, box->area.bottom - read_box_height(box) / 4};
 }
 
 static int compare_middles(const void *first, const void *second)
 {
     const read_box *a = first, *b = second;
-    return middle_of(a) != middle_of(b) ? ORDER(middle_of(a), middle_of(b)) : ORDER(a->id, b->id);
+    int order = ORDER(read_box_middle(a), read_box_middle(b));
+    return order ? order : ORDER(a->id, b->id);
 }
 
 static int compare_tops(const void *first, const void *second)
@@ -52,129 +45,228 @@ static int compare_lefts(const void *first, const void *second)
     return a->area.left != b->area.left ? ORDER(a->area.left, b->area.left) : ORDER(a->id, b->id);
 }
 
+static int compare_sides(const void *first, const void *second)
+{
+    const read_box *a = first, *b = second;
+    return a->is_right != b->is_right ? ORDER(a->is_right, b->is_right) : ORDER(a->id, b->id);
+}
+
+/* Rows */
+
+/* Whether box `end` lies under one of those before it, which a tall box beside both could otherwise bring into its row.
+ */
+static bool lies_under(const read_box *boxes, size_t first, size_t end)
+{
+    const read_box *box = &boxes[end];
+    for (const read_box *other = boxes + first; other < box && body_of(other).to < body_of(box).from; other++) {
+        float shared = MIN(box->area.right, other->area.right) - MAX(box->area.left, other->area.left);
+        if (shared > MIN(read_box_height(box), read_box_height(other)) / 2)
+            return true;
+    }
+    return false;
+}
+
 void order_by_rows(read_box *boxes, size_t count)
 {
     if (count > 1)
         qsort(boxes, count, sizeof *boxes, compare_middles);
     for (size_t first = 0, end; first < count; first = end) {
-        float middles = middle_of(&boxes[first]), heights = height_of(&boxes[first]);
+        float middles = read_box_middle(&boxes[first]), heights = read_box_height(&boxes[first]);
         for (end = first + 1; end < count; end++) {
-            float reach = MIN(heights / (end - first), height_of(&boxes[end])) / 2;
-            if (middle_of(&boxes[end]) - middles / (end - first) > reach)
+            float reach = MIN(heights / (end - first), read_box_height(&boxes[end])) / 2;
+            if (read_box_middle(&boxes[end]) - middles / (end - first) > reach || lies_under(boxes, first, end))
                 break;
-            middles += middle_of(&boxes[end]);
-            heights += height_of(&boxes[end]);
+            middles += read_box_middle(&boxes[end]);
+            heights += read_box_height(&boxes[end]);
         }
         qsort(boxes + first, end - first, sizeof *boxes, compare_lefts);
+        for (size_t i = first; i < end; i++) {
+            boxes[i].starts_row = i == first;
+            boxes[i].starts_column = i == 0;
+        }
     }
 }
 
-/* The boxes are sorted by their tops. Returns the end of the band that starts at `first`. */
-static size_t band_end(const read_box *boxes, size_t count, size_t first)
+size_t row_end(const read_box *boxes, size_t count, size_t first)
 {
-    float bottom = body_of(&boxes[first]).to;
     size_t end = first + 1;
-    for (; end < count && body_of(&boxes[end]).from < bottom; end++)
-        bottom = MAX(bottom, body_of(&boxes[end]).to);
+    while (end < count && !boxes[end].starts_row)
+        end++;
     return end;
 }
 
-/* Takes the box out of the gaps, which have room for one more. Returns their new count. */
-static size_t close_gaps(interval *gaps, size_t count, const read_box *box)
-{
-    float clearance = NARROW_GUTTER * height_of(box) / 2;
-    interval taken = {box->area.left - clearance, box->area.right + clearance};
-    for (size_t i = count; i-- > 0;) {
-        interval gap = gaps[i];
-        if (gap.to <= taken.from || gap.from >= taken.to)
-            continue;
-        gaps[i] = gaps[--count];
-        if (gap.from < taken.from)
-            gaps[count++] = (interval){gap.from, taken.from};
-        if (gap.to > taken.to)
-            gaps[count++] = (interval){taken.to, gap.to};
-    }
-    return count;
-}
+/* Columns */
 
-/* How much of a gutter the gap is: 0 if it is none, else its width. */
-static float gutter_width(const read_box *boxes, size_t count, interval gap)
+typedef struct page_part {
+    read_box *boxes; /* sorted by their tops */
+    size_t *bands;   /* where each starts, and then the end of the last */
+    size_t band_count;
+    gutter_test *test;
+    read_box *scratch;
+} page_part;
+
+static void find_bands(page_part *part, size_t count)
 {
-    float width = gap.to - gap.from, heights = 0;
-    size_t beside[2] = {0, 0}; /* boxes that end or start near the gap */
+    float bottom = -INFINITY;
+    part->band_count = 0;
     for (size_t i = 0; i < count; i++) {
-        heights += height_of(&boxes[i]);
-        beside[0] += fabsf(boxes[i].area.right - gap.from) < height_of(&boxes[i]);
-        beside[1] += fabsf(boxes[i].area.left - gap.to) < height_of(&boxes[i]);
+        if (i == 0 || body_of(&part->boxes[i]).from >= bottom)
+            part->bands[part->band_count++] = i;
+        bottom = MAX(bottom, body_of(&part->boxes[i]).to);
+        part->boxes[i].borders_gutter = false;
     }
-    bool repeats = MIN(beside[0], beside[1]) >= NARROW_GUTTER_ROWS;
-    return repeats || width >= WIDE_GUTTER * heights / count ? width : 0;
+    part->bands[part->band_count] = count;
 }
 
-/* Follows the gaps of the first band down the page for as long as one stays open. Returns the end of that run of
- * bands, and in *cut the middle of its widest gutter, or NAN if it has none. */
-static size_t find_columns(const read_box *boxes, size_t count, interval *gaps, interval *trial, float *cut)
+static interval taken_by(const read_box *box)
 {
-    size_t end = 0, gap_count = 1;
-    gaps[0] = (interval){-INFINITY, INFINITY};
-    while (end < count) {
-        size_t next = band_end(boxes, count, end), trial_count = gap_count, inner = 0;
-        memcpy(trial, gaps, gap_count * sizeof *gaps);
-        for (size_t i = end; i < next; i++)
-            trial_count = close_gaps(trial, trial_count, &boxes[i]);
-        for (size_t i = 0; i < trial_count; i++)
-            inner += isfinite(trial[i].to - trial[i].from);
-        /* Two gaps are the page's margins: a run of nothing else has not met its second column yet. */
-        if (inner == 0 && gap_count > 2)
-            break;
-        memcpy(gaps, trial, trial_count * sizeof *gaps);
-        gap_count = trial_count;
-        end = next;
-        if (inner == 0)
+    float clearance = NARROW_GUTTER * read_box_height(box) / 2;
+    return (interval){box->area.left - clearance, box->area.right + clearance};
+}
+
+/* What is known of a gutter while it is followed. */
+typedef struct trail {
+    float narrowest;
+    float heights;    /* summed over the boxes beside it, */
+    size_t boxes[2];  /* which are so many on each side, */
+    size_t beside[2]; /* and so many of which end or start near it */
+} trail;
+
+/* Narrows the gap to what this band leaves of it, and tells the band's boxes their sides. False if it leaves nothing.
+ */
+static bool pass_band(const page_part *part, size_t band, interval *gap, trail *seen)
+{
+    read_box *first = part->boxes + part->bands[band], *end = part->boxes + part->bands[band + 1], *nearest = NULL;
+    for (const read_box *box = first; box < end; box++) {
+        interval taken = taken_by(box);
+        if (box->is_noise || taken.to <= gap->from || taken.from >= gap->to)
+            continue;
+        *gap = taken.from - gap->from > gap->to - taken.to ? (interval){gap->from, taken.from}
+                                                           : (interval){taken.to, gap->to};
+        if (gap->to <= gap->from)
+            return false;
+    }
+    seen->narrowest = MIN(seen->narrowest, gap->to - gap->from);
+    for (read_box *box = first; box < end; box++) {
+        box->is_right = box->area.left + box->area.right > gap->from + gap->to;
+        float distance = box->is_right ? box->area.left - gap->to : gap->from - box->area.right;
+        seen->heights += read_box_height(box);
+        seen->boxes[box->is_right]++;
+        seen->beside[box->is_right] += distance < read_box_height(box);
+        if (!box->is_right && !box->is_noise && (!nearest || box->area.right > nearest->area.right))
+            nearest = box;
+    }
+    if (nearest)
+        nearest->borders_gutter = true;
+    return true;
+}
+
+/* From band `from`, which has been passed, in steps of 1 or -1. Returns the last band in which the gap is open. */
+static size_t follow(const page_part *part, size_t from, int step, interval gap, trail *seen)
+{
+    for (size_t next; (next = from + step) < part->band_count; from = next) {
+        const read_box *here = &part->boxes[part->bands[from]], *there = &part->boxes[part->bands[next]];
+        if (gap.to - gap.from > LEANING_GUTTER * read_box_height(here)) {
+            float slack = MOST_LEAN * fabsf(read_box_middle(there) - read_box_middle(here));
+            gap = (interval){gap.from - slack, gap.to + slack};
+        }
+        if (!pass_band(part, next, &gap, seen))
             break;
     }
-    float widest = 0;
-    *cut = NAN;
-    for (size_t i = 0; i < gap_count; i++) {
-        float width = isfinite(gaps[i].to - gaps[i].from) ? gutter_width(boxes, end, gaps[i]) : 0;
-        if (width > widest) {
-            widest = width;
-            *cut = (gaps[i].from + gaps[i].to) / 2;
+    return from;
+}
+
+/* The gap to the right of a box, in its band and the next: the lines of two columns need not be level with each other.
+ */
+static interval gap_after(const page_part *part, size_t band, const read_box *box)
+{
+    interval gap = {taken_by(box).to, INFINITY};
+    const read_box *end = part->boxes + part->bands[MIN(band + 2, part->band_count)];
+    for (const read_box *other = part->boxes + part->bands[band]; other < end; other++)
+        if (!other->is_noise && other->area.left > box->area.right)
+            gap.to = MIN(gap.to, taken_by(other).from);
+    return gap;
+}
+
+static bool find_gutter(const page_part *part, size_t band, const read_box *box, gutter *found)
+{
+    interval gap = gap_after(part, band, box);
+    trail seen = {.narrowest = INFINITY};
+    if (!(gap.to > gap.from) || isinf(gap.to) || !pass_band(part, band, &gap, &seen))
+        return false;
+    size_t top = follow(part, band, -1, gap, &seen), bottom = follow(part, band, 1, gap, &seen);
+    *found = (gutter){part->bands[top], part->bands[bottom + 1], part->bands[band]};
+    bool repeats = MIN(seen.beside[0], seen.beside[1]) >= NARROW_GUTTER_ROWS;
+    bool is_wide = seen.narrowest >= WIDE_GUTTER * seen.heights / (seen.boxes[0] + seen.boxes[1]);
+    return top < bottom && (repeats || is_wide) && part->test(part->boxes, found, part->scratch);
+}
+
+static size_t count_left(const read_box *boxes, gutter strip)
+{
+    size_t left = 0;
+    for (size_t i = strip.first; i < strip.end; i++)
+        left += !boxes[i].is_right;
+    return left;
+}
+
+/* Of the gutters that start in the highest band that has any, the longest; and of equal ones, that which parts the
+ * boxes most evenly, which keeps the recursion shallow. */
+static bool find_best_gutter(const page_part *part, gutter *best)
+{
+    for (size_t band = 0; band + 1 < part->band_count; band++) {
+        const read_box *chosen = NULL;
+        size_t best_end = 0, best_lesser = 0;
+        for (const read_box *box = part->boxes + part->bands[band]; box < part->boxes + part->bands[band + 1]; box++) {
+            if (box->is_noise || box->borders_gutter || !find_gutter(part, band, box, best))
+                continue;
+            size_t left = count_left(part->boxes, *best), lesser = MIN(left, best->end - best->first - left);
+            if (lesser > 0 && (best->end > best_end || (best->end == best_end && lesser > best_lesser))) {
+                chosen = box;
+                best_end = best->end;
+                best_lesser = lesser;
+            }
+        }
+        if (chosen)
+            return find_gutter(part, band, chosen, best); /* again, for the boxes' sides */
+    }
+    return false;
+}
+
+/* The parts share `bands` and `scratch`: a part is done with them before it turns to those inside it. */
+static void order_part(page_part part, size_t count)
+{
+    for (gutter strip; count > 0; part.boxes += strip.end, count -= strip.end) {
+        qsort(part.boxes, count, sizeof *part.boxes, compare_tops);
+        find_bands(&part, count);
+        if (!find_best_gutter(&part, &strip)) {
+            order_by_rows(part.boxes, count);
+            return;
+        }
+        size_t cuts[] = {0, strip.first, strip.first + count_left(part.boxes, strip), strip.end};
+        qsort(part.boxes + strip.first, strip.end - strip.first, sizeof *part.boxes, compare_sides);
+        for (int i = 0; i < 3; i++) {
+            page_part inner = part;
+            inner.boxes += cuts[i];
+            order_part(inner, cuts[i + 1] - cuts[i]);
         }
     }
-    return end;
 }
 
-static void order_block(read_box *boxes, size_t count, interval *gaps, interval *trial)
+bool any_gutter(const read_box *boxes, gutter *strip, read_box *scratch)
 {
-    qsort(boxes, count, sizeof *boxes, compare_tops);
-    while (count > 0) {
-        float cut;
-        size_t end = find_columns(boxes, count, gaps, trial, &cut);
-        if (isnan(cut)) {
-            end = band_end(boxes, count, 0);
-            order_by_rows(boxes, end);
-        } else {
-            qsort(boxes, end, sizeof *boxes, compare_lefts);
-            size_t left = 0;
-            while (boxes[left].area.left < cut)
-                left++;
-            order_block(boxes, left, gaps, trial);
-            order_block(boxes + left, end - left, gaps, trial);
-        }
-        boxes += end;
-        count -= end;
-    }
+    (void)boxes, (void)scratch;
+    strip->first = strip->found_at;
+    return true;
 }
 
-ocrprep_status order_by_columns(read_box *boxes, size_t count, ocrprep_error *error)
+ocrprep_status order_by_columns(read_box *boxes, size_t count, gutter_test *parts_columns, ocrprep_error *error)
 {
-    if (count < 2)
-        return OCRPREP_OK;
-    interval *gaps = alloc_array(2 * (count + 2), sizeof *gaps);
-    if (!gaps)
-        return FAIL_MEMORY(error);
-    order_block(boxes, count, gaps, gaps + count + 2);
-    free(gaps);
-    return OCRPREP_OK;
+    page_part whole = {boxes, alloc_array(count + 1, sizeof(size_t)), 0, parts_columns,
+                       alloc_array(count, sizeof *boxes)};
+    ocrprep_status status = whole.bands && whole.scratch ? OCRPREP_OK : FAIL_MEMORY(error);
+    if (status == OCRPREP_OK)
+        order_part(whole, count);
+    free(whole.bands);
+    free(whole.scratch);
+    return status;
 }

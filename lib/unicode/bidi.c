@@ -17,6 +17,7 @@ typedef struct bidi_line {
     FriBidiBracketType *brackets;
     FriBidiLevel *levels;
     int count;
+    FriBidiStrIndex *sources; /* NULL, or where each character stood before it was moved */
 } bidi_line;
 
 void bidi_count(letter_counts *counts, const char *text)
@@ -89,20 +90,25 @@ static bool reorder(bidi_line *line, conversion way, letter_counts page)
     if (!fribidi_get_par_embedding_levels_ex(line->types, pairs, line->count, &direction, line->levels))
         return false;
     fribidi_shape_mirroring(line->levels, line->count, line->characters);
-    return fribidi_reorder_line(0, line->types, line->count, 0, direction, line->levels, line->characters, NULL) != 0;
+    return fribidi_reorder_line(0, line->types, line->count, 0, direction, line->levels, line->characters,
+                                line->sources) != 0;
 }
 
-static ocrprep_status convert(const char *text, conversion way, letter_counts page, buffer *out, ocrprep_error *error)
+static ocrprep_status convert(const char *text, conversion way, letter_counts page, buffer *out, int *sources,
+                              ocrprep_error *error)
 {
+    size_t count = utf8_length(text);
+    for (size_t i = 0; sources && i < count; i++)
+        sources[i] = (int)i;
     if (!bidi_has_right_to_left(text)) {
         buffer_add_text(out, text);
         return buffer_status(out, error);
     }
-    size_t count = utf8_length(text);
     uint32_t *block = count <= INT32_MAX ? alloc_array(4 * count, sizeof *block) : NULL;
     if (!block)
         return FAIL_MEMORY(error);
-    bidi_line line = {block, block + count, block + 2 * count, (FriBidiLevel *)(block + 3 * count), (int)count};
+    bidi_line line = {block,      block + count, block + 2 * count, (FriBidiLevel *)(block + 3 * count),
+                      (int)count, sources};
     for (size_t i = 0; i < count; i++) {
         int32_t character = utf8_next(&text);
         line.characters[i] = character < 0 ? 0xFFFD : (FriBidiChar)character;
@@ -116,11 +122,11 @@ static ocrprep_status convert(const char *text, conversion way, letter_counts pa
 
 ocrprep_status bidi_to_drawn(const char *logical, letter_counts page, buffer *drawn, ocrprep_error *error)
 {
-    return convert(logical, TO_DRAWN, page, drawn, error);
+    return convert(logical, TO_DRAWN, page, drawn, NULL, error);
 }
 
 /* The algorithm is nearly its own inverse. Pairs of brackets can mislead it when it runs backwards. */
-ocrprep_status bidi_to_logical(const char *drawn, letter_counts page, buffer *logical, bool *is_exact,
+ocrprep_status bidi_to_logical(const char *drawn, letter_counts page, buffer *logical, bool *is_exact, int *sources,
                                ocrprep_error *error)
 {
     size_t start = logical->size;
@@ -130,9 +136,9 @@ ocrprep_status bidi_to_logical(const char *drawn, letter_counts page, buffer *lo
          way++) {
         buffer again = {0};
         buffer_truncate(logical, start);
-        status = convert(drawn, way, page, logical, error);
+        status = convert(drawn, way, page, logical, sources, error);
         if (status == OCRPREP_OK)
-            status = convert(buffer_text(logical) + start, TO_DRAWN, page, &again, error);
+            status = convert(buffer_text(logical) + start, TO_DRAWN, page, &again, NULL, error);
         leads_back = strcmp(buffer_text(&again), drawn) == 0;
         buffer_free(&again);
     }

@@ -9,11 +9,11 @@
 #include "geometry/offset.h"
 #include "geometry/oriented_box.h"
 #include "geometry/quad.h"
-#include "geometry/reading_order.h"
 #include "geometry/simplify.h"
 #include "peers/clip.h"
 #include "peers/dilate.h"
 #include "peers/order.h"
+#include "read/prose.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -81,7 +81,7 @@ static void run_orders(ocrprep_point *points, size_t count, int choice)
     }
     (choice & 4 ? order_like_paddleocr : order_like_rapidocr)(corners, count);
     order_by_rows(boxes, count);
-    require(order_by_columns(boxes, count, NULL) == OCRPREP_OK);
+    require(order_by_columns(boxes, count, choice & 8 ? any_gutter : gutter_parts_prose, NULL) == OCRPREP_OK);
     unsigned boxes_seen = 0, corners_seen = 0;
     for (size_t i = 0; i < count; i++) {
         boxes_seen |= 1U << boxes[i].id;

@@ -107,7 +107,7 @@ static void a_shuffled_grid_is_read_by_rows_or_by_columns(void **state)
             boxes[other] = boxes[i];
             boxes[i] = swapped;
         }
-        assert_ok(order_by_columns(boxes, count, &test_error));
+        assert_ok(order_by_columns(boxes, count, any_gutter, &test_error));
         for (size_t i = 0; i < count; i++)
             assert_int_equal(boxes[i].id, i % rows * columns + i / rows);
         order_by_rows(boxes, count);

@@ -6,7 +6,7 @@
 #include "crop/crop.h"
 #include "detect/clip.h"
 #include "engine/engine.h"
-#include "read/lines.h"
+#include "pipeline/lines.h"
 
 #include <math.h>
 #include <string.h>

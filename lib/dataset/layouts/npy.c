@@ -11,7 +11,7 @@
 #include "dataset/layouts/layout.h"
 #include "dataset/splits/splits.h"
 #include "labels/syntax/json.h"
-#include "read/lines.h"
+#include "pipeline/lines.h"
 
 #define IMAGES_FILE "%s/images.npy"
 #define WIDTHS_FILE "%s/widths.npy"

@@ -18,6 +18,7 @@
 #include "pipeline.h"
 #include "preprocess_info.h"
 #include "queue.h"
+#include "read.h"
 #include "settings.h"
 #include "stages.h"
 #include "store.h"

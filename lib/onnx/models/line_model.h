@@ -10,8 +10,8 @@
 #include "core/queue.h"
 #include "core/threads.h"
 #include "onnx/runtime/model.h"
+#include "pipeline/lines.h"
 #include "read/ctc.h"
-#include "read/lines.h"
 
 typedef struct line_model {
     onnx_model *model;

@@ -2,7 +2,7 @@
 #include "operators/ascend/packed.h"
 
 #include "core/memory.h"
-#include "read/lines.h"
+#include "pipeline/lines.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -186,7 +186,7 @@ ocrprep_status pdf_line_finish(const pdf_line *line, letter_counts page, ocrprep
     }
     bool is_exact = false;
     if (status == OCRPREP_OK)
-        status = bidi_to_logical(drawn.data, page, &logical, &is_exact, error);
+        status = bidi_to_logical(drawn.data, page, &logical, &is_exact, NULL, error);
     if (status == OCRPREP_OK)
         status = region_give_text(line->region, is_exact ? logical.data : NULL, NAN, origin, DOUBT_ORDER, error);
     buffer_free(&drawn);

@@ -1,7 +1,6 @@
-#include "read/lines.h"
+#include "pipeline/lines.h"
 
 #include "core/memory.h"
-#include "engine/engine.h"
 #include "image/color.h"
 #include "image/normalize.h"
 #include "image/resize.h"
@@ -100,21 +99,6 @@ ocrprep_status lines_to_floats(const ocrprep_view *lines, size_t count, line_slo
         *batch = NULL;
     }
     return status;
-}
-
-ocrprep_status ocrprep_recognition_prehandle(const ocrprep_engine *engine, const ocrprep_view *lines, size_t count,
-                                             ocrprep_tensor **batch, int *widths, ocrprep_error *error)
-{
-    *batch = NULL;
-    for (size_t i = 0; i < count; i++)
-        TRY(view_check(lines[i], error));
-    const recognize_settings *settings = &engine->settings->recognize;
-    line_slot slot;
-    TRY(lines_slot(settings, lines, count, &slot, error));
-    for (size_t i = 0; widths && i < count; i++)
-        widths[i] = line_width(lines[i], slot);
-    normalize_rule rule = lines_unit_rule(settings->channels);
-    return lines_to_floats(lines, count, slot, &rule, batch, error);
 }
 
 ocrprep_status pieces_plan(ocrprep_view line, piece_rule rule, int *scaled_width, int *count, ocrprep_error *error)

@@ -1,6 +1,6 @@
 /* The identify and recognition pre-handles: from crops to a classifier's or a recogniser's input. */
-#ifndef READ_LINES_H
-#define READ_LINES_H
+#ifndef PIPELINE_LINES_H
+#define PIPELINE_LINES_H
 
 #include "kernels/normalize.h"
 #include "ocrprep/lines.h"

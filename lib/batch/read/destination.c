@@ -1,0 +1,254 @@
+#include "batch/read/destination.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "codecs/document.h"
+#include "core/file.h"
+#include "core/memory.h"
+#include "labels/format.h"
+#include "store/place.h"
+
+/* The formats that have a file for each input, and that the ending of a file's name can stand for. */
+static const struct own_format {
+    const char *name, *extension;
+    result_kind kind;
+} own_formats[] = {
+    {"text", ".txt", RESULT_TEXT},
+    {"pdf", ".pdf", RESULT_PDF},
+    {"tsv", ".tsv", RESULT_LABELS},
+    {"jsonl", ".jsonl", RESULT_LABELS},
+};
+
+static const struct own_format *own_format_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(own_formats); i++)
+        if (strcmp(own_formats[i].name, name) == 0)
+            return &own_formats[i];
+    return NULL;
+}
+
+static const char *format_of_extension(const char *path)
+{
+    for (size_t i = 0; path && i < COUNT_OF(own_formats); i++)
+        if (strcasecmp(own_formats[i].extension, path_extension(path)) == 0)
+            return own_formats[i].name;
+    return NULL;
+}
+
+static bool is_named_as_results(const char *path)
+{
+    for (const label_format *const *format = label_formats; *format; format++)
+        if (label_format_has_extension(*format, path))
+            return true;
+    return format_of_extension(path) != NULL;
+}
+
+static ocrprep_status choose_format(destination *to, const ocrprep_read_options *options, ocrprep_error *error)
+{
+    const char *file = options->output && !path_is_folder(options->output) ? options->output : NULL;
+    const char *implied = format_of_extension(file);
+    to->format = options->format ? options->format : implied ? implied : "text";
+    const struct own_format *own = own_format_named(to->format);
+    const label_format *labels = NULL;
+    ocrprep_error unknown;
+    if (!own && label_format_find(to->format, &labels, &unknown) != OCRPREP_OK)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "--format takes text, pdf or a label format, and %s", unknown.message);
+    to->kind = own ? own->kind : RESULT_LABELS;
+    bool is_one_file = file && (own ? strcasecmp(own->extension, path_extension(file)) == 0
+                                    : label_format_has_extension(labels, file));
+    if (file && !is_one_file && is_named_as_results(file))
+        return FAIL(
+            error, OCRPREP_BAD_ARGUMENT,
+            "'%s' is not named as a file of the format %s is (choose another with -f, or end it with / for a folder)",
+            file, to->format);
+    to->place = !options->output ? PLACE_CALLER
+                : is_one_file    ? PLACE_ONE_FILE
+                : own            ? PLACE_FILE_PER_INPUT
+                                 : PLACE_LABEL_FOLDER;
+    to->resumes = options->resume;
+    if (to->resumes && to->place != PLACE_FILE_PER_INPUT)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                    "--resume needs an output folder (-o DIR), and the format text, pdf, tsv or jsonl");
+    return OCRPREP_OK;
+}
+
+/* A file that was met in a folder keeps its path below that folder. */
+static const char *own_part(const destination *to, const found_file *input)
+{
+    for (size_t i = 0; input->kind == FOUND_IN_FOLDER && i < to->operands->count; i++) {
+        const char *folder = to->operands->items[i], *rest = input->path + strlen(folder);
+        if (folder[0] && strncmp(input->path, folder, strlen(folder)) == 0 && (*rest == '/' || rest[-1] == '/') &&
+            !strstr(rest, "/../"))
+            return rest + strspn(rest, "/");
+    }
+    return input->kind == FOUND_STANDARD_INPUT ? "stdin" : path_name(input->path);
+}
+
+/* NAME.txt; or NAME-2.txt and so on, if that is an input, or was made from another. The caller frees it. */
+static ocrprep_status name_result(const destination *to, const found_file *input, char **name, uint64_t *source,
+                                  ocrprep_error *error)
+{
+    *name = NULL;
+    TRY(store_source(to->store, input->path, source, error));
+    const char *stem = own_part(to, input), *extension = own_format_named(to->format)->extension;
+    int length = (int)(path_extension(stem) - stem);
+    for (int copy = 1;; copy++) {
+        free(*name);
+        *name = copy == 1 ? text_format("%.*s%s", length, stem, extension)
+                          : text_format("%.*s-%d%s", length, stem, copy, extension);
+        if (!*name)
+            return FAIL_MEMORY(error);
+        if (!store_is_taken(to->store, *name, *source) && !ocrprep_store_protects(to->store, *name))
+            return OCRPREP_OK;
+    }
+}
+
+/* Hidden files there are the store's record, and files that are being written. */
+static ocrprep_status is_result(const destination *to, const char *path, bool *result, ocrprep_error *error)
+{
+    char *place = place_of_file(path);
+    bool is_within = place && place_is_within(to->folder_place, place);
+    char *name = is_within ? place_from(to->folder_place, place) : NULL;
+    ocrprep_status status = !place || (is_within && !name) ? FAIL_MEMORY(error) : OCRPREP_OK;
+    found_state found = {FILE_FOREIGN};
+    bool is_hidden = name && path_name(name)[0] == '.';
+    if (name && !is_hidden)
+        status = store_inspect(to->store, name, &found, error);
+    *result = is_hidden || found.state == FILE_OURS || found.state == FILE_EDITED;
+    free(place);
+    free(name);
+    return status;
+}
+
+static ocrprep_status is_done(const destination *to, const found_file *input, bool *done, ocrprep_error *error)
+{
+    char *name;
+    uint64_t source;
+    found_state found = {FILE_ABSENT};
+    struct stat made, given;
+    ocrprep_status status = name_result(to, input, &name, &source, error);
+    if (status == OCRPREP_OK)
+        status = store_inspect(to->store, name, &found, error);
+    *done = (found.state == FILE_OURS || found.state == FILE_EDITED) &&
+            folder_holds(store_folder(to->store), name, &made) && stat(input->path, &given) == 0 &&
+            (made.st_mtime != given.st_mtime ? made.st_mtime > given.st_mtime
+                                             : made.st_mtim.tv_nsec >= given.st_mtim.tv_nsec);
+    free(name);
+    return status;
+}
+
+ocrprep_status destination_judge(const destination *to, const found_file *input, input_verdict *verdict,
+                                 ocrprep_error *error)
+{
+    bool result = false, done = false;
+    if (to->place == PLACE_FILE_PER_INPUT && input->kind == FOUND_IN_FOLDER)
+        TRY(is_result(to, input->path, &result, error));
+    if (to->resumes && !result && input->kind != FOUND_STANDARD_INPUT)
+        TRY(is_done(to, input, &done, error));
+    *verdict = result ? INPUT_IS_RESULT : done ? INPUT_IS_DONE : INPUT_TO_READ;
+    return OCRPREP_OK;
+}
+
+typedef ocrprep_status input_step(destination *to, const found_file *input, input_verdict verdict,
+                                  ocrprep_error *error);
+
+static ocrprep_status protect_input(destination *to, const found_file *input, input_verdict verdict,
+                                    ocrprep_error *error)
+{
+    return verdict == INPUT_IS_RESULT ? OCRPREP_OK : ocrprep_store_protect(to->store, input->path, error);
+}
+
+static ocrprep_status check_result(destination *to, const found_file *input, input_verdict verdict,
+                                   ocrprep_error *error)
+{
+    if (verdict != INPUT_TO_READ)
+        return OCRPREP_OK;
+    char *name;
+    uint64_t source;
+    ocrprep_status status = name_result(to, input, &name, &source, error);
+    if (status == OCRPREP_OK)
+        status = ocrprep_store_check(to->store, name, input->path, error);
+    free(name);
+    return status;
+}
+
+/* In a folder this goes by names, so as not to open every file twice. One that proves to be a page anyway is checked
+ * then. */
+static ocrprep_status look_ahead(destination *to, const ocrprep_settings *settings, input_step *step,
+                                 ocrprep_error *error)
+{
+    walk *files;
+    TRY(walk_new(to->operands, settings, &files, error));
+    walk_avoid_results(files);
+    found_file input;
+    ocrprep_status status;
+    while ((status = walk_next(files, &input, error)) == OCRPREP_OK) {
+        input_verdict verdict;
+        bool is_page =
+            input.kind == FOUND_NAMED || (input.kind == FOUND_IN_FOLDER && path_has_image_extension(input.path));
+        if (is_page && (status = destination_judge(to, &input, &verdict, error)) == OCRPREP_OK)
+            status = step(to, &input, verdict, error);
+        free(input.path);
+        if (status != OCRPREP_OK)
+            break;
+    }
+    walk_free(files);
+    return status == OCRPREP_END ? OCRPREP_OK : status;
+}
+
+ocrprep_status destination_open(destination *to, const ocrprep_read_options *options, const ocrprep_settings *settings,
+                                ocrprep_error *error)
+{
+    TRY(choose_format(to, options, error));
+    if (to->place == PLACE_CALLER)
+        return OCRPREP_OK;
+    unsigned flags = (to->place == PLACE_ONE_FILE ? OCRPREP_STORE_ONE_FILE : 0) |
+                     (settings->output.overwrite ? OCRPREP_STORE_OVERWRITE : 0);
+    TRY(store_open(options->output, flags, &to->store, error));
+    if (!(to->folder_place = place_of_folder(store_folder(to->store))))
+        return FAIL_MEMORY(error);
+    TRY(ocrprep_store_protect(to->store, walk_list_name(settings), error));
+    bool can_look_ahead = walk_is_repeatable(to->operands, settings);
+    if (can_look_ahead)
+        TRY(look_ahead(to, settings, protect_input, error));
+    if (can_look_ahead && to->place == PLACE_FILE_PER_INPUT)
+        TRY(look_ahead(to, settings, check_result, error));
+    return to->place == PLACE_ONE_FILE ? ocrprep_store_check(to->store, NULL, NULL, error) : OCRPREP_OK;
+}
+
+void destination_clear(destination *to)
+{
+    partial_free(&to->file);
+    ocrprep_store_free(to->store);
+    free(to->folder_place);
+    free(to->name);
+}
+
+ocrprep_status destination_begin(destination *to, const found_file *input, ocrprep_error *error)
+{
+    if (to->place == PLACE_FILE_PER_INPUT) {
+        free(to->name);
+        TRY(name_result(to, input, &to->name, &to->source, error));
+    } else if (to->place != PLACE_ONE_FILE) {
+        return OCRPREP_OK;
+    }
+    TRY(folder_make(store_folder(to->store), error));
+    partial_free(&to->file);
+    return store_begin(to->store, to->name, to->source, &to->file, error);
+}
+
+ocrprep_status destination_write(void *context, const void *bytes, size_t size, ocrprep_error *error)
+{
+    destination *to = context;
+    if (to->place != PLACE_CALLER)
+        return partial_append(&to->file, bytes, size, error);
+    return to->print ? to->print(to->print_context, bytes, size, error) : OCRPREP_OK;
+}
+
+ocrprep_status destination_end(destination *to, ocrprep_error *error)
+{
+    bool has_file = to->place == PLACE_FILE_PER_INPUT || to->place == PLACE_ONE_FILE;
+    return has_file ? store_end(to->store, to->name, to->source, &to->file, error) : OCRPREP_OK;
+}
