@@ -103,7 +103,11 @@ class Lister : public OutputDev
             glyph.flags |= PDF_GLYPH_INVISIBLE;
         double spacing = state->getCharSpace() + (code == ' ' && code_size == 1 ? state->getWordSpace() : 0);
         place(state, x, y, dx, dy, spacing, glyph);
-        glyphs.push_back(glyph);
+        double shown = share_shown(state, glyph);
+        if (shown < 0.85 && glyph.ink_end > glyph.ink_start && !(glyph.flags & PDF_GLYPH_INVISIBLE))
+            glyph.flags |= PDF_GLYPH_CLIPPED;
+        if (shown > 0)
+            glyphs.push_back(glyph);
     }
 
   private:
@@ -119,6 +123,23 @@ class Lister : public OutputDev
         int mode = state->getRender() & 3;
         return !((mode == FILL || mode == BOTH) && state->getFillOpacity() > 0) &&
                !((mode == STROKE || mode == BOTH) && state->getStrokeOpacity() > 0);
+    }
+
+    // How much of the glyph's ink, or else of its cell, lies within the bounds of the clipping path.
+    static double share_shown(GfxState *state, const pdf_glyph &glyph)
+    {
+        bool has_ink = glyph.ink_end > glyph.ink_start && !(glyph.flags & PDF_GLYPH_INVISIBLE);
+        float start = has_ink ? glyph.ink_start : 0, end = has_ink ? glyph.ink_end : std::max(glyph.advance, 0.1F);
+        float bottom = has_ink ? glyph.ink_bottom : 0, top = has_ink ? glyph.ink_top : 0.7F;
+        double low[2], high[2], share = 1;
+        state->getClipBBox(&low[0], &low[1], &high[0], &high[1]);
+        for (int axis = 0; axis < 2; axis++) {
+            double origin = axis ? glyph.y : glyph.x, along = glyph.along[axis], up = glyph.up[axis];
+            double from = origin + fmin(start * along, end * along) + fmin(bottom * up, top * up);
+            double to = origin + fmax(start * along, end * along) + fmax(bottom * up, top * up);
+            share *= fmax(fmin(to, high[axis]) - fmax(from, low[axis]), 0) / (to - from);
+        }
+        return share;
     }
 
     // The pen starts at (x, y) in user space, and moves by (dx, dy), which includes `spacing`.

@@ -39,14 +39,17 @@ bool bidi_has_right_to_left(const char *text)
 /* The rule looks at nothing that differs between the two orders, so that each conversion undoes the other. */
 static FriBidiParType line_direction(const bidi_line *line, letter_counts page)
 {
-    int balance = 0, first = 0, last = 0;
+    int letters = 0, balance = 0, first = 0, last = 0; /* right to left counts as 1, and left to right as -1 */
     for (int i = 0; i < line->count; i++) {
         if (!FRIBIDI_IS_LETTER(line->types[i]))
             continue;
         last = FRIBIDI_IS_RTL(line->types[i]) ? 1 : -1;
         first = first ? first : last;
         balance += last;
+        letters++;
     }
+    if (first + last == -2 && 3 * balance <= -letters) /* a Latin line that quotes a word or two */
+        return FRIBIDI_PAR_LTR;
     bool is_such_page = RIGHT_TO_LEFT_PAGE * page.right_to_left > page.right_to_left + page.left_to_right;
     return is_such_page || balance >= 0 || first + last == 2 ? FRIBIDI_PAR_RTL : FRIBIDI_PAR_LTR;
 }

@@ -3,6 +3,7 @@
 import ctypes
 import itertools
 import os
+import re
 import resource
 import struct
 import subprocess
@@ -189,24 +190,27 @@ def gif(width, height, *frames):
     return data + b";"
 
 
-def pdf(*pages, trailer=""):
+def pdf(*pages, trailer="", fonts="", streams=()):
     """Each page is (size in points, its further keys, content, picture). A picture is None, or (width, height, grey
-    samples or the bytes of a grey JPEG)."""
+    samples or the bytes of a grey JPEG). The font /F is Helvetica, and `fonts` has further fonts.
+    Those refer to `streams` as "STREAM0", "STREAM1" and so on."""
 
     def stream(keys, data):
         return f"<<{keys}/Length {len(data)}>>stream\n".encode() + data + b"\nendstream"
 
+    fonts = re.sub(r"STREAM(\d+)", lambda found: f"{3 + 3 * len(pages) + int(found[1])} 0 R", fonts)
     kids = " ".join(f"{3 + 3 * i} 0 R" for i in range(len(pages)))
     objects = [b"<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>".encode()]
     for (across, down), keys, content, picture in pages:
         at = len(objects) + 1
         width, height, grey = picture or (1, 1, b"\0")
-        font = "/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>" if "/F " in content else ""
+        font = f"/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>{fonts}>>"
         keys += f"/MediaBox[0 0 {across} {down}]/Contents {at + 1} 0 R/Resources<<{font}/XObject<</I {at + 2} 0 R>>>>"
         picture_keys = f"/Subtype/Image/Width {width}/Height {height}/ColorSpace/DeviceGray/BitsPerComponent 8"
         picture_keys += "/Filter/DCTDecode" if b"JFIF" in grey[:20] else ""
         objects += [f"<</Type/Page/Parent 2 0 R{keys}>>".encode(), stream("", content.encode())]
         objects.append(stream(picture_keys, grey))
+    objects += [stream("", text.encode()) for text in streams]
     data, table = b"%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
         table += f"{len(data):010} 00000 n \n"

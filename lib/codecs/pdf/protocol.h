@@ -53,8 +53,10 @@ enum {
     PDF_GLYPH_GUESSED = 2,   /* its font does not say which character it is, so `text` comes from its code alone */
     PDF_GLYPH_BLANK = 4,     /* its shape is known, and is empty */
     PDF_GLYPH_TRACED = 8,    /* its font was traced from a scan by an OCR program */
+    PDF_GLYPH_CLIPPED = 16,  /* part of its ink is cut off, by the page's edge or by a clipping path */
 };
 
+/* Glyphs that are clipped away altogether are not listed. */
 typedef struct pdf_glyph {
     float x, y;            /* where it starts, on the baseline */
     float along[2], up[2]; /* one em in the direction of writing, and one towards the glyph's top */

@@ -7,7 +7,8 @@
 #define CELLS_ACROSS 48 /* at most, over the box's height */
 #define MOST_CELLS 4e6
 #define LEAST_CONTRAST 24
-/* A run of ink that is this many box heights long is no part of a letter. An em dash is shorter than the first. */
+/* A run of ink that is this many box heights long is no part of a letter. An em dash is shorter than the first.
+ * Nor is a run across the whole map of a short box. */
 #define LEVEL_RULE 2.5F
 #define UPRIGHT_RULE 1.5F
 
@@ -20,6 +21,24 @@ static int grey_at(ocrprep_view image, ocrprep_point point)
         return -1;
     const uint8_t *pixel = view_row(image, (int)point.y) + (size_t)point.x * image.channels;
     return image.channels < 3 ? pixel[0] : (pixel[0] + 2 * pixel[1] + pixel[2]) / 4;
+}
+
+bool has_ink(ocrprep_view image, const oriented_box *box)
+{
+    enum { MOST_STEPS = 64 };
+    oriented_box around = box_grown(box, 1, 1);
+    float step = fmaxf(1, fmaxf(around.length, around.height) / MOST_STEPS);
+    int darkest = 255, lightest = 0;
+    for (int y = 0; y <= around.height / step; y++) {
+        for (int x = 0; x <= around.length / step; x++) {
+            int grey = grey_at(image, box_to_page(&around, x * step - around.length / 2, y * step - around.height / 2));
+            darkest = grey < 0 ? darkest : MIN(darkest, grey);
+            lightest = MAX(lightest, grey);
+            if (lightest - darkest >= LEAST_CONTRAST)
+                return true;
+        }
+    }
+    return false;
 }
 
 /* Otsu's split. Ink is the smaller part: the levels from *darkest to *lightest, which may be none. */
@@ -62,7 +81,7 @@ static void erase_rules(ink_map *map)
 {
     float across = map->frame.height / map->step;
     for (int y = 0; y < map->height; y++)
-        mark_long_runs(map->cells + (size_t)y * map->width, map->width, 1, LEVEL_RULE * across);
+        mark_long_runs(map->cells + (size_t)y * map->width, map->width, 1, fminf(LEVEL_RULE * across, map->width));
     for (int x = 0; x < map->width; x++)
         mark_long_runs(map->cells + x, map->height, map->width, UPRIGHT_RULE * across);
     for (size_t i = 0; i < (size_t)map->width * map->height; i++)

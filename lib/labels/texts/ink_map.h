@@ -18,6 +18,9 @@ typedef struct ink_map {
 ocrprep_status ink_map_make(ocrprep_view image, const oriented_box *box, float border, ink_map *map,
                             ocrprep_error *error);
 
+/* Whether anything is to be seen in the box: it is not all one shade. */
+bool has_ink(ocrprep_view image, const oriented_box *box);
+
 /* A cell's centre, in the frame. */
 static inline ocrprep_point ink_map_place(const ink_map *map, int x, int y)
 {

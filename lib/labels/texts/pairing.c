@@ -21,6 +21,7 @@
 #define LOST_AT_SIDE 0.06F
 #define INTRUDING 0.35F
 
+#define LEAST_OVERHANG 1.5F /* pixels: glyphs are drawn on whole rows, with soft edges */
 #define NO_WORD UINT32_MAX
 
 typedef struct near_word {
@@ -112,7 +113,7 @@ static void claim_ink(const pairing *work, uint32_t index, uint32_t *owners)
 {
     const ink_map *ink = &work->ink;
     const near_word *near = &work->near.items[index];
-    float slack = fmaxf(work->words->overhang * word_height(near), 1);
+    float slack = fmaxf(work->words->overhang * word_height(near), LEAST_OVERHANG);
     int first = cell_index(near->extent.left - slack, ink->left, ink, ink->width);
     int last = cell_index(near->extent.right + slack, ink->left, ink, ink->width);
     int bottom = cell_index(near->extent.bottom + slack, ink->top, ink, ink->height);

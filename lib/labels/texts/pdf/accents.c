@@ -8,19 +8,17 @@
 #include "core/memory.h"
 #include "core/utf8.h"
 #include "labels/texts/pdf/characters.h"
+#include "unicode/bidi.h"
 
 /* A mark is drawn within this many glyphs of its letter, before it or after it. */
 #define NEIGHBOURS 6
 /* In ems: how far outside its letter's cell the middle of a combining mark may be, and how far above or below. */
 #define MARK_REACH 0.3F
 #define MARK_RISE 1.0F
+/* A mark that follows its letter may lean this far over the next one, as a second accent does in Vietnamese. */
+#define MARK_LEAN 0.15F
 
 enum { DOT_BELOW = 0x323, COMMA_BELOW = 0x326, MACRON = 0x304, MACRON_BELOW = 0x331 };
-
-static bool is_combining(int32_t character)
-{
-    return utf8proc_category(character) == UTF8PROC_CATEGORY_MN || utf8proc_category(character) == UTF8PROC_CATEGORY_ME;
-}
 
 static bool can_carry_marks(const pdf_letter *letter)
 {
@@ -28,7 +26,7 @@ static bool can_carry_marks(const pdf_letter *letter)
     return text && letter->cell.length > 0 && !is_combining(first_character(text)) && !mark_of_accent(text);
 }
 
-/* The letter whose middle is nearest, among those whose cells come within `reach` ems of the mark; or NULL. */
+/* The nearest letter whose cell comes within `reach` ems of the mark's middle; or NULL. */
 static pdf_letter *find_base(const pdf_letters *letters, size_t mark, ocrprep_point middle, float reach)
 {
     pdf_letter *best = NULL;
@@ -36,9 +34,12 @@ static pdf_letter *find_base(const pdf_letters *letters, size_t mark, ocrprep_po
     for (size_t i = mark - MIN(mark, NEIGHBOURS); i < MIN(letters->count, mark + NEIGHBOURS + 1); i++) {
         pdf_letter *base = &letters->items[i];
         ocrprep_point place = box_from_page(&base->cell, middle);
-        float outside = fabsf(place.x) - base->cell.length / 2, em = base->cell.height;
-        if (i != mark && can_carry_marks(base) && outside < reach * em && fabsf(place.y) < MARK_RISE * em &&
-            outside < least) {
+        float em = base->cell.height, outside = (fabsf(place.x) - base->cell.length / 2) / em;
+        if (i == mark || !can_carry_marks(base) || outside >= reach || fabsf(place.y) >= MARK_RISE * em)
+            continue;
+        if (i < mark && !bidi_has_right_to_left(base->text.data))
+            outside -= MARK_LEAN;
+        if (outside < least) {
             best = base;
             least = outside;
         }
@@ -69,7 +70,7 @@ static ocrprep_status add_mark(pdf_letter *base, const char *mark, bool comes_fi
 {
     const char *rest = base->text.data;
     int32_t letter = utf8_next(&rest);
-    if (letter >= 0x600 && letter < 0x700 && *rest && !is_combining(first_character(rest)))
+    if (is_arabic_letter(letter) && *rest && !is_combining(first_character(rest)))
         base->doubt = "letters out of order"; /* which letter of an Arabic ligature has the mark? */
     if (first_character(mark) < 0x315 && (letter == 0x131 || letter == 0x237)) /* an accent takes the dot's place */
         letter = letter == 0x131 ? 'i' : 'j';
@@ -82,9 +83,10 @@ static ocrprep_status add_mark(pdf_letter *base, const char *mark, bool comes_fi
     return buffer_status(&joined, error);
 }
 
-static ocrprep_status attach_mark(pdf_letters *letters, size_t index, const oriented_box *ink, ocrprep_error *error)
+static ocrprep_status attach_mark(pdf_letters *letters, size_t index, ocrprep_error *error)
 {
     pdf_letter *mark = &letters->items[index], *base = NULL;
+    const oriented_box *ink = &mark->ink;
     const char *text = mark->text.data;
     uint8_t combining[5] = {0};
     if (is_combining(first_character(text))) {
@@ -119,11 +121,11 @@ static ocrprep_status compose(pdf_letter *letter, ocrprep_error *error)
     return buffer_status(&letter->text, error);
 }
 
-ocrprep_status attach_marks(pdf_letters *letters, const oriented_box *inks, ocrprep_error *error)
+ocrprep_status attach_marks(pdf_letters *letters, ocrprep_error *error)
 {
     for (size_t i = 0; i < letters->count; i++)
         if (letters->items[i].text.data)
-            TRY(attach_mark(letters, i, &inks[i], error));
+            TRY(attach_mark(letters, i, error));
     for (size_t i = 0; i < letters->count; i++)
         if (utf8_length(buffer_text(&letters->items[i].text)) > 1)
             TRY(compose(&letters->items[i], error));

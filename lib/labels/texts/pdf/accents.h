@@ -4,8 +4,7 @@
 
 #include "labels/texts/pdf/letters.h"
 
-/* Moves the text of each mark to the letter that it stands on, and leaves the mark with none. `inks` has the box of
- * each letter's ink. */
-ocrprep_status attach_marks(pdf_letters *letters, const oriented_box *inks, ocrprep_error *error);
+/* Moves the text of each mark to the letter that it stands on, and leaves the mark with none. */
+ocrprep_status attach_marks(pdf_letters *letters, ocrprep_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "labels/texts/pdf/characters.h"
 
+#include <fribidi.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -56,6 +57,28 @@ static const char *const tex_names[][2] = {
 int32_t first_character(const char *text)
 {
     return *text ? utf8_next(&text) : 0;
+}
+
+bool is_combining(int32_t character)
+{
+    return utf8proc_category(character) == UTF8PROC_CATEGORY_MN || utf8proc_category(character) == UTF8PROC_CATEGORY_ME;
+}
+
+bool is_arabic_letter(int32_t character)
+{
+    return utf8proc_get_property(character)->bidi_class == UTF8PROC_BIDI_CLASS_AL &&
+           utf8proc_category(character) == UTF8PROC_CATEGORY_LO;
+}
+
+bool letters_would_join(const char *first, const char *second)
+{
+    int32_t last = 0;
+    while (*first) {
+        int32_t character = utf8_next(&first);
+        last = is_combining(character) ? last : character;
+    }
+    return fribidi_get_joining_type((FriBidiChar)last) & FRIBIDI_MASK_JOINS_LEFT &&
+           fribidi_get_joining_type((FriBidiChar)first_character(second)) & FRIBIDI_MASK_JOINS_RIGHT;
 }
 
 const char *text_of_tex_name(const char *name)

@@ -4,8 +4,15 @@
 
 #include "core/buffer.h"
 
+#define ZERO_WIDTH_NON_JOINER 0x200C
+
 /* 0 if the text is empty. */
 int32_t first_character(const char *text);
+/* Whether it is a mark that stands on the letter before it, and takes no room of its own. */
+bool is_combining(int32_t character);
+bool is_arabic_letter(int32_t character);
+/* Whether the Arabic script connects the end of the first text to the start of the second. */
+bool letters_would_join(const char *first, const char *second);
 /* The text of a glyph name in TeX's mathematical fonts; NULL for any other name. */
 const char *text_of_tex_name(const char *name);
 /* False for the control codes, private codes and U+FFFD that stand for glyphs of which nothing is known. */

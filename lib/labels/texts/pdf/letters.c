@@ -12,7 +12,6 @@
 #include "labels/texts/pdf/accents.h"
 #include "labels/texts/pdf/characters.h"
 
-#define ZERO_WIDTH_NON_JOINER 0x200C
 /* Where a glyph's shape is not known, as in an OCR layer, its ink is taken to reach this many ems past its cell. */
 #define UNKNOWN_INK_BESIDE 0.1F
 #define UNKNOWN_INK_ABOVE 0.2F
@@ -23,7 +22,9 @@
 
 bool letter_is_wide(const pdf_letter *letter)
 {
-    return utf8proc_charwidth(first_character(buffer_text(&letter->text))) == 2;
+    int32_t character = first_character(buffer_text(&letter->text));
+    bool is_hangul = character >= 0xAC00 && character <= 0xD7A3;
+    return utf8proc_charwidth(character) == 2 && !is_hangul;
 }
 
 /* Above 0 for a glyph that is drawn mirrored. */
@@ -93,8 +94,14 @@ static const char *judge_glyph(const pdf_contents *contents, const pdf_glyph *gl
     const char *text = text_of_tex_name(contents->bytes + glyph->name);
     letter->is_guessed = !text && glyph->flags & PDF_GLYPH_GUESSED;
     text = text ? text : contents->bytes + glyph->text;
-    if (is_drawn_out_of_order(text, glyph->advance > SAME_PLACE) && !letter->is_hidden)
+    if (letter->is_hidden)
+        return text;
+    if (is_drawn_out_of_order(text, glyph->advance > SAME_PLACE))
         letter->doubt = "letters out of order";
+    /* Maps often have a mark for an Indic conjunct, which is far too tall for one. */
+    if (is_combining(first_character(text)) && glyph->advance > SAME_PLACE && glyph->ink_bottom < 0.2F &&
+        glyph->ink_top > 0.4F)
+        letter->doubt = "unknown character";
     return text;
 }
 
@@ -113,19 +120,19 @@ static void give_text(pdf_letter *letter, const char *text, const pdf_glyph *gly
     bool has_ink = glyph->ink_end > glyph->ink_start && !letter->is_hidden;
     bool is_blank = glyph->flags & PDF_GLYPH_BLANK && !letter->is_hidden;
     bool names_space = (utf8proc_category(first) == UTF8PROC_CATEGORY_ZS || first == '\t') && utf8_length(text) == 1;
-    letter->is_space = first != ZERO_WIDTH_NON_JOINER && (is_blank || (names_space && !has_ink));
+    letter->is_space = is_blank || (names_space && !has_ink);
     if (letter->is_space)
         return;
     if (!text_is_known(text) || names_space)
         letter->doubt = "unknown character";
     else if (handedness(glyph) > 0 && !letter->is_hidden)
         letter->doubt = DOUBT_ORDER;
+    else if (glyph->flags & PDF_GLYPH_CLIPPED)
+        letter->doubt = "word cut by the PDF";
     add_plain_text(&letter->text, text_is_known(text) ? as_it_looks(text, glyph) : UTF8_REPLACEMENT);
 }
 
-/* `inks` gets the box of each letter's ink alone. */
-static ocrprep_status read_glyphs(const pdf_contents *contents, float scale, pdf_letters *letters, oriented_box *inks,
-                                  ocrprep_error *error)
+static ocrprep_status read_glyphs(const pdf_contents *contents, float scale, pdf_letters *letters, ocrprep_error *error)
 {
     for (size_t i = 0, run; i < contents->glyph_count; i += MAX(run, 1)) {
         const pdf_glyph *glyph = &contents->glyphs[i];
@@ -142,7 +149,7 @@ static ocrprep_status read_glyphs(const pdf_contents *contents, float scale, pdf
                 letter.cell = box_with_extent(&letter.cell, (bounds){fminf(own.left, next.left), own.top,
                                                                      fmaxf(own.right, next.right), own.bottom});
             box_grow_to_hold(&ink, &next_ink);
-            whole.flags &= glyph[k].flags | ~PDF_GLYPH_BLANK;
+            whole.flags = (whole.flags & (glyph[k].flags | ~PDF_GLYPH_BLANK)) | (glyph[k].flags & PDF_GLYPH_CLIPPED);
         }
         if (!is_placed(&letter.cell) || !is_placed(&ink))
             continue;
@@ -150,7 +157,7 @@ static ocrprep_status read_glyphs(const pdf_contents *contents, float scale, pdf
         letter.box = letter.cell;
         if (!(whole.flags & PDF_GLYPH_BLANK) || letter.is_hidden)
             box_grow_to_hold(&letter.box, &ink);
-        inks[letters->count] = ink;
+        letter.ink = ink;
         letters->items[letters->count++] = letter;
         TRY(buffer_status(&letter.text, error));
     }
@@ -246,15 +253,11 @@ static ocrprep_status find_words(pdf_letters *letters, ocrprep_error *error)
 ocrprep_status pdf_letters_make(const pdf_contents *contents, float scale, pdf_letters *letters, ocrprep_error *error)
 {
     letters->items = alloc_array(contents->glyph_count, sizeof *letters->items);
-    oriented_box *inks = alloc_array(contents->glyph_count, sizeof *inks);
-    ocrprep_status status =
-        letters->items && inks ? read_glyphs(contents, scale, letters, inks, error) : FAIL_MEMORY(error);
-    if (status == OCRPREP_OK)
-        status = drop_repeats(letters, error);
-    if (status == OCRPREP_OK)
-        status = attach_marks(letters, inks, error);
-    free(inks);
-    TRY(status);
+    if (!letters->items)
+        return FAIL_MEMORY(error);
+    TRY(read_glyphs(contents, scale, letters, error));
+    TRY(drop_repeats(letters, error));
+    TRY(attach_marks(letters, error));
     remove_empty_letters(letters);
     return find_words(letters, error);
 }

@@ -13,6 +13,7 @@
 
 typedef struct pdf_letter {
     oriented_box cell; /* its advance by one em, in the image's pixels; the axis runs to the letter's right */
+    oriented_box ink;  /* as the outlines have it, or with room to spare where those are not known */
     oriented_box box;  /* holds the cell and the ink */
     buffer text;       /* in logical order; a bracket is the one that it looks like */
     const char *doubt; /* or NULL */
@@ -36,7 +37,7 @@ typedef struct pdf_letters {
 ocrprep_status pdf_letters_make(const pdf_contents *contents, float scale, pdf_letters *letters, ocrprep_error *error);
 void pdf_letters_free(pdf_letters *letters);
 
-/* Whether it is Chinese, Japanese or Korean, and fills a square. */
+/* Whether it is Chinese or Japanese, which fills a square and is written without spaces. */
 bool letter_is_wide(const pdf_letter *letter);
 
 static inline void box_grow_to_hold(oriented_box *box, const oriented_box *other)

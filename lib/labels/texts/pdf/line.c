@@ -8,6 +8,7 @@
 #include "core/memory.h"
 #include "core/utf8.h"
 #include "geometry/region_box.h"
+#include "labels/texts/ink_map.h"
 #include "labels/texts/pdf/characters.h"
 
 /* All in ems. */
@@ -59,13 +60,26 @@ static float find_tracking(const pdf_line *line)
     float sum = 0;
     for (size_t i = 1; i < line->count; i++) {
         const line_letter *next = &line->items[i];
-        if (!is_alphabetic(next) || !is_alphabetic(next - 1) || next->follows_space || gap_before(next) > MOST_TRACKING)
+        if (!is_alphabetic(next) || !is_alphabetic(next - 1) || next->separator || gap_before(next) > MOST_TRACKING)
             continue;
         count++;
         tight += gap_before(next) < LEAST_SPACE;
         sum += gap_before(next);
     }
     return count >= LEAST_TRACKED_LETTERS && 5 * tight <= count ? sum / (float)count : 0;
+}
+
+static bool is_between_arabic(const line_letter *next)
+{
+    return is_arabic_letter(first_character(next[-1].letter->text.data)) &&
+           is_arabic_letter(first_character(next->letter->text.data));
+}
+
+/* Persian parts the letters inside a word with a character that draws nothing, and that PDFs leave out. */
+static bool is_left_unjoined(const pdf_letter *left, const pdf_letter *right)
+{
+    float gap = box_extent_of(&left->ink, &right->ink).left - left->ink.length / 2;
+    return gap > LEAST_SPACE * left->cell.height && letters_would_join(right->text.data, left->text.data);
 }
 
 /* Many PDFs draw no spaces, and only leave gaps. */
@@ -75,8 +89,13 @@ static void find_spaces(pdf_line *line)
     for (size_t i = 1; i < line->count; i++) {
         line_letter *next = &line->items[i];
         float widest = letter_is_wide(next->letter) && letter_is_wide(next[-1].letter) ? WIDE_GAP : WORD_GAP;
-        bool is_seen = gap_before(next) > LEAST_SPACE || next->letter->is_hidden;
-        next->follows_space = (next->follows_space && is_seen) || gap_before(next) > tracking + widest;
+        /* Arabic letters show a space by their forms, however tightly they are kerned. */
+        if (gap_before(next) < LEAST_SPACE && !next->letter->is_hidden && !is_between_arabic(next))
+            next->separator = 0;
+        if (gap_before(next) > tracking + widest)
+            next->separator = ' ';
+        if (!next->separator && is_left_unjoined(next[-1].letter, next->letter))
+            next->separator = ZERO_WIDTH_NON_JOINER;
     }
 }
 
@@ -90,11 +109,22 @@ static void note_drawn_space(pdf_line *line, line_letter space)
         else
             high = middle;
     }
-    if (low > 0 && low < line->count)
-        line->items[low].follows_space = true;
+    if (low > 0 && low < line->count && space.end - space.start > LEAST_SPACE * space.letter->cell.height)
+        line->items[low].separator = ' ';
 }
 
-static const char *judge_letter(const pdf_line *line, const oriented_box *frame, const line_letter *item)
+/* Whether it is drawn over the letter before it. Cells alone may overlap, as those of Japanese punctuation do. */
+static bool overlaps(const oriented_box *frame, const line_letter *item)
+{
+    if (item->letter->is_hidden && item[-1].letter->is_hidden)
+        return gap_before(item) < -1;
+    float narrower = fminf(item->end - item->start, item[-1].end - item[-1].start) / em_between(item);
+    bounds before = box_extent_of(frame, &item[-1].letter->ink), own = box_extent_of(frame, &item->letter->ink);
+    return -gap_before(item) > fmaxf(0.8F * narrower, MOST_KERNING) && 2 * before.right > own.left + own.right;
+}
+
+static const char *judge_letter(const pdf_line *line, ocrprep_view image, const oriented_box *frame,
+                                const line_letter *item)
 {
     const pdf_letter *letter = item->letter;
     unsigned flags = line->region->flags;
@@ -102,11 +132,9 @@ static const char *judge_letter(const pdf_line *line, const oriented_box *frame,
         return letter->doubt;
     if (dot(frame->axis, letter->cell.axis) < (flags & (REGION_VERTICAL | REGION_CURVED) ? -0.1F : 0.7F))
         return DOUBT_ORDER;
-    if (item == line->items)
-        return NULL;
-    float narrower = fminf(item->end - item->start, item[-1].end - item[-1].start) / em_between(item);
-    float allowed = letter->is_hidden && item[-1].letter->is_hidden ? 1 : fmaxf(0.8F * narrower, MOST_KERNING);
-    return -gap_before(item) > allowed ? DOUBT_OVERLAP : NULL;
+    if (!letter->is_hidden && !has_ink(image, &letter->ink))
+        return "word with no ink";
+    return item > line->items && overlaps(frame, item) ? DOUBT_OVERLAP : NULL;
 }
 
 /* How far apart the highest and the lowest baseline are, in ems. A prime is drawn raised, but its text says so. */
@@ -128,8 +156,8 @@ static float baseline_spread(const pdf_line *line)
     return em > 0 ? (lowest - highest) / em : 0;
 }
 
-ocrprep_status pdf_line_make(pdf_line *line, const pdf_letters *letters, const placed_word *words, size_t count,
-                             ocrprep_error *error)
+ocrprep_status pdf_line_make(pdf_line *line, ocrprep_view image, const pdf_letters *letters, const placed_word *words,
+                             size_t count, ocrprep_error *error)
 {
     const size_t *starts = letters->word_starts;
     size_t total = 0;
@@ -161,7 +189,7 @@ ocrprep_status pdf_line_make(pdf_line *line, const pdf_letters *letters, const p
     find_spaces(line);
 
     for (size_t i = 0; i < line->count && !line->doubt; i++)
-        line->doubt = judge_letter(line, &frame, &line->items[i]);
+        line->doubt = judge_letter(line, image, &frame, &line->items[i]);
     float spread = is_column ? 0 : baseline_spread(line);
     line->is_raised_or_lowered = spread > SHIFT;
     if (spread > NEXT_ROW && !line->doubt)
@@ -180,13 +208,16 @@ ocrprep_status pdf_line_finish(const pdf_line *line, letter_counts page, ocrprep
     ocrprep_status status = OCRPREP_OK;
     for (size_t i = 0; i < line->count && status == OCRPREP_OK; i++) {
         const pdf_letter *letter = line->items[i].letter;
-        buffer_add_text(&drawn, line->items[i].follows_space ? " " : "");
+        if (line->items[i].separator)
+            utf8_add(&drawn, line->items[i].separator);
         status = bidi_to_drawn(letter->text.data, page, &drawn, error);
         origin = letter->is_machine_read ? ORIGIN_OCR_LAYER : origin;
     }
     bool is_exact = false;
     if (status == OCRPREP_OK)
         status = bidi_to_logical(drawn.data, page, &logical, &is_exact, NULL, error);
+    /* A line that starts with its full stop has been taken to run the wrong way. */
+    is_exact = is_exact && !(bidi_has_right_to_left(logical.data) && strchr(".,:;!?", logical.data[0]));
     if (status == OCRPREP_OK)
         status = region_give_text(line->region, is_exact ? logical.data : NULL, NAN, origin, DOUBT_ORDER, error);
     buffer_free(&drawn);

@@ -8,8 +8,8 @@
 
 typedef struct line_letter {
     const pdf_letter *letter;
-    float start, end; /* of its cell, along the region, in pixels */
-    bool follows_space;
+    float start, end;  /* of its cell, along the region, in pixels */
+    int32_t separator; /* before it: a space, a zero-width non-joiner or 0 */
 } line_letter;
 
 typedef struct pdf_line {
@@ -21,8 +21,8 @@ typedef struct pdf_line {
 } pdf_line;
 
 /* Start with {region}. `words` are what pair_words() found in it. */
-ocrprep_status pdf_line_make(pdf_line *line, const pdf_letters *letters, const placed_word *words, size_t count,
-                             ocrprep_error *error);
+ocrprep_status pdf_line_make(pdf_line *line, ocrprep_view image, const pdf_letters *letters, const placed_word *words,
+                             size_t count, ocrprep_error *error);
 /* Gives the region the line's text, in logical order, or its doubt. */
 ocrprep_status pdf_line_finish(const pdf_line *line, letter_counts page, ocrprep_error *error);
 

@@ -9,6 +9,7 @@
 #define OVERHANG 0.04F
 
 typedef struct text_layer {
+    ocrprep_view image;
     pdf_letters letters;
     struct {
         pdf_line *items;
@@ -24,16 +25,16 @@ static ocrprep_status add_line(void *context, const placed_word *words, size_t c
     if (!line)
         return FAIL_MEMORY(error);
     line->region = region;
-    return pdf_line_make(line, &layer->letters, words, count, error);
+    return pdf_line_make(line, layer->image, &layer->letters, words, count, error);
 }
 
-static ocrprep_status label_regions(text_layer *layer, ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
+static ocrprep_status label_regions(text_layer *layer, ocrprep_page *page, ocrprep_error *error)
 {
     const pdf_letters *letters = &layer->letters;
     if (letters->word_count == 0)
         return page_give_doubt(page, "no text layer", error);
-    TRY(pair_words(image, &(page_words){letters->word_boxes, letters->word_count, OVERHANG, add_line, layer}, page,
-                   error));
+    TRY(pair_words(layer->image, &(page_words){letters->word_boxes, letters->word_count, OVERHANG, add_line, layer},
+                   page, error));
     for (size_t i = 0; i < layer->lines.count; i++)
         for (size_t k = 0; k < layer->lines.items[i].count; k++)
             if (layer->lines.items[i].items[k].letter->is_guessed)
@@ -52,7 +53,7 @@ ocrprep_status text_layer_apply(const ocrprep_document *document, const page_fac
     if (!document_is_pdf(document))
         return page_give_doubt(page, "not a PDF", error);
     pdf_contents contents;
-    text_layer layer = {0};
+    text_layer layer = {image};
     ocrprep_status status = pdf_list_page(document, page->number, PDF_GLYPHS, &contents, error);
     if (status == OCRPREP_OK)
         status = pdf_letters_make(&contents, (float)facts->pixels_per_point, &layer.letters, error);
@@ -60,7 +61,7 @@ ocrprep_status text_layer_apply(const ocrprep_document *document, const page_fac
         error_prefix(error, "its text layer");
     buffer_free(&contents.storage);
     if (status == OCRPREP_OK)
-        status = label_regions(&layer, image, page, error);
+        status = label_regions(&layer, page, error);
     for (size_t i = 0; i < layer.lines.count; i++)
         free(layer.lines.items[i].items);
     free(layer.lines.items);
