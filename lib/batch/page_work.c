@@ -33,7 +33,8 @@ static ocrprep_status find_texts(page_work *work, ocrprep_error *error)
         if (!region->crop && !region->skipped && !(region->crop = crops_name_crop(&work->output, i)))
             return FAIL_MEMORY(error);
     }
-    return text_source_fill(work->texts, work->source->document, &work->facts, work->output.image, page, error);
+    return text_source_fill(work->texts, work->engine->builtin, work->source->document, &work->facts,
+                            work->output.image, page, error);
 }
 
 static bool writes_crops(const page_work *work)

@@ -103,6 +103,31 @@ class Letters(PdfTextTest):
         self.assertEqual(skipped, ["flagged", "flagged", None])
 
 
+class Fonts(PdfTextTest):
+    """Only reading the crop tells a font that draws what it says from one that does not."""
+
+    ALPHABET = "abcdefghijklmnopqrstuvwxyz"
+
+    def rows(self, shift):
+        lines = ["the harbour pages", "one season changed"]
+        coded = [[bytes(ord(letter) + shift for letter in word).hex() for word in line.split()] for line in lines]
+        return lines, ["/T 12 Tf [" + " -400 ".join(f"<{word}>" for word in words) + "] TJ" for words in coded]
+
+    def test_a_font_with_no_map_is_believed_where_its_codes_are_read_as_such(self):
+        for shift in 0, -40:
+            font, streams = type3(self.ALPHABET, ord("a") + shift)
+            lines, rows = self.rows(shift)
+            cases = dict(zip(rows, 2 * ["unknown character"] if shift else lines, strict=True))
+            self.assert_labels(cases | {"(A sound font) Tj": "A sound font"}, fonts="/T" + font, streams=streams)
+
+    def test_a_map_that_names_other_letters(self):
+        font = "/T<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode STREAM0>>"
+        for wrong in self.ALPHABET[::-1], "".join(chr(0x4E00 + i) for i in range(26)):
+            streams = [to_unicode(dict(zip(self.ALPHABET.encode(), wrong, strict=True)))]
+            cases = dict.fromkeys(self.rows(0)[1], "font draws other letters")
+            self.assert_labels(cases | {"(A sound font) Tj": "A sound font"}, fonts=font, streams=streams)
+
+
 class RightToLeft(PdfTextTest):
     """The glyphs are Helvetica's, and the font's map calls its small letters Hebrew or Arabic."""
 

@@ -39,7 +39,7 @@ static void read_texts(const char *path, ocrprep_settings *settings)
         ocrprep_page_add(page, corners, NULL) || text_replace(&page->regions.items[0].crop, "a/p1-0001.png", NULL))
         abort();
     if (text_source_new(settings, &source, NULL) == OCRPREP_OK)
-        text_source_fill(source, NULL, &(page_facts){0}, (ocrprep_view){pixels, 40, 20, 1, 40}, page, NULL);
+        text_source_fill(source, NULL, NULL, &(page_facts){0}, (ocrprep_view){pixels, 40, 20, 1, 40}, page, NULL);
     text_source_free(source);
     ocrprep_page_free(page);
 }

@@ -21,7 +21,7 @@ static bool is_sound(const pdf_contents *contents, size_t byte_count)
     }
     for (size_t i = 0; i < contents->glyph_count; i++) {
         const pdf_glyph *glyph = &contents->glyphs[i];
-        if (MAX(MAX(glyph->text, glyph->name), glyph->actual_text) > byte_count || glyph->font > i)
+        if (MAX(MAX(glyph->text, glyph->name), MAX(glyph->actual_text, glyph->font)) > byte_count)
             return false;
     }
     return true;

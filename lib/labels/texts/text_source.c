@@ -146,11 +146,11 @@ static ocrprep_status apply_word_boxes(const text_source *source, ocrprep_view i
     return word_boxes_apply(image, words, scale, page, error);
 }
 
-ocrprep_status text_source_fill(const text_source *source, const ocrprep_document *document, const page_facts *facts,
-                                ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
+ocrprep_status text_source_fill(const text_source *source, builtin *networks, const ocrprep_document *document,
+                                const page_facts *facts, ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
 {
     if (source->from_pdf)
-        return text_layer_apply(document, facts, image, page, error);
+        return text_layer_apply(networks, document, facts, image, page, error);
     return source->by_crop ? crop_texts_apply(source->by_crop, page, error)
                            : apply_word_boxes(source, image, page, error);
 }

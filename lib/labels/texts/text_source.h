@@ -4,6 +4,7 @@
 
 #include "codecs/document.h"
 #include "core/page.h"
+#include "net/builtin.h"
 #include "settings/settings.h"
 
 typedef struct text_source text_source;
@@ -19,7 +20,7 @@ void text_source_free(text_source *source);
 /* Gives each region that is not skipped its `text` and `text_origin`, or else a `doubt` unless it had a text already.
  * Call it before cropping, but with each region's `crop` named: as the labels had it, or as it is about to be written.
  * `image` and `facts` are what document_read() gave. Several threads may call it at once. */
-ocrprep_status text_source_fill(const text_source *source, const ocrprep_document *document, const page_facts *facts,
-                                ocrprep_view image, ocrprep_page *page, ocrprep_error *error);
+ocrprep_status text_source_fill(const text_source *source, builtin *networks, const ocrprep_document *document,
+                                const page_facts *facts, ocrprep_view image, ocrprep_page *page, ocrprep_error *error);
 
 #endif

@@ -3,13 +3,14 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
-#include "labels/texts/pdf/line.h"
+#include "labels/texts/pdf/font_check.h"
 
 /* The boxes hold the glyphs' outlines, so ink stands outside them only by its blur. */
 #define OVERHANG 0.04F
 
 typedef struct text_layer {
     ocrprep_view image;
+    builtin *networks;
     pdf_letters letters;
     struct {
         pdf_line *items;
@@ -35,10 +36,7 @@ static ocrprep_status label_regions(text_layer *layer, ocrprep_page *page, ocrpr
         return page_give_doubt(page, "no text layer", error);
     TRY(pair_words(layer->image, &(page_words){letters->word_boxes, letters->word_count, OVERHANG, add_line, layer},
                    page, error));
-    for (size_t i = 0; i < layer->lines.count; i++)
-        for (size_t k = 0; k < layer->lines.items[i].count; k++)
-            if (layer->lines.items[i].items[k].letter->is_guessed)
-                layer->lines.items[i].doubt = "unknown character";
+    TRY(check_fonts(layer->networks, layer->image, layer->lines.items, layer->lines.count, error));
     letter_counts counts = {0};
     for (size_t i = 0; i < letters->count; i++)
         bidi_count(&counts, buffer_text(&letters->items[i].text));
@@ -47,13 +45,13 @@ static ocrprep_status label_regions(text_layer *layer, ocrprep_page *page, ocrpr
     return OCRPREP_OK;
 }
 
-ocrprep_status text_layer_apply(const ocrprep_document *document, const page_facts *facts, ocrprep_view image,
-                                ocrprep_page *page, ocrprep_error *error)
+ocrprep_status text_layer_apply(builtin *networks, const ocrprep_document *document, const page_facts *facts,
+                                ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
 {
     if (!document_is_pdf(document))
         return page_give_doubt(page, "not a PDF", error);
     pdf_contents contents;
-    text_layer layer = {image};
+    text_layer layer = {image, networks};
     ocrprep_status status = pdf_list_page(document, page->number, PDF_GLYPHS, &contents, error);
     if (status == OCRPREP_OK)
         status = pdf_letters_make(&contents, (float)facts->pixels_per_point, &layer.letters, error);

@@ -4,9 +4,10 @@
 
 #include "codecs/document.h"
 #include "core/page.h"
+#include "net/builtin.h"
 
 /* Gives each region that is not skipped its text or a doubt. `image` and `facts` are what document_read() gave. */
-ocrprep_status text_layer_apply(const ocrprep_document *document, const page_facts *facts, ocrprep_view image,
-                                ocrprep_page *page, ocrprep_error *error);
+ocrprep_status text_layer_apply(builtin *networks, const ocrprep_document *document, const page_facts *facts,
+                                ocrprep_view image, ocrprep_page *page, ocrprep_error *error);
 
 #endif
