@@ -12,8 +12,8 @@ static void float_row_to_grey(const float *pixels, int channels, int red, int co
 void color_to_grey(raster source, channel_order order, raster target)
 {
     static const grey_rule rules[] = {
-        [ORDER_RGB] = {{9798, 19235, 3735}, 1 << (GREY_SHIFT - 1)},
-        [ORDER_BGR] = {{3735, 19235, 9798}, 1 << (GREY_SHIFT - 1)},
+        [ORDER_RGB] = {{GREY_RED, GREY_GREEN, GREY_BLUE}, 1 << (GREY_SHIFT - 1)},
+        [ORDER_BGR] = {{GREY_BLUE, GREY_GREEN, GREY_RED}, 1 << (GREY_SHIFT - 1)},
     };
     if (source.channels < 3) {
         color_reorder(source, (const int[4]){0}, target);

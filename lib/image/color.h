@@ -3,6 +3,18 @@
 #define IMAGE_COLOR_H
 
 #include "image/raster.h"
+#include "kernels/color.h"
+
+/* The weights of BT.601 luma, in units of 2 ^ -GREY_SHIFT. */
+enum { GREY_RED = 9798, GREY_GREEN = 19235, GREY_BLUE = 3735 };
+
+/* What color_to_grey() makes of one grey or RGB pixel. */
+static inline int pixel_grey(const uint8_t *pixel, int channels)
+{
+    if (channels < 3)
+        return pixel[0];
+    return (GREY_RED * pixel[0] + GREY_GREEN * pixel[1] + GREY_BLUE * pixel[2] + (1 << (GREY_SHIFT - 1))) >> GREY_SHIFT;
+}
 
 typedef enum channel_order { ORDER_RGB, ORDER_BGR } channel_order;
 

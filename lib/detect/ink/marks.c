@@ -8,11 +8,9 @@
 #include "detect/ink/patch.h"
 #include "geometry/components.h"
 
-#define SAMPLES 22 /* to the text's height */
-#define LEAST_CONTRAST 32
-#define INK_LEVEL 0.3f   /* of the way from the ground to the ink */
-#define ONE_TONE 0.08f   /* likewise */
-#define RULE_LENGTH 1.6f /* in text heights */
+#define SAMPLES 22     /* to the text's height */
+#define ONE_TONE 0.08f /* of the way from the ground's tone to the ink's */
+#define UNDERLINE 1.6f /* in text heights */
 #define LONGEST_PATCH 16384
 #define BLOCK 32 /* loops of a fixed length are vectorised */
 
@@ -79,7 +77,7 @@ static ocrprep_status find_strokes(const ink_patch *patch, ink_tones tones, floa
                                    ocrprep_error *error)
 {
     uint8_t flip = tones.ink < tones.ground ? 255 : 0, mask[LONGEST_PATCH];
-    uint8_t level = (uint8_t)(tones.ground + INK_LEVEL * (tones.ink - tones.ground)) ^ flip;
+    uint8_t level = (uint8_t)ink_threshold(tones) ^ flip;
     for (int y = 0; y < patch->image->height; y++) {
         mask_row(image_row(patch->image, y), patch->image->width, flip, level, mask);
         TRY(spans_add_row(strokes, y, mask, patch->image->width, error));
@@ -146,9 +144,9 @@ ocrprep_status marks_find(ocrprep_view page, const oriented_box *frame, bounds e
     marks->tones = tones ? *tones : find_tones(around, inside);
     span_list strokes = {0};
     ocrprep_status status = OCRPREP_OK;
-    if (abs(marks->tones.ink - marks->tones.ground) >= LEAST_CONTRAST) {
+    if (abs(marks->tones.ink - marks->tones.ground) >= FAINTEST_INK) {
         marks->plainness = find_plainness(around, marks->tones);
-        status = find_strokes(&patch, marks->tones, tones ? INFINITY : RULE_LENGTH * height, &strokes, error);
+        status = find_strokes(&patch, marks->tones, tones ? INFINITY : UNDERLINE * height, &strokes, error);
     }
     if (status == OCRPREP_OK)
         status = gather_marks(&patch, &strokes, marks, error);

@@ -19,8 +19,7 @@
 #define BODY 0.25f          /* above and below the middle of the row */
 #define LEAST_PADDING 0.15f /* on both sides together */
 
-#define LEAST_CONTRAST 18 /* grey levels */
-#define INK_CONTRAST 64   /* likewise */
+#define LEAST_CONTRAST 18 /* grey levels: a grid may be paler than the faintest text */
 #define SLACK 2           /* pixels by which a ruled line may stray within its row */
 #define DRIFT 0.07f       /* the slope that a ruled line may have against its row */
 #define CLEAR_SHARE 0.75f /* of a ruled line's length, along which there is ground on both sides */
@@ -115,7 +114,7 @@ static ridge_path follow(const row_view *row, const ridge *stroke, int way)
 static int padding(const row_view *row, const ridge *stroke, int way)
 {
     int body = (int)(BODY * row->height), bare = 0;
-    int ink_from = MAX(INK_CONTRAST, abs(stroke->level - stroke->ground));
+    int ink_from = MAX(STRONG_INK, abs(stroke->level - stroke->ground));
     for (; bare < LEAST_PADDING * row->height; bare++)
         for (int v = -body; v <= body; v++)
             if (abs(grey_at(row, stroke->u + way * (stroke->width / 2 + 1.5f + bare), v) - stroke->ground) > ink_from)

@@ -11,8 +11,7 @@
 #define SLIVER 0.45f /* by which a box overshoots its text at most */
 #define BODY 0.25f   /* above and below the middle of a row */
 
-#define MOST 0.6f         /* a part with this share of its box is kept without a look at its pixels */
-#define LEAST_CONTRAST 32 /* grey levels */
+#define MOST 0.6f /* a part with this share of its box is kept without a look at its pixels */
 
 static bool is_blank(ocrprep_view page, const text_box *part)
 {
@@ -23,7 +22,7 @@ static bool is_blank(ocrprep_view page, const text_box *part)
             darkest = MIN(darkest, grey);
             lightest = MAX(lightest, grey);
         }
-        if (lightest - darkest >= LEAST_CONTRAST)
+        if (lightest - darkest >= FAINTEST_INK)
             return false;
     }
     return true;

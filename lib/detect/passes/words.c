@@ -38,13 +38,10 @@ static float usual_space(const piece_rows *job, size_t at, float height)
 
 static bool is_bare(ocrprep_view page, const text_box *piece, float u)
 {
-    int contrast = piece->tones.ink - piece->tones.ground;
     int body = (int)(BODY * piece->box.height);
-    for (int v = -body; v <= body; v++) {
-        int grey = page_grey(page, box_to_page(&piece->box, u, v));
-        if (3 * (grey - piece->tones.ground) * contrast > contrast * contrast)
+    for (int v = -body; v <= body; v++)
+        if (is_ink(piece->tones, page_grey(page, box_to_page(&piece->box, u, v))))
             return false;
-    }
     return true;
 }
 

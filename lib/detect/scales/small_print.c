@@ -7,9 +7,9 @@
 #include "core/memory.h"
 #include "image/raster.h"
 
-#define CELL 32     /* samples on a side */
-#define SKIM_STEP 4 /* one sample in this many tells whether a cell is blank */
-#define LEAST_CONTRAST 64
+#define CELL 32           /* samples on a side */
+#define SKIM_STEP 4       /* one sample in this many tells whether a cell is blank */
+#define GROUND_PARTS 6    /* the ground lies within one such part of a cell's range of tones */
 #define LEAST_CROSSINGS 4 /* two strokes: a ruled line or a corner has fewer */
 
 typedef struct cell_scan {
@@ -22,21 +22,27 @@ typedef struct cell_scan {
     bool *marked; /* by cell */
 } cell_scan;
 
-/* Where a cell's samples are. Green stands for brightness, and a cell that overhangs repeats the last pixels. */
+/* Where a cell's samples are. A cell that overhangs the page repeats the last pixels. */
 typedef struct cell_samples {
     const uint8_t *rows[CELL];
     int offsets[CELL];
+    int channels;
 } cell_samples;
 
-/* How many of every second line cross at least LEAST_CROSSINGS edges. The steps are in bytes. */
-static int busy_lines(const uint8_t cell[CELL * CELL], int along, int across, int middle)
+static inline uint8_t sample_at(const cell_samples *samples, int x, int y)
+{
+    return (uint8_t)pixel_grey(samples->rows[y] + samples->offsets[x], samples->channels);
+}
+
+/* How many of every second line cross at least LEAST_CROSSINGS edges of ink. The steps are in samples. */
+static int busy_lines(const bool inked[CELL * CELL], int along, int across)
 {
     int busy = 0;
     for (int line = 0; line < CELL; line += 2) {
-        const uint8_t *at = cell + line * across;
+        const bool *at = inked + line * across;
         int crossings = 0;
         for (int i = 1; i < CELL; i++)
-            crossings += (at[i * along] > middle) != (at[(i - 1) * along] > middle);
+            crossings += at[i * along] != at[(i - 1) * along];
         busy += crossings >= LEAST_CROSSINGS;
     }
     return busy;
@@ -47,33 +53,39 @@ static bool is_blank(const cell_samples *samples)
     uint8_t low = 255, high = 0;
     for (int y = 0; y < CELL; y++) {
         for (int x = y % SKIM_STEP; x < CELL; x += SKIM_STEP) {
-            low = MIN(low, samples->rows[y][samples->offsets[x]]);
-            high = MAX(high, samples->rows[y][samples->offsets[x]]);
+            uint8_t grey = sample_at(samples, x, y);
+            low = MIN(low, grey);
+            high = MAX(high, grey);
         }
     }
-    return high - low < LEAST_CONTRAST / 2;
+    return high - low < FAINTEST_INK;
 }
 
+/* Strokes of strong ink, on a ground that takes most of the cell. */
 static bool resembles_print(const cell_samples *samples)
 {
     uint8_t cell[CELL * CELL], low = 255, high = 0;
     for (int y = 0; y < CELL; y++)
         for (int x = 0; x < CELL; x++)
-            cell[y * CELL + x] = samples->rows[y][samples->offsets[x]];
+            cell[y * CELL + x] = sample_at(samples, x, y);
     for (int i = 0; i < CELL * CELL; i++) {
         low = MIN(low, cell[i]);
         high = MAX(high, cell[i]);
     }
     int contrast = high - low, dark = 0, light = 0;
-    if (contrast < LEAST_CONTRAST)
+    if (contrast < STRONG_INK)
         return false;
     for (int i = 0; i < CELL * CELL; i++) {
-        dark += cell[i] < low + contrast / 6;
-        light += cell[i] > high - contrast / 6;
+        dark += cell[i] < low + contrast / GROUND_PARTS;
+        light += cell[i] > high - contrast / GROUND_PARTS;
     }
-    int middle = (low + high) / 2;
-    return MAX(dark, light) > CELL * CELL / 2 &&
-           (busy_lines(cell, 1, CELL, middle) >= 2 || busy_lines(cell, CELL, 1, middle) >= 2);
+    if (MAX(dark, light) <= CELL * CELL / 2)
+        return false;
+    ink_tones tones = light > dark ? (ink_tones){high, low} : (ink_tones){low, high};
+    bool inked[CELL * CELL];
+    for (int i = 0; i < CELL * CELL; i++)
+        inked[i] = is_ink(tones, cell[i]);
+    return busy_lines(inked, 1, CELL) >= 2 || busy_lines(inked, CELL, 1) >= 2;
 }
 
 static bounds cell_area(const cell_scan *scan, size_t column, size_t row)
@@ -104,14 +116,14 @@ static ocrprep_status scan_cell_row(void *context, size_t row, ocrprep_error *er
     (void)error;
     const cell_scan *scan = context;
     raster page = raster_of_view(scan->page);
-    cell_samples samples;
+    cell_samples samples = {.channels = page.channels};
     for (int y = 0; y < CELL; y++)
         samples.rows[y] = raster_row(page, pixel_of_sample(scan, row, y, page.height));
     for (size_t column = 0; column < scan->columns; column++) {
         if (is_explained(scan, cell_area(scan, column, row)))
             continue;
         for (int x = 0; x < CELL; x++)
-            samples.offsets[x] = pixel_of_sample(scan, column, x, page.width) * page.channels + page.channels / 2;
+            samples.offsets[x] = pixel_of_sample(scan, column, x, page.width) * page.channels;
         scan->marked[row * scan->columns + column] = !is_blank(&samples) && resembles_print(&samples);
     }
     return OCRPREP_OK;
