@@ -2,15 +2,17 @@
 
 #include "detect/builtin_detector.h"
 
-static ocrprep_status classify_text(void *net, const float *windows, size_t count, float *logits, ocrprep_error *error)
+static ocrprep_status classify_text(void *net, const float *windows, size_t count, float *logits, float *second_logits,
+                                    ocrprep_error *error)
 {
+    (void)second_logits;
     return builtin_verify(net, NULL, windows, count, logits, error);
 }
 
 static ocrprep_status classify_upright(void *net, const float *windows, size_t count, float *logits,
-                                       ocrprep_error *error)
+                                       float *second_logits, ocrprep_error *error)
 {
-    return builtin_upright(net, NULL, windows, count, logits, error);
+    return builtin_upright(net, NULL, windows, count, logits, second_logits, error);
 }
 
 text_finder builtin_finder(builtin *net, const detect_options *options, thread_pool *pool)

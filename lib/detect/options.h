@@ -18,6 +18,7 @@ typedef struct detect_options {
     uint32_t skipped_passes; /* a bit for each row of the table of passes */
     double margin;           /* in text heights */
     bool clamps_corners;     /* to the page, even where that shears a turned box */
+    bool outlines;           /* give straight regions a `mask` */
     bool keep_rejected;
     bool upright;
     region_order order; /* ORDER_COLUMNS, ORDER_ROWS or ORDER_NONE */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "detect/clip.h"
+#include "detect/outline.h"
 #include "detect/refine.h"
 
 /* In text heights. */
@@ -98,10 +99,14 @@ static ocrprep_status add_region(const text_page *found, const text_box *text, o
 ocrprep_status add_regions(text_page *found, ocrprep_page *page, ocrprep_error *error)
 {
     TRY(text_boxes_index(&found->boxes, &found->index, error));
-    for (size_t i = 0; i < found->boxes.count; i++)
-        if (is_kept(&found->boxes.items[i]) || found->options->keep_rejected)
-            TRY(add_region(found, &found->boxes.items[i], page, error));
+    for (size_t i = 0; i < found->boxes.count; i++) {
+        const text_box *text = &found->boxes.items[i];
+        if (is_kept(text) || found->options->keep_rejected)
+            TRY(add_region(found, text, page, error));
+        else
+            page->low_scores += !is_in_other_box(found, text, text->box.centre);
+    }
     for (size_t i = 0; i < found->dropped.count; i++)
         TRY(add_region(found, &found->dropped.items[i], page, error));
-    return OCRPREP_OK;
+    return found->options->outlines ? outline_regions(found->pixels, found->pool, page, error) : OCRPREP_OK;
 }

@@ -14,14 +14,20 @@
 /* In logits. */
 #define PLAINLY_UPRIGHT 1 /* needs no second opinion from the window turned round */
 #define MOST_WEIGHT 4     /* of one region in the vote */
-#define UPRIGHT_PRIOR 3
+#define UPRIGHT_PRIOR 3   /* for a level region; it falls to 0 for one that stands on end */
 #define UNDECIDED_BELOW 1
+#define KNOWN_SCRIPT 2 /* the least mean, either way, of lines in a script that the network has learnt */
+
+#define LEVEL 0.7f        /* a cosine: within 45 degrees */
+#define LEAST_LINES 3     /* from which a mean tells an unknown script from one that is hard to make out */
+#define LONGEST_COUNTED 8 /* text heights, beyond which a region weighs no more in the page's direction */
 
 typedef struct upright_job {
     window_classifier classifier;
     ocrprep_view image;
     const ocrprep_page *page;
-    float *own; /* by region: above 0 if its own pixels read upright */
+    float *own;      /* by region: above 0 if its own pixels read upright */
+    float *leftward; /* likewise, if its script runs from right to left */
 } upright_job;
 
 /* The middle of a region; of a curved one, the middle of its band. */
@@ -50,7 +56,7 @@ static ocrprep_status reconsider(const upright_job *job, size_t index, float *wi
             turned[at] = own[WINDOW_SIZE - 1 - at];
     }
     float logits[2 * COUNT_OF(places)], sum = 0;
-    TRY(job->classifier.classify(job->classifier.network, windows, 2 * count, logits, error));
+    TRY(job->classifier.classify(job->classifier.network, windows, 2 * count, logits, NULL, error));
     for (size_t i = 0; i < count; i++)
         sum += (logits[2 * i] - logits[2 * i + 1]) / 2;
     /* Windows of one line err alike, so three count for less than three. */
@@ -64,7 +70,8 @@ static ocrprep_status judge_windows(const upright_job *job, size_t first, size_t
     for (size_t i = 0; i < count; i++)
         TRY(window_cut(job->image, judged_box(&job->page->regions.items[first + i]), 0.5f, windows + i * WINDOW_SIZE,
                        error));
-    TRY(job->classifier.classify(job->classifier.network, windows, count, job->own + first, error));
+    TRY(job->classifier.classify(job->classifier.network, windows, count, job->own + first, job->leftward + first,
+                                 error));
     for (size_t i = first; i < first + count; i++)
         if (job->own[i] < PLAINLY_UPRIGHT)
             TRY(reconsider(job, i, windows, error));
@@ -112,23 +119,59 @@ static float page_weight(float votes)
     return CLAMP(votes, -MOST_WEIGHT, MOST_WEIGHT) + CLAMP(votes / 10, -MOST_WEIGHT, MOST_WEIGHT);
 }
 
+/* The votes of the regions that lie within ALIKE degrees of a direction, or of its opposite. */
+typedef struct tally {
+    float votes; /* for reading that way */
+    int count;
+} tally;
+
+static tally tally_around(const tally sectors[SECTORS], int sector)
+{
+    tally sum = {0};
+    for (int near = SECTORS + sector - ALIKE; near <= SECTORS + sector + ALIKE; near++) {
+        const tally *along = &sectors[near % SECTORS], *against = &sectors[(near + SECTORS / 2) % SECTORS];
+        sum = (tally){sum.votes + along->votes - against->votes, sum.count + along->count + against->count};
+    }
+    return sum;
+}
+
+static bool has_vote(const ocrprep_region *region)
+{
+    return !region->skipped && !(region->flags & REGION_VERTICAL);
+}
+
+static float vote_of(float logit)
+{
+    return CLAMP(logit, -MOST_WEIGHT, MOST_WEIGHT);
+}
+
+/* Above 0 if the region is upright as it lies. On a script that it does not know, the network gives weak answers, but
+ * they may all lean the same way. So their sum never turns level text over: only a clear mean does. */
+static float belief_in(const ocrprep_region *region, float own, tally alike)
+{
+    float lean = box_of_corners(region->points).axis.x, mean = alike.votes / MAX(alike.count, 1);
+    float others = alike.votes - (has_vote(region) ? vote_of(own) : 0);
+    if (lean > LEVEL && mean > -KNOWN_SCRIPT) {
+        others = fmaxf(others, 0);
+        if (alike.count >= LEAST_LINES && mean < KNOWN_SCRIPT)
+            own = fmaxf(own, -UPRIGHT_PRIOR);
+    }
+    return own + page_weight(others / 2 + UPRIGHT_PRIOR * lean);
+}
+
 static void vote(ocrprep_page *page, const float *own)
 {
-    float votes[SECTORS] = {0};
-    for (size_t i = 0; i < page->regions.count; i++)
-        if (!(page->regions.items[i].flags & REGION_VERTICAL))
-            votes[sector_of(&page->regions.items[i])] += CLAMP(own[i], -MOST_WEIGHT, MOST_WEIGHT);
-
+    tally sectors[SECTORS] = {0};
+    for (size_t i = 0; i < page->regions.count; i++) {
+        tally *sector = &sectors[sector_of(&page->regions.items[i])];
+        if (has_vote(&page->regions.items[i]))
+            *sector = (tally){sector->votes + vote_of(own[i]), sector->count + 1};
+    }
     for (size_t i = 0; i < page->regions.count; i++) {
         ocrprep_region *region = &page->regions.items[i];
         if (region->flags & REGION_VERTICAL)
             continue;
-        int sector = sector_of(region) + SECTORS;
-        float others = -CLAMP(own[i], -MOST_WEIGHT, MOST_WEIGHT);
-        for (int near = sector - ALIKE; near <= sector + ALIKE; near++)
-            others += votes[near % SECTORS] - votes[(near + SECTORS / 2) % SECTORS];
-        float prior = UPRIGHT_PRIOR * box_of_corners(region->points).axis.x;
-        float belief = own[i] + page_weight(others / 2 + prior);
+        float belief = belief_in(region, own[i], tally_around(sectors, sector_of(region)));
         if (belief < 0)
             region_turn_round(region);
         if (fabsf(belief) < UNDECIDED_BELOW)
@@ -136,19 +179,42 @@ static void vote(ocrprep_page *page, const float *own)
     }
 }
 
+/* By most of its text. Longer regions weigh more, since numbers and codes are short in any script. */
+static bool runs_leftwards(const ocrprep_page *page, const float *leftward)
+{
+    float sum = 0;
+    for (size_t i = 0; i < page->regions.count; i++) {
+        oriented_box box = box_of_corners(page->regions.items[i].points);
+        if (has_vote(&page->regions.items[i]))
+            sum += vote_of(leftward[i]) * fminf(box.length / fmaxf(box.height, 1), LONGEST_COUNTED);
+    }
+    return sum > 0;
+}
+
+static ocrprep_status judge_page(const text_finder *finder, ocrprep_view image, ocrprep_page *page,
+                                 ocrprep_error *error)
+{
+    size_t count = page->regions.count;
+    float *logits = alloc_array(count, 2 * sizeof *logits);
+    if (!logits)
+        return FAIL_MEMORY(error);
+    upright_job job = {finder->upright, image, page, logits, logits + count};
+    ocrprep_status status = parallel_for(finder->pool, (count + BATCH - 1) / BATCH, judge_batch, &job, error);
+    if (status == OCRPREP_OK && finder->options.upright)
+        vote(page, job.own);
+    if (status == OCRPREP_OK)
+        page->right_to_left = runs_leftwards(page, job.leftward);
+    free(logits);
+    return status;
+}
+
 ocrprep_status turn_upright(const text_finder *finder, ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
 {
-    if (finder->options.upright) {
-        upright_job job = {finder->upright, image, page, alloc_array(page->regions.count, sizeof(float))};
-        if (!job.own)
-            return FAIL_MEMORY(error);
-        size_t batches = (page->regions.count + BATCH - 1) / BATCH;
-        ocrprep_status status = parallel_for(finder->pool, batches, judge_batch, &job, error);
-        if (status == OCRPREP_OK)
-            vote(page, job.own);
-        free(job.own);
-        TRY(status);
-    }
+    const detect_options *options = &finder->options;
+    if (options->upright || (options->direction == DIRECTION_AUTO && options->order != ORDER_NONE))
+        TRY(judge_page(finder, image, page, error));
+    if (options->direction != DIRECTION_AUTO)
+        page->right_to_left = options->direction == DIRECTION_RTL;
     for (size_t i = 0; i < page->regions.count; i++)
         page->regions.items[i].angle = degrees_of(&page->regions.items[i]);
     return OCRPREP_OK;

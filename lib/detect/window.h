@@ -6,9 +6,10 @@
 #include "geometry/oriented_box.h"
 #include "net/weights.h"
 
-/* Gives a logit for each of `count` windows, which lie one after another. */
+/* Gives a logit for each of `count` windows, which lie one after another, and a second one unless that list is NULL. */
 typedef struct window_classifier {
-    ocrprep_status (*classify)(void *network, const float *windows, size_t count, float *logits, ocrprep_error *error);
+    ocrprep_status (*classify)(void *network, const float *windows, size_t count, float *logits, float *second_logits,
+                               ocrprep_error *error);
     void *network;
 } window_classifier;
 

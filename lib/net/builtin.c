@@ -254,13 +254,13 @@ typedef struct window_list {
     const network *classifier;
     const float *windows;
     size_t count;
-    float *logits;
+    float *logits[CLASSIFIER_MOST_LOGITS]; /* a list for each of the network's logits, or NULL */
 } window_list;
 
 typedef struct window_group {
     const float *windows;
-    int result_width;
-    float sums[WINDOWS_AT_ONCE];
+    int result_width, result_rows, logit_count;
+    float sums[CLASSIFIER_MOST_LOGITS][WINDOWS_AT_ONCE];
 } window_group;
 
 static void read_window_row(void *context, int index, int y, float *row)
@@ -269,12 +269,14 @@ static void read_window_row(void *context, int index, int y, float *row)
     memcpy(row, group->windows + index * WINDOW_SIZE + y * WINDOW_WIDTH, WINDOW_WIDTH * sizeof *row);
 }
 
-/* The last filter spans the map's height, and its row y is stored as channel y. One thread brings the rows in order. */
+/* The last filter spans the map's height, and its row y is stored as channel y; a second logit's rows follow. One
+ * thread brings the rows in order. */
 static void add_votes(void *context, int index, int y, const float *row, int pitch)
 {
     window_group *group = context;
-    for (int x = 0; x < group->result_width; x++)
-        group->sums[index] += row[x * pitch + y];
+    for (int logit = 0; logit < group->logit_count; logit++)
+        for (int x = 0; x < group->result_width; x++)
+            group->sums[logit][index] += row[x * pitch + logit * group->result_rows + y];
 }
 
 static ocrprep_status classify_group(void *context, size_t index, ocrprep_error *error)
@@ -283,14 +285,18 @@ static ocrprep_status classify_group(void *context, size_t index, ocrprep_error 
     const network *classifier = list->classifier;
     size_t first = index * WINDOWS_AT_ONCE;
     int count = (int)MIN(list->count - first, WINDOWS_AT_ONCE);
+    const map_recipe *last = &classifier->recipe.maps[classifier->recipe.count - 1];
     window_group group = {
         .windows = list->windows + first * WINDOW_SIZE,
-        .result_width = WINDOW_WIDTH >> classifier->recipe.maps[classifier->recipe.count - 1].halvings,
+        .result_width = WINDOW_WIDTH >> last->halvings,
+        .result_rows = WINDOW_HEIGHT >> last->halvings,
+        .logit_count = last->channels / (WINDOW_HEIGHT >> last->halvings),
     };
     network_job job = {WINDOW_WIDTH, WINDOW_HEIGHT, 1, count, &group, read_window_row, add_votes};
     TRY(network_run(classifier, &job, NULL, &list->net->window_store, error));
-    for (int i = 0; i < count; i++)
-        list->logits[first + i] = group.sums[i] / group.result_width;
+    for (int logit = 0; logit < CLASSIFIER_MOST_LOGITS; logit++)
+        for (int i = 0; list->logits[logit] && i < count; i++)
+            list->logits[logit][first + i] = group.sums[logit][i] / group.result_width;
     return OCRPREP_OK;
 }
 
@@ -301,13 +307,13 @@ static ocrprep_status classify(window_list list, thread_pool *pool, ocrprep_erro
 }
 
 ocrprep_status builtin_upright(builtin *net, thread_pool *pool, const float *windows, size_t count, float *logits,
-                               ocrprep_error *error)
+                               float *right_to_left, ocrprep_error *error)
 {
-    return classify((window_list){net, &net->upright, windows, count, logits}, pool, error);
+    return classify((window_list){net, &net->upright, windows, count, {logits, right_to_left}}, pool, error);
 }
 
 ocrprep_status builtin_verify(builtin *net, thread_pool *pool, const float *windows, size_t count, float *logits,
                               ocrprep_error *error)
 {
-    return classify((window_list){net, &net->verifier, windows, count, logits}, pool, error);
+    return classify((window_list){net, &net->verifier, windows, count, {logits}}, pool, error);
 }

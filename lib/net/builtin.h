@@ -46,9 +46,10 @@ typedef struct builtin_maps {
 ocrprep_status builtin_detect(builtin *net, thread_pool *pool, ocrprep_view image, const builtin_maps *maps,
                               ocrprep_error *error);
 
-/* Each window is WINDOW_HEIGHT x WINDOW_WIDTH standardised grey values. Its logit is above 0 if it is upright. */
+/* Each window is WINDOW_HEIGHT x WINDOW_WIDTH standardised grey values. Its logit is above 0 if it is upright.
+ * `right_to_left`, unless NULL, gets a logit that is above 0 for such a script, or 0 from weights that cannot tell. */
 ocrprep_status builtin_upright(builtin *net, thread_pool *pool, const float *windows, size_t count, float *logits,
-                               ocrprep_error *error);
+                               float *right_to_left, ocrprep_error *error);
 /* Likewise, above 0 if it shows text. Only for weights that have a verifier. */
 ocrprep_status builtin_verify(builtin *net, thread_pool *pool, const float *windows, size_t count, float *logits,
                               ocrprep_error *error);

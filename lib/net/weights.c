@@ -144,8 +144,10 @@ static ocrprep_status read_classifier(cursor *in, const char *name, network_reci
 {
     TRY(read_network(in, name, 1, network, error));
     const map_recipe *votes = &network->maps[network->count - 1];
-    if (votes->channels != WINDOW_HEIGHT >> votes->halvings)
-        return FAIL(error, OCRPREP_UNSUPPORTED, "the %s must end in a map with as many channels as rows", name);
+    int rows = WINDOW_HEIGHT >> votes->halvings;
+    if (votes->channels != rows && votes->channels != CLASSIFIER_MOST_LOGITS * rows)
+        return FAIL(error, OCRPREP_UNSUPPORTED,
+                    "the %s must end in a map with as many channels as rows, or twice as many", name);
     return OCRPREP_OK;
 }
 

@@ -20,7 +20,7 @@ static const setting rows[] = {
     {{"curves", "RULE", "straighten", "straighten curved text, or cut the box around it", curve_rules},
      SETTING_CHOICE,
      AT(curves)},
-    {{"mask", NULL, NULL, "paint what lies outside a region's polygon with the colour behind its text"},
+    {{"mask", NULL, NULL, "paint out what lies outside a region's outline, such as the ascenders of the next line"},
      SETTING_SWITCH,
      AT(mask)},
     {{"crop-height", "PIXELS", "0", "scale every crop to this height; 0 keeps the page's scale"},

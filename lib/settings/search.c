@@ -5,6 +5,7 @@
 #define AT(field) .offset = offsetof(search_settings, field)
 
 static const char *const levels[] = {"line", "word", NULL};
+static const char *const directions[] = {"auto", "ltr", "rtl", NULL};
 static const char *const orders[] = {"columns", "rows", "paddleocr", "rapidocr", "none", NULL};
 
 static const setting rows[] = {
@@ -13,6 +14,9 @@ static const setting rows[] = {
       orders},
      SETTING_CHOICE,
      AT(order)},
+    {{"direction", "WAY", "auto", "of columns, and of the words in a row; auto goes by the page's script", directions},
+     SETTING_CHOICE,
+     AT(direction)},
     {{"upright", NULL, "true", "turn text that reads upside down; --upright=false switches that off"},
      SETTING_SWITCH,
      AT(upright)},

@@ -6,6 +6,20 @@
 #include "core/memory.h"
 #include "labels/record.h"
 
+static const char every_key[] =
+    "{\"source\": \"a\\n\\\"b\\\".tif\", \"page\": 2, \"width\": 2480, \"height\": 3508, \"scale\": 0.4125, "
+    "\"direction\": \"rtl\", \"low_scores\": 3, "
+    "\"split\": \"val\", \"warnings\": [\"one\", \"two\"], \"regions\": [{\"points\": "
+    "[[40.5,20],[200,21],[199.5,60],[-0.1,59]], \"score\": 0.97, \"angle\": -0.4, \"crop\": \"c/1.png\", "
+    "\"text\": \"\\u0001€\", \"text_score\": 0.5, \"text_origin\": \"pdf\", \"doubt\": \"d\", \"type\": \"t\", "
+    "\"block\": 2, \"row\": 3, "
+    "\"language\": 0, \"ignore\": true, \"flags\": [\"curved\", \"turned\"], \"skipped\": \"why\", "
+    "\"dropped_by\": \"verify\", "
+    "\"polygon\": [[1,2],[3,4]], \"baseline\": [[5,6]], \"mask\": [[7,8]], "
+    "\"copies\": [{\"points\": [[1,1],[2,1],[2,2],[1,2]], \"crop\": \"c/1-1.png\"}], "
+    "\"words\": [{\"points\": [[1,1],[2,1],[2,2],[1,2]], \"text\": \"a\", \"text_score\": 0.25}, "
+    "{\"points\": [[3,1],[4,1],[4,2],[3,2]], \"text\": \"b\"}]}]}";
+
 static void assert_survives(const char *line)
 {
     ocrprep_page *page;
@@ -20,17 +34,7 @@ static void assert_survives(const char *line)
 static void every_key_survives(void **state)
 {
     (void)state;
-    assert_survives(
-        "{\"source\": \"a\\n\\\"b\\\".tif\", \"page\": 2, \"width\": 2480, \"height\": 3508, \"scale\": 0.4125, "
-        "\"split\": \"val\", \"warnings\": [\"one\", \"two\"], \"regions\": [{\"points\": "
-        "[[40.5,20],[200,21],[199.5,60],[-0.1,59]], \"score\": 0.97, \"angle\": -0.4, \"crop\": \"c/1.png\", "
-        "\"text\": \"\\u0001€\", \"text_score\": 0.5, \"text_origin\": \"pdf\", \"doubt\": \"d\", \"type\": \"t\", "
-        "\"block\": 2, \"row\": 3, "
-        "\"language\": 0, \"ignore\": true, \"flags\": [\"curved\", \"turned\"], \"skipped\": \"why\", "
-        "\"polygon\": [[1,2],[3,4]], \"baseline\": [[5,6]], \"mask\": [[7,8]], "
-        "\"copies\": [{\"points\": [[1,1],[2,1],[2,2],[1,2]], \"crop\": \"c/1-1.png\"}], "
-        "\"words\": [{\"points\": [[1,1],[2,1],[2,2],[1,2]], \"text\": \"a\", \"text_score\": 0.25}, "
-        "{\"points\": [[3,1],[4,1],[4,2],[3,2]], \"text\": \"b\"}]}]}");
+    assert_survives(every_key);
     assert_survives("{\"source\": \"b.jpg\", \"document\": \"\uFFFD\", \"document_hex\": \"ff\", \"page\": 1, "
                     "\"error\": \"it ends early\"}");
     assert_survives("{\"source\": \"c.jpg\", \"page\": 1, \"regions\": []}");
@@ -53,6 +57,31 @@ static void a_caller_can_read_a_record(void **state)
     size_t count;
     assert_true(ocrprep_region_outline(kept, &count) == ocrprep_region_points(kept) && count == 4);
     assert_true(ocrprep_region_outline(skipped, &count)[2].y == 6 && count == 3);
+    ocrprep_page_free(page);
+}
+
+static void a_caller_can_read_every_key(void **state)
+{
+    (void)state;
+    ocrprep_page *page;
+    assert_ok(record_read(every_key, strlen(every_key), &page, &test_error));
+    assert_true(ocrprep_page_scale(page) == 0.4125f && ocrprep_page_is_right_to_left(page));
+    assert_true(ocrprep_page_low_scores(page) == 3 && !ocrprep_page_document(page));
+    assert_string_equal(ocrprep_page_split(page), "val");
+    const ocrprep_region *region = ocrprep_page_region(page, 0);
+    assert_true(ocrprep_region_angle(region) == -0.4f && ocrprep_region_text_score(region) == 0.5f);
+    assert_int_equal(ocrprep_region_flags(region), OCRPREP_REGION_CURVED | OCRPREP_REGION_TURNED);
+    assert_true(ocrprep_region_language(region) == 0 && ocrprep_region_is_ignored(region));
+    assert_string_equal(ocrprep_region_text_origin(region), "pdf");
+    assert_string_equal(ocrprep_region_doubt(region), "d");
+    assert_string_equal(ocrprep_region_type(region), "t");
+    assert_string_equal(ocrprep_region_dropped_by(region), "verify");
+    size_t count;
+    assert_true(ocrprep_region_baseline(region, &count)->x == 5 && count == 1);
+    assert_true(ocrprep_region_mask(region, &count)->x == 7 && count == 1);
+    const char *crop;
+    assert_true(ocrprep_region_copy(region, 0, &crop)[2].y == 2 && !ocrprep_region_copy(region, 1, NULL));
+    assert_string_equal(crop, "c/1-1.png");
     ocrprep_page_free(page);
 }
 
@@ -108,9 +137,8 @@ static void damaged_records_are_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_key_survives),
-        cmocka_unit_test(a_caller_can_read_a_record),
-        cmocka_unit_test(random_names_and_numbers_survive),
+        cmocka_unit_test(every_key_survives),          cmocka_unit_test(a_caller_can_read_a_record),
+        cmocka_unit_test(a_caller_can_read_every_key), cmocka_unit_test(random_names_and_numbers_survive),
         cmocka_unit_test(damaged_records_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

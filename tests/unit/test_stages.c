@@ -1,11 +1,13 @@
 /* The public stages, called one by one, are the whole of ocrprep_detect(). */
 #include "support/test.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/page.h"
 #include "detect/detector.h"
 #include "engine/engine.h"
+#include "geometry/measure.h"
 #include "net/builtin.h"
 #include "support/canvas.h"
 
@@ -61,28 +63,119 @@ static effort detect_by_stages(const ocrprep_engine *engine, ocrprep_view image,
     return spent;
 }
 
-static void stages_give_the_chains_result(void **state)
+static ocrprep_page *empty_page(void)
 {
-    (void)state;
-    ocrprep_image *image = mixed_page();
-    ocrprep_engine *alone = engine_with("jobs=1"), *threaded = engine_with("jobs=4");
-    ocrprep_page *whole, *staged;
-    assert_ok(ocrprep_page_new(NULL, 1, &whole, &test_error));
-    assert_ok(ocrprep_page_new(NULL, 1, &staged, &test_error));
-    assert_ok(ocrprep_detect(threaded, ocrprep_image_view(image), whole, &test_error));
-    assert_true(detect_by_stages(alone, ocrprep_image_view(image), staged).looks >= 3);
+    ocrprep_page *page;
+    assert_ok(ocrprep_page_new(NULL, 1, &page, &test_error));
+    return page;
+}
 
-    assert_int_equal(ocrprep_page_region_count(whole), 10);
-    assert_int_equal(ocrprep_page_region_count(staged), 10);
-    for (size_t i = 0; i < 10; i++) {
+/* Returns the number of looks. */
+static int check_stages_against_chain(const char *settings, size_t regions)
+{
+    ocrprep_image *image = mixed_page();
+    ocrprep_engine *engine = engine_with(settings);
+    ocrprep_page *whole = empty_page(), *staged = empty_page();
+    assert_ok(ocrprep_detect(engine, ocrprep_image_view(image), whole, &test_error));
+    int looks = detect_by_stages(engine, ocrprep_image_view(image), staged).looks;
+
+    assert_true(ocrprep_page_region_count(whole) >= regions);
+    assert_int_equal(ocrprep_page_region_count(staged), ocrprep_page_region_count(whole));
+    for (size_t i = 0; i < ocrprep_page_region_count(whole); i++) {
         const ocrprep_region *a = ocrprep_page_region(whole, i), *b = ocrprep_page_region(staged, i);
         assert_memory_equal(ocrprep_region_points(a), ocrprep_region_points(b), 4 * sizeof(ocrprep_point));
         assert_true(ocrprep_region_score(a) == ocrprep_region_score(b));
     }
+    assert_true(ocrprep_page_scale(whole) == ocrprep_page_scale(staged));
     ocrprep_page_free(whole);
     ocrprep_page_free(staged);
-    ocrprep_engine_free(alone);
-    ocrprep_engine_free(threaded);
+    ocrprep_engine_free(engine);
+    ocrprep_image_free(image);
+    return looks;
+}
+
+static void stages_give_the_chains_result(void **state)
+{
+    (void)state;
+    assert_true(check_stages_against_chain("jobs=4", 10) >= 3);
+    assert_int_equal(check_stages_against_chain("fit=min-area min-score=0.5 order=paddleocr", 2), 1);
+}
+
+static ocrprep_image *two_lines(ocrprep_point ink[2][4])
+{
+    ocrprep_image *image = canvas_new(640, 480, 1);
+    canvas_text(image, (pen){.size = 24, .x = 60, .y = 100}, "Harbour office", ink[0]);
+    canvas_text(image, (pen){.size = 24, .x = 260, .y = 380}, "Open from nine to five", ink[1]);
+    return image;
+}
+
+static void check_two_lines(const ocrprep_page *page, ocrprep_point ink[2][4])
+{
+    ocrprep_point corners[2][4];
+    float scores[2], angles[2];
+    unsigned flags[2];
+    bool kept[2];
+    assert_int_equal(ocrprep_page_boxes(page, NULL, NULL, NULL, NULL, NULL), 2);
+    ocrprep_page_boxes(page, corners[0], scores, angles, flags, kept);
+    for (int line = 0; line < 2; line++) {
+        assert_true(kept[line] && flags[line] == 0 && fabsf(angles[line]) < 1);
+        assert_true(scores[line] == ocrprep_region_score(ocrprep_page_region(page, line)));
+        for (int i = 0; i < 4; i++)
+            assert_true(point_distance(corners[line][i], ink[line][i]) < 14);
+    }
+}
+
+static void a_score_map_can_be_read_and_given_back(void **state)
+{
+    (void)state;
+    ocrprep_point ink[2][4];
+    ocrprep_image *image = two_lines(ink), *blank = canvas_new(640, 480, 1);
+    ocrprep_engine *engine = engine_with("upright=false");
+    ocrprep_tensor *scores;
+    assert_ok(ocrprep_score_map(engine, ocrprep_image_view(image), &scores, &test_error));
+    assert_true(scores->rank == 2 && scores->shape[0] == 720 && scores->shape[1] == 960);
+    ocrprep_page *page = empty_page();
+    assert_ok(ocrprep_detect_in_map(engine, ocrprep_image_view(blank), scores, page, &test_error));
+    check_two_lines(page, ink);
+
+    ((float *)scores->data)[0] = -7;
+    assert_fails(ocrprep_detect_in_map(engine, ocrprep_image_view(blank), scores, page, &test_error), OCRPREP_BAD_DATA,
+                 "no probability");
+    ocrprep_page_free(page);
+    ocrprep_tensor_free(scores);
+    ocrprep_engine_free(engine);
+    ocrprep_image_free(image);
+    ocrprep_image_free(blank);
+}
+
+/* The caller's network has one output for the whole input, and calls all of it text. */
+static void a_callers_map_covers_the_input(void **state)
+{
+    (void)state;
+    ocrprep_image *image = canvas_new(640, 480, 1);
+    ocrprep_engine *engine = engine_with("scale=0.5");
+    ocrprep_page *page = empty_page();
+    ocrprep_search *search;
+    ocrprep_input *input;
+    ocrprep_tensor *given, *copy;
+    ocrprep_maps *maps;
+    assert_ok(ocrprep_search_new(engine, ocrprep_image_view(image), page, &search, &test_error));
+    assert_ok(ocrprep_detection_prehandle(engine, ocrprep_search_next(search), &input, &test_error));
+    assert_true(ocrprep_input_image(input)->width >= 320 && !ocrprep_input_tensor(input));
+    assert_ok(ocrprep_tensor_new(OCRPREP_UINT8, 2, (const int64_t[]){1, 1}, &given, &test_error));
+    *(uint8_t *)given->data = 255;
+    assert_ok(ocrprep_maps_new(input, given, &maps, &test_error));
+    assert_ok(ocrprep_maps_scores(maps, &copy, &test_error));
+    assert_true(copy->count == 1 && *(float *)copy->data == 1);
+    assert_true(point_distance(ocrprep_maps_to_page(maps, (ocrprep_point){0.5f, 0.5f}), (ocrprep_point){320, 240}) <
+                0.01);
+    ocrprep_tensor_free(copy);
+    ocrprep_tensor_free(given);
+    ocrprep_maps_free(maps);
+    ocrprep_input_free(input);
+    ocrprep_search_free(search);
+    ocrprep_page_free(page);
+    ocrprep_engine_free(engine);
     ocrprep_image_free(image);
 }
 
@@ -178,6 +271,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stages_give_the_chains_result),
+        cmocka_unit_test(a_score_map_can_be_read_and_given_back),
+        cmocka_unit_test(a_callers_map_covers_the_input),
         cmocka_unit_test(a_huge_page_is_not_searched_over_and_over),
         cmocka_unit_test(tiles_leave_no_seam),
         cmocka_unit_test(cropping_gives_each_region_an_image_or_a_reason),

@@ -7,9 +7,11 @@
 #include "core/memory.h"
 #include "detect/blobs/arc.h"
 
-#define TERMS 5          /* a quartic follows an arc of 150 degrees, and an S */
-#define LEAST_LENGTH 4   /* in text heights: a shorter blob's bend is the shape of its letters */
-#define LEAST_BEND 0.6f  /* how far the centre line must stray from straight, in text heights */
+#define TERMS 5         /* a quartic follows an arc of 150 degrees, and an S */
+#define LEAST_LENGTH 4  /* in text heights: a shorter blob's bend is the shape of its letters */
+#define LEAST_BEND 0.6f /* how far the centre line must stray from straight, in text heights */
+#define LONG_LINE 10    /* text heights, from which the letters even out, so that a gentler bend is the line's own */
+#define GENTLE_BEND 0.28f
 #define MOST_SCATTER 1.5 /* about the curve, relative to a clean band's; more means two lines have run together */
 #define DEEP_BOW 0.3f    /* the height, over its length, of the box of an arc of about 130 degrees */
 #define MOST_STEPS 32
@@ -112,7 +114,8 @@ ocrprep_status blob_band(const text_blob *blob, const oriented_box *box, double 
     float length = curve_length(&line, box);
     float growth = blob_growth(blob, length, expand), height = blob->area / length + 2 * growth;
     bool clean = line.scatter < MOST_SCATTER * upright_thickness * upright_thickness / 12;
-    if (!clean || !(length >= LEAST_LENGTH * height) || curve_bend(&line) < LEAST_BEND * height)
+    float least_bend = length >= LONG_LINE * height ? GENTLE_BEND : LEAST_BEND;
+    if (!clean || !(length >= LEAST_LENGTH * height) || curve_bend(&line) < least_bend * height)
         return OCRPREP_OK;
 
     int steps = CLAMP((int)(length / height) + 1, 6, MOST_STEPS - 1);

@@ -52,6 +52,13 @@ static ink_tones find_tones(const int around[256], const int inside[256])
     return (ink_tones){level_at(around, 0.4f), lightest};
 }
 
+ink_tones patch_tones(const ocrprep_image *image)
+{
+    int counts[256] = {0};
+    count_levels(&(ink_patch){(ocrprep_image *)image, 0, 0, 1, 1}, (bounds){0, 0, image->width, image->height}, counts);
+    return find_tones(counts, counts);
+}
+
 static float find_plainness(const int counts[256], ink_tones tones)
 {
     int contrast = tones.ink - tones.ground, plain = 0, ground = 0;

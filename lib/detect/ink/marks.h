@@ -29,6 +29,9 @@ typedef struct ink_marks {
 ocrprep_status marks_find(ocrprep_view page, const oriented_box *frame, bounds extent, float height,
                           const ink_tones *tones, ink_marks *marks, ocrprep_error *error);
 
+/* The tones of a grey image that holds one line of text. */
+ink_tones patch_tones(const ocrprep_image *image);
+
 static inline float mark_width(const ink_mark *mark)
 {
     return mark->area.right - mark->area.left;

@@ -53,7 +53,7 @@ static ocrprep_status verify_windows(const verifying *job, const size_t *ids, si
         TRY(window_cut(job->page->pixels, box_grown(box, context, context), 0.5f, windows + i * WINDOW_SIZE, error));
     }
     float logits[BATCH];
-    TRY(job->page->verifier.classify(job->page->verifier.network, windows, count, logits, error));
+    TRY(job->page->verifier.classify(job->page->verifier.network, windows, count, logits, NULL, error));
     for (size_t i = 0; i < count; i++)
         correct(&job->page->boxes.items[ids[i]], logits[i]);
     return OCRPREP_OK;
