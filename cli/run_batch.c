@@ -121,6 +121,13 @@ static void write_counts(FILE *out, const ocrprep_batch *batch, bool has_folder)
     if (with_text + count(batch, OCRPREP_BOXES_IN_DOUBT) > 0)
         fprintf(out, "; %llu with text, %llu without", with_text, kept - with_text);
     write_reasons(out, batch, OCRPREP_BOXES_IN_DOUBT);
+    if (count(batch, OCRPREP_LABELS) > 0)
+        fputs("; labels by origin", out);
+    write_reasons(out, batch, OCRPREP_LABELS);
+    unsigned long long apart = count(batch, OCRPREP_TEXTS_SET_APART);
+    if (apart > 0)
+        fprintf(out, "; %llu text%s not taken as labels", apart, plural(apart, "s"));
+    write_reasons(out, batch, OCRPREP_TEXTS_SET_APART);
 
     unsigned long long others = count(batch, OCRPREP_FILES_PASSED_OVER);
     if (others > 0)

@@ -10,7 +10,7 @@
 #include "labels/writer.h"
 #include "ocrprep/batch.h"
 
-#define COUNT_KINDS (OCRPREP_COPIES + 1)
+#define COUNT_KINDS (OCRPREP_TEXTS_SET_APART + 1)
 
 typedef struct reason_count {
     char *reason;

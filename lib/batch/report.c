@@ -7,6 +7,7 @@
 #include "batch/batch.h"
 #include "batch/read/read_run.h"
 #include "core/memory.h"
+#include "dataset/layouts/samples.h"
 
 static ocrprep_status count_reason(tally *counted, ocrprep_count what, const char *reason, ocrprep_error *error)
 {
@@ -44,6 +45,10 @@ ocrprep_status tally_page(tally *counted, const ocrprep_page *page, const json_t
         counted->counts[OCRPREP_BOXES_WITH_TEXT] += region->text != NULL;
         if (!region->text && region->doubt)
             TRY(count_reason(counted, OCRPREP_BOXES_IN_DOUBT, region->doubt, error));
+        if (region->text)
+            TRY(count_reason(counted,
+                             region->doubt || region_is_set_apart(region) ? OCRPREP_TEXTS_SET_APART : OCRPREP_LABELS,
+                             region->doubt ? region->doubt : region_origin(region), error));
     }
     return OCRPREP_OK;
 }

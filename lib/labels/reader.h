@@ -27,6 +27,7 @@ typedef struct label_item {
     char *name;         /* the image as the labels name it */
     char *missing;      /* why no image was found, or NULL: then the page's source is the image's path */
     buffer embedded;    /* a whole image file held in the labels. If not empty, decode this and not the source. */
+    bool is_proposal;   /* the page was offered in an editor, and nobody has confirmed it */
     size_t faults;      /* how many shapes label_settle() skipped as broken; a warning of the page names each */
 
     char *file;

@@ -52,12 +52,49 @@ static ocrprep_status check_flag(const char *value, ocrprep_error *error)
     return FAIL(error, OCRPREP_BAD_ARGUMENT, "'%s' is not curved, vertical, undecided, turned or upside-down", value);
 }
 
+/* Steps *list over its first name and the comma after it. NULL if that is not the name of an origin. */
+static const char *take_origin(const char **list)
+{
+    const char *name = *list + strspn(*list, " ");
+    size_t length = strcspn(name, ",");
+    *list = name + length + (name[length] == ',');
+    for (const char *const *origin = origin_names; *origin; origin++)
+        if (strlen(*origin) == length && strncmp(*origin, name, length) == 0)
+            return *origin;
+    return NULL;
+}
+
+static ocrprep_status check_origins(const char *value, ocrprep_error *error)
+{
+    const char *rest = value;
+    do {
+        if (!take_origin(&rest))
+            return FAIL(error, OCRPREP_BAD_ARGUMENT, "'%s' is not a list of labels, pdf, ocr-layer and model", value);
+    } while (*rest);
+    return OCRPREP_OK;
+}
+
+bool origin_is_named(const dataset_settings *settings, const char *origin)
+{
+    for (size_t i = 0; i < settings->accepted_origins.count; i++)
+        for (const char *rest = settings->accepted_origins.items[i]; *rest;)
+            if (strcmp(take_origin(&rest), origin) == 0)
+                return true;
+    return false;
+}
+
 static const setting rows[] = {
     {{"layout", "NAME", "crops",
       "how the output folder is laid out: crops, paddle-rec, paddle-det, ppocrlabel, tesstrain, doctr, doctr-det, "
       "lmdb, imagefolder, webdataset or npy"},
      SETTING_TEXT,
      AT(layout)},
+    {{"accept-origin", "ORIGIN,...", NULL,
+      "also take a machine's guesses as labels in a trainer's layout: ocr-layer or model; a list that names labels or "
+      "pdf is the whole list"},
+     SETTING_LIST,
+     AT(accepted_origins),
+     .check = check_origins},
     {{"tar-samples", "N", "10000", "samples in each tar file of the layout webdataset"},
      SETTING_INTEGER,
      AT(tar_samples),

@@ -25,8 +25,12 @@ typedef struct dataset_settings {
     int min_length, max_length;
     const char *dictionary;
     text_list skip_flags;
+    text_list accepted_origins; /* each may be several, with commas between them */
     duplicate_rule dedupe;
 } dataset_settings;
+
+/* Whether --accept-origin names this one of origin_names. */
+bool origin_is_named(const dataset_settings *settings, const char *origin);
 
 extern const setting_group dataset_group;
 

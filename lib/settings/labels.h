@@ -25,7 +25,7 @@ typedef struct labels_settings {
     const char *image_url;
     bool polygons;
     const char *text_from;
-    const char *accepted_origins; /* with commas between them, or NULL */
+    bool boxes_only; /* no option sets it: the caller uses no texts, so a file that leaves them in doubt is read */
 } labels_settings;
 
 extern const setting_group labels_group;

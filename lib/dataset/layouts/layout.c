@@ -62,7 +62,7 @@ static bool is_transcribed(const ocrprep_page *page)
 char *layout_name_crop(const layout *chosen, const page_output *output, size_t index)
 {
     bool needs_text = chosen->text == TEXT_NEEDED || (chosen->text == TEXT_OPTIONAL && is_transcribed(output->page));
-    if (needs_text && !region_has_text(&output->page->regions.items[index]))
+    if (needs_text && !region_has_label(&output->settings->dataset, &output->page->regions.items[index]))
         return flat_crop_name(output, index, UNLABELLED_FOLDER, NULL);
     return chosen->name_crop(output, index);
 }

@@ -52,7 +52,7 @@ const char *const *layout_fixed_names(const layout *chosen);
 
 /* These return new strings, or NULL if memory ran out. */
 
-/* The layout's name for a crop or, if that lacks a text that it needs, one in UNLABELLED_FOLDER. */
+/* The layout's name for a crop or, if that lacks a label that it needs, one in UNLABELLED_FOLDER. */
 char *layout_name_crop(const layout *chosen, const page_output *output, size_t index);
 /* Such as "scan-3f9c21d07e-p2-0001.png". */
 char *bare_crop_name(const page_output *output, size_t index);

@@ -1,4 +1,5 @@
 /* The layouts for detectors and editors: each page's image, and its regions in a label format. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,8 @@
 
 /* The path of the page's image. */
 #define NOTE "image"
+/* The indexes of the regions whose texts are not labels, in order. */
+#define NO_LABEL_NOTE "no_label"
 
 typedef struct page_style {
     const char *format;
@@ -77,9 +80,36 @@ static char *name_image(const page_output *output)
     return text_format("%s/%s-p%d.%s", folder, output->name, output->page->number, extension);
 }
 
+static ocrprep_status skip_proposals(ocrprep_page *page, ocrprep_error *error)
+{
+    for (size_t i = 0; i < page->regions.count; i++)
+        if (!page->regions.items[i].skipped)
+            TRY(text_replace(&page->regions.items[i].skipped, "not confirmed", error));
+    return page_warn(page, error, "left out, since nobody has confirmed its boxes (--accept-origin model takes them)");
+}
+
+static ocrprep_status note_other_texts(page_output *output, ocrprep_error *error)
+{
+    for (size_t i = 0; i < output->page->regions.count; i++) {
+        const ocrprep_region *region = &output->page->regions.items[i];
+        if (!region->text || region_has_label(&output->settings->dataset, region))
+            continue;
+        if (!json_object_get(output->notes, NO_LABEL_NOTE))
+            TRY(page_output_note(output, NO_LABEL_NOTE, json_array(), error));
+        if (json_array_append_new(json_object_get(output->notes, NO_LABEL_NOTE), json_integer((json_int_t)i)))
+            return FAIL_MEMORY(error);
+    }
+    return OCRPREP_OK;
+}
+
 /* Always as it is displayed and with no orientation tag, since trainers differ in whether they heed one. */
 static ocrprep_status write_page(page_output *output, ocrprep_error *error)
 {
+    if (style_of(output->settings) != &ppocrlabel) {
+        if (output->is_proposal && !origin_is_accepted(&output->settings->dataset, ORIGIN_MODEL, false))
+            return skip_proposals(output->page, error);
+        TRY(note_other_texts(output, error));
+    }
     buffer *bytes;
     char *path = name_image(output);
     ocrprep_status status = path ? page_output_note(output, NOTE, json_string(path), error) : FAIL_MEMORY(error);
@@ -102,7 +132,7 @@ static ocrprep_status write_labels(void *context, const void *bytes, size_t size
 }
 
 /* Text that a filter left out is marked to be ignored: with no box at all, a detector would learn it as background. */
-static void borrow_regions(const ocrprep_page *page, ocrprep_region *borrowed)
+static void borrow_regions(const ocrprep_page *page, const json_t *notes, ocrprep_region *borrowed)
 {
     for (size_t i = 0; i < page->regions.count; i++) {
         borrowed[i] = page->regions.items[i];
@@ -111,10 +141,18 @@ static void borrow_regions(const ocrprep_page *page, ocrprep_region *borrowed)
             borrowed[i].ignore = true;
         }
     }
+    const json_t *others = json_object_get(notes, NO_LABEL_NOTE);
+    for (size_t i = 0; i < json_array_size(others); i++) {
+        size_t index = (size_t)json_integer_value(json_array_get(others, i));
+        if (index < page->regions.count) {
+            borrowed[index].text = NULL;
+            borrowed[index].text_score = NAN;
+        }
+    }
 }
 
-static ocrprep_status add_labels(const label_list *list, const ocrprep_page *page, const char *image,
-                                 ocrprep_error *error)
+static ocrprep_status add_labels(const label_list *list, const ocrprep_page *page, const json_t *notes,
+                                 const char *image, ocrprep_error *error)
 {
     ocrprep_page written = {.number = 1, .width = page->width, .height = page->height};
     written.source = path_join(list->pass->folder, image);
@@ -122,7 +160,7 @@ static ocrprep_status add_labels(const label_list *list, const ocrprep_page *pag
     written.regions.items = alloc_array(page->regions.count, sizeof(ocrprep_region));
     ocrprep_status status = written.source && written.regions.items ? OCRPREP_OK : FAIL_MEMORY(error);
     if (status == OCRPREP_OK) {
-        borrow_regions(page, written.regions.items);
+        borrow_regions(page, notes, written.regions.items);
         const char *name = style_of(list->pass->settings)->bare_names ? path_name(image) : image;
         status = label_writer_add(list->writer, &written, name, error);
     }
@@ -143,7 +181,7 @@ static ocrprep_status add(void *state, index_files *pass, ocrprep_page *page, co
         *list = (label_list){pass, style->labels[split]};
         TRY(label_writer_new(style->format, pass->settings, (label_output){write_labels, list}, &list->writer, error));
     }
-    TRY(add_labels(list, page, image, error));
+    TRY(add_labels(list, page, notes, image, error));
     /* So that labels which are read back from here are still split by their documents. */
     ocrprep_page origin = origin_of(page);
     origin_write(&pass->pending, &origin);

@@ -24,9 +24,28 @@ bool region_has_text(const ocrprep_region *region)
     return region->text && *skip_space(region->text);
 }
 
+bool origin_is_accepted(const dataset_settings *settings, const char *origin, bool is_requested)
+{
+    if (origin_is_named(settings, origin))
+        return true;
+    bool is_whole_list = origin_is_named(settings, ORIGIN_LABELS) || origin_is_named(settings, ORIGIN_PDF);
+    return !is_whole_list && (is_requested || !origin_is_guess(origin));
+}
+
+bool region_has_label(const dataset_settings *settings, const ocrprep_region *region)
+{
+    return region_has_text(region) && !region->doubt &&
+           origin_is_accepted(settings, region_origin(region), region->text_is_requested);
+}
+
+bool region_is_set_apart(const ocrprep_region *region)
+{
+    return region->crop && is_set_apart(region->crop);
+}
+
 bool region_is_sample(const ocrprep_region *region)
 {
-    return region->crop && !region->skipped && !is_set_apart(region->crop);
+    return region->crop && !region->skipped && !region_is_set_apart(region);
 }
 
 void region_forget_crops(ocrprep_region *region)

@@ -5,11 +5,16 @@
 #include "dataset/layouts/index_files.h"
 #include "dataset/page/page_output.h"
 
-/* Where crops are set apart that lack the text which their layout needs. */
+/* Where crops are set apart that lack the label which their layout needs. */
 #define UNLABELLED_FOLDER "unlabelled/"
 
 /* White space alone is no text. */
 bool region_has_text(const ocrprep_region *region);
+/* Whether a trainer may learn from texts of this origin. `is_requested` if this run was told to make or take them. */
+bool origin_is_accepted(const dataset_settings *settings, const char *origin, bool is_requested);
+/* Whether it has a text that a trainer may learn from. Only while its page is being worked on. */
+bool region_has_label(const dataset_settings *settings, const ocrprep_region *region);
+bool region_is_set_apart(const ocrprep_region *region);
 bool region_is_sample(const ocrprep_region *region);
 /* Takes its crop's name and its copies out of the record. The copies must hold no pixels. */
 void region_forget_crops(ocrprep_region *region);

@@ -11,7 +11,9 @@
 typedef struct totals {
     const layout *layout;
     size_t pages[SPLIT_COUNT], samples[SPLIT_COUNT];
-    size_t set_apart, with_text, normalized, flattened, over_limit, longest;
+    size_t without_text, doubted, unaccepted; /* the crops that were set apart */
+    const char *unaccepted_origin;
+    size_t with_text, normalized, flattened, over_limit, longest;
     character_set characters;
     buffer scratch;
 } totals;
@@ -37,6 +39,18 @@ static void count_text(totals *found, const char *text, size_t times)
     characters_add(&found->characters, text);
 }
 
+static void count_set_apart(totals *found, const ocrprep_region *region)
+{
+    if (!region_has_text(region)) {
+        found->without_text++;
+    } else if (region->doubt) {
+        found->doubted++;
+    } else {
+        found->unaccepted++;
+        found->unaccepted_origin = region_origin(region);
+    }
+}
+
 static ocrprep_status add(void *state, index_files *pass, ocrprep_page *page, const json_t *notes, ocrprep_error *error)
 {
     (void)pass;
@@ -45,10 +59,10 @@ static ocrprep_status add(void *state, index_files *pass, ocrprep_page *page, co
     found->normalized += (size_t)json_integer_value(json_object_get(notes, NORMALIZED_NOTE));
     for (size_t i = 0; i < page->regions.count; i++) {
         const ocrprep_region *region = &page->regions.items[i];
-        if (!region_is_sample(region)) {
-            found->set_apart += region->crop != NULL;
+        if (region_is_set_apart(region))
+            count_set_apart(found, region);
+        if (!region_is_sample(region))
             continue;
-        }
         found->samples[split_of(page)] += 1 + region->copies.count;
         if (region_has_text(region))
             count_text(found, region->text, 1 + region->copies.count);
@@ -101,10 +115,6 @@ static ocrprep_status report_texts(const totals *found, index_files *pass, ocrpr
         TRY(text_list_printf(messages, error, "%s cannot hold %sline breaks: replaced by spaces in %zu label%s",
                              rules->name, strchr(rules->forbidden, '\t') ? "tabs or " : "", found->flattened,
                              plural(found->flattened)));
-    if (found->set_apart > 0)
-        TRY(text_list_printf(messages, error, "%zu crop%s with no text: set apart in %s/" UNLABELLED_FOLDER "%s",
-                             found->set_apart, plural(found->set_apart), pass->folder,
-                             found->with_text > 0 ? "" : " (texts come from --text-from or --recognizer)"));
     if (rules->text == TEXT_OPTIONAL && found->with_text > 0 && without > 0)
         TRY(text_list_printf(messages, error, "%zu sample%s with no text among the others (--min-length 1 skips those)",
                              without, plural(without)));
@@ -117,10 +127,32 @@ static ocrprep_status report_texts(const totals *found, index_files *pass, ocrpr
     return OCRPREP_OK;
 }
 
+static ocrprep_status report_set_apart(const totals *found, index_files *pass, ocrprep_error *error)
+{
+#define SET_APART ": set apart in %s/" UNLABELLED_FOLDER
+    bool has_texts = found->with_text + found->doubted + found->unaccepted > 0;
+    if (found->without_text > 0)
+        TRY(text_list_printf(pass->messages, error, "%zu crop%s with no text" SET_APART "%s", found->without_text,
+                             plural(found->without_text), pass->folder,
+                             has_texts ? "" : " (texts come from --text-from or --recognizer)"));
+    if (found->doubted > 0)
+        TRY(text_list_printf(pass->messages, error, "%zu crop%s with a doubtful text" SET_APART, found->doubted,
+                             plural(found->doubted), pass->folder));
+    if (found->unaccepted > 0)
+        TRY(text_list_printf(pass->messages, error,
+                             "%zu crop%s with a text %s" SET_APART " (--accept-origin %s takes such texts as labels)",
+                             found->unaccepted, plural(found->unaccepted),
+                             origin_is_guess(found->unaccepted_origin) ? "from OCR that nobody has confirmed"
+                                                                       : "of another origin",
+                             pass->folder, found->unaccepted_origin));
+    return OCRPREP_OK;
+}
+
 static ocrprep_status finish(void *state, index_files *pass, ocrprep_error *error)
 {
     totals *found = state;
     TRY(report_splits(found, pass, error));
+    TRY(report_set_apart(found, pass, error));
     TRY(report_texts(found, pass, error));
     /* Where the user has a dictionary, a second one in another order would only mislead. */
     if (found->layout->text == TEXT_UNUSED || found->with_text == 0 || pass->settings->dataset.dictionary)

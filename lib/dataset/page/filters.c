@@ -154,6 +154,8 @@ ocrprep_status filters_apply(page_output *output, const character_set *dictionar
             continue;
         if (region->text && form != FORM_NONE)
             TRY(normalize(&region->text, form, &changed, error));
+        for (size_t k = 0; k < region->words.count && form != FORM_NONE; k++)
+            TRY(normalize(&region->words.items[k].text, form, &(json_int_t){0}, error));
         TRY(judge(output->settings, dictionary, region, error));
     }
     return changed > 0 ? page_output_note(output, NORMALIZED_NOTE, json_integer(changed), error) : OCRPREP_OK;

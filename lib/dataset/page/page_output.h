@@ -20,6 +20,7 @@ typedef struct page_output {
     const char *name; /* the source's: see dataset/names.h */
     ocrprep_page *page;
     ocrprep_view image; /* the whole page */
+    bool is_proposal;   /* its regions were offered in an editor, and nobody has confirmed them */
     json_t *notes;      /* NULL, or an object that the journal keeps beside the record, for the last pass */
     struct {
         page_file *items;

@@ -4,6 +4,7 @@
 
 #include "codecs/npy.h"
 #include "core/memory.h"
+#include "dataset/layouts/samples.h"
 #include "labels/syntax/json.h"
 #include "ocrprep/lines.h"
 
@@ -107,7 +108,7 @@ static void index_batch(buffer *out, const ocrprep_page *page, const json_t *bat
         json_add_text_field(out, "file", json_string_value(json_array_get(batch, 0)));
         json_add_text_field(out, "crop", region->crop);
         json_add_number_field(out, "width", json_number_value(json_array_get(entry, 1)), 0);
-        json_add_text_field(out, "text", region->text);
+        json_add_text_field(out, "text", region_is_set_apart(region) ? NULL : region->text);
         buffer_add_text(out, "}\n");
     }
 }

@@ -86,12 +86,13 @@ static ocrprep_status add(void *state, index_files *pass, ocrprep_page *page, co
     duplicate_rule rule = pass->settings->dataset.dedupe;
     for (size_t i = 0; i < page->regions.count; i++) {
         ocrprep_region *region = &page->regions.items[i];
-        if (region->crop && rule == DUPLICATES_TEXT && region_has_text(region))
+        /* A crop with no label must not push out its twin that has one. */
+        bool is_labelled = region_is_sample(region) && region_has_text(region);
+        if (rule == DUPLICATES_TEXT && is_labelled)
             TRY(judge(state, region, hash_bytes(region->text, strlen(region->text), 0), error));
         if (region->crop && rule == DUPLICATES_IMAGE) {
-            /* A crop with no text must not push out its twin that has one. */
             json_int_t pixels = json_integer_value(json_array_get(json_object_get(notes, NOTE), i));
-            TRY(judge(state, region, hash_bytes(&pixels, sizeof pixels, region_has_text(region)), error));
+            TRY(judge(state, region, hash_bytes(&pixels, sizeof pixels, is_labelled), error));
         }
     }
     return OCRPREP_OK;

@@ -77,15 +77,18 @@ typedef enum ocrprep_count {
     OCRPREP_BOXES_SKIPPED = 4,
     OCRPREP_BOXES_FAULTY = 5, /* those of the skipped whose labels are damaged */
     OCRPREP_FILES_PASSED_OVER = 6,
-    OCRPREP_BOXES_WITH_TEXT = 7, /* those of the kept that have a transcription */
-    OCRPREP_BOXES_IN_DOUBT = 8,  /* those of the kept for which none could be trusted */
-    OCRPREP_CROPS = 9,           /* those of the kept that have a crop */
-    OCRPREP_COPIES = 10,         /* jittered copies of those */
+    OCRPREP_BOXES_WITH_TEXT = 7,  /* those of the kept that have a transcription */
+    OCRPREP_BOXES_IN_DOUBT = 8,   /* those of the kept for which none could be trusted */
+    OCRPREP_CROPS = 9,            /* those of the kept that have a crop */
+    OCRPREP_COPIES = 10,          /* jittered copies of those */
+    OCRPREP_LABELS = 11,          /* those with text that are neither in doubt nor set apart */
+    OCRPREP_TEXTS_SET_APART = 12, /* the others with text */
 } ocrprep_count;
 
 /* The counts so far. Call these from a callback, or once the run has ended. */
 OCRPREP_API uint64_t ocrprep_batch_count(const ocrprep_batch *batch, ocrprep_count what);
-/* The reasons behind OCRPREP_BOXES_SKIPPED or OCRPREP_BOXES_IN_DOUBT, from index 0 until it returns NULL. */
+/* The reasons behind OCRPREP_BOXES_SKIPPED, OCRPREP_BOXES_IN_DOUBT or OCRPREP_TEXTS_SET_APART, or the origins of
+ * OCRPREP_LABELS, from index 0 until it returns NULL. */
 OCRPREP_API const char *ocrprep_batch_reason(const ocrprep_batch *batch, ocrprep_count what, size_t index,
                                              uint64_t *count);
 
