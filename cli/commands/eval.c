@@ -103,10 +103,7 @@ static ocrprep_status open_both(const invocation *call, ocrprep_labels **truth, 
     for (int i = 0; i < 2 && status == OCRPREP_OK; i++) {
         ocrprep_settings *settings = i ? plain : call->settings;
         ocrprep_labels **labels = i ? results : truth;
-        /* Neither scores nor texts matter here, so it does not matter which an ICDAR file holds. */
-        status = ocrprep_settings_set(settings, "icdar-fields", "text", error);
-        if (status == OCRPREP_OK)
-            status = ocrprep_labels_open(i ? call->operands[0] : call->values[LABELS], settings, labels, error);
+        status = ocrprep_labels_open(i ? call->operands[0] : call->values[LABELS], settings, labels, error);
         for (int k = 1; k < call->operand_count && status == OCRPREP_OK; k++)
             status = ocrprep_labels_add_images(*labels, call->operands[k], error);
     }
@@ -156,6 +153,7 @@ const command eval_command = {
         "INPUT files and folders are needed only to find the images of labels that are not in pixels.\n",
     .examples = "ocrprep detect --level word -f jsonl images/ | ocrprep eval --labels gt/ -\n",
     .options = options,
-    .settings = (const char *const[]){"--from", "--level", "--label-frame", "--size-mismatch", "--region-type", NULL},
+    .settings = (const char *const[]){"--from", "--encoding", "--icdar-box", "--icdar-fields", "--labelme-text",
+                                      "--level", "--label-frame", "--size-mismatch", "--region-type", NULL},
     .run = run,
 };

@@ -53,6 +53,8 @@ const command review_command = {
                 "ocrprep crop --labels reviews/july/Label.txt -o set --layout lmdb --split 90,5,5 --resume\n"
                 "ocrprep review out -n 50 --except reviews --for label-studio -o reviews/august\n",
     .options = options,
-    .settings = (const char *const[]){"--jobs", "input", "!pages", "--from", "--image-paths", "--image-url", NULL},
+    .settings =
+        (const char *const[]){"--jobs", "input", "!pages", "--from", "--encoding", "--icdar-box", "--icdar-fields",
+                              "--labelme-text", "--label-frame", "--image-paths", "--image-url", NULL},
     .run = run,
 };

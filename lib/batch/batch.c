@@ -271,6 +271,8 @@ ocrprep_status ocrprep_batch_run(ocrprep_batch *batch, ocrprep_error *error)
 {
     TRY(batch_use_up(batch, error));
     ocrprep_status status = run(batch, error);
+    if (status == OCRPREP_OK && !batch->settings->run.shard && !batch->counted.counts[OCRPREP_PAGES_REUSED])
+        status = text_source_finish(batch->texts, &batch->messages, error);
     report_messages(batch);
     watchdog_free(batch->watchdog);
     label_writer_free(batch->printer);

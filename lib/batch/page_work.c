@@ -19,7 +19,7 @@ static ocrprep_status find_regions(page_work *work, ocrprep_error *error)
     if (!labels)
         return ocrprep_detect(work->engine, image, page, error);
     work->output.is_proposal = labels->is_proposal;
-    TRY(label_settle(labels, work->engine->settings, image.width, image.height, work->facts.orientation, error));
+    TRY(label_settle(labels, work->engine->settings, &work->facts, error));
     return label_make_bands(page, work->engine->settings, error);
 }
 

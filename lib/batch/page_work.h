@@ -9,7 +9,7 @@
 
 typedef struct page_work {
     const ocrprep_engine *engine;
-    const text_source *texts;
+    text_source *texts;
     const layout *layout; /* NULL without an output folder */
     const input *source;
     const character_set *dictionary; /* NULL without --dictionary */

@@ -94,7 +94,7 @@ static ocrprep_status encode_page(const ocrprep_settings *settings, label_item *
     ocrprep_status status = document_read(source.document, item->page->number, &image, &facts, error);
     ocrprep_document_free(source.document);
     if (status == OCRPREP_OK)
-        status = label_settle(item, settings, image->width, image->height, facts.orientation, error);
+        status = label_settle(item, settings, &facts, error);
     if (status == OCRPREP_OK)
         status = image_encode(ocrprep_image_view(image), OCRPREP_PNG, 0, png, error);
     ocrprep_image_free(image);

@@ -1,5 +1,6 @@
 /* What the formats' writers share. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/memory.h"
@@ -21,13 +22,84 @@ int whole_pixel(float coordinate, int most)
     return lroundf(CLAMP(coordinate, 0, (float)most));
 }
 
+static pixel_box box_around(const ocrprep_point *points, size_t count, const ocrprep_page *page)
+{
+    bounds box = polygon_bounds(points, count);
+    return (pixel_box){whole_pixel(box.left, page->width), whole_pixel(box.top, page->height),
+                       whole_pixel(box.right, page->width), whole_pixel(box.bottom, page->height)};
+}
+
 pixel_box region_box(const ocrprep_region *region, const ocrprep_page *page)
 {
     size_t count;
     const ocrprep_point *points = region_shape(region, &count);
-    bounds box = polygon_bounds(points, count);
-    return (pixel_box){whole_pixel(box.left, page->width), whole_pixel(box.top, page->height),
-                       whole_pixel(box.right, page->width), whole_pixel(box.bottom, page->height)};
+    return box_around(points, count, page);
+}
+
+pixel_box word_box(const region_word *word, const ocrprep_page *page)
+{
+    return box_around(word->points, 4, page);
+}
+
+typedef struct sorted_region {
+    ocrprep_region region;
+    size_t position;
+} sorted_region;
+
+static int compare_places(const void *a, const void *b)
+{
+    const sorted_region *first = a, *second = b;
+    if (first->region.block != second->region.block)
+        return ORDER(first->region.block, second->region.block);
+    return first->region.row != second->region.row ? ORDER(first->region.row, second->region.row)
+                                                   : ORDER(first->position, second->position);
+}
+
+bool sort_by_block(ocrprep_page *page)
+{
+    size_t count = page->regions.count;
+    for (size_t i = 0; i < count; i++)
+        if (!page->regions.items[i].block)
+            return true;
+    sorted_region *sorted = alloc_array(count, sizeof *sorted);
+    if (!sorted)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = (sorted_region){page->regions.items[i], i};
+    qsort(sorted, count, sizeof *sorted, compare_places);
+    for (size_t i = 0; i < count; i++)
+        page->regions.items[i] = sorted[i].region;
+    free(sorted);
+    return true;
+}
+
+size_t block_end(const ocrprep_page *page, size_t first)
+{
+    const ocrprep_region *regions = page->regions.items;
+    size_t end = first + 1;
+    while (regions[first].block && end < page->regions.count && regions[end].block == regions[first].block)
+        end++;
+    return end;
+}
+
+pixel_box block_box(const ocrprep_page *page, size_t first, size_t end)
+{
+    pixel_box all = region_box(&page->regions.items[first], page);
+    for (size_t i = first + 1; i < end; i++) {
+        pixel_box box = region_box(&page->regions.items[i], page);
+        all = (pixel_box){MIN(all.left, box.left), MIN(all.top, box.top), MAX(all.right, box.right),
+                          MAX(all.bottom, box.bottom)};
+    }
+    return all;
+}
+
+const char *block_type(const ocrprep_page *page, size_t first, size_t end)
+{
+    const char *type = page->regions.items[first].type;
+    for (size_t i = first + 1; type && i < end; i++)
+        if (!page->regions.items[i].type || strcmp(page->regions.items[i].type, type) != 0)
+            return NULL;
+    return type;
 }
 
 bool region_is_level_box(const ocrprep_region *region)
@@ -42,19 +114,23 @@ static void add_pixel(label_draft *draft, size_t index, ocrprep_point point, con
                   whole_pixel(point.y, page->height - 1));
 }
 
+void draft_add_points(label_draft *draft, const ocrprep_point *points, size_t count, const ocrprep_page *page)
+{
+    for (size_t i = 0; i < count; i++)
+        add_pixel(draft, i, points[i], page);
+}
+
 void draft_add_outline(label_draft *draft, const ocrprep_region *region, const ocrprep_page *page)
 {
     size_t count;
     const ocrprep_point *points = region_shape(region, &count);
-    for (size_t i = 0; i < count; i++)
-        add_pixel(draft, i, points[i], page);
+    draft_add_points(draft, points, count, page);
 }
 
 void draft_add_baseline(label_draft *draft, const ocrprep_region *region, const ocrprep_page *page)
 {
     if (region->baseline.count >= 2) {
-        for (size_t i = 0; i < region->baseline.count; i++)
-            add_pixel(draft, i, region->baseline.items[i], page);
+        draft_add_points(draft, region->baseline.items, region->baseline.count, page);
         return;
     }
     bool is_band = (region->flags & REGION_CURVED) && region->outline.count >= 4;
@@ -100,7 +176,7 @@ const char *draft_marked_text(label_draft *draft, const ocrprep_region *region, 
     }
     if (!region->text || !*region->text)
         return absent;
-    draft->lost[FACT_MARK] += strcmp(region->text, IGNORE_MARK) == 0 || strcmp(region->text, absent) == 0;
+    draft->lost[FACT_MARK] += is_ignore_mark(region->text) || strcmp(region->text, absent) == 0;
     return region->text;
 }
 

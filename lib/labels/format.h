@@ -19,6 +19,10 @@ typedef enum label_fact {
     FACT_PAGE_NUMBER,
     FACT_EMPTY_PAGE,
     FACT_SKIPPED,
+    FACT_ORIGIN,
+    FACT_DOUBT,
+    FACT_BLOCK,
+    FACT_WORDS,
     /* The rest are counted where they arise. */
     FACT_CHARACTER,
     FACT_MARK,
@@ -28,6 +32,7 @@ typedef enum label_fact {
 } label_fact;
 
 #define HOLDS(fact) (1U << FACT_##fact)
+#define HOLDS_STRUCTURE (HOLDS(BLOCK) | HOLDS(WORDS))
 #define HOLDS_ANY_SHAPE (HOLDS(OUTLINE) | HOLDS(TILT) | HOLDS(FRACTION) | HOLDS(OVERHANG))
 
 /* A file that is being written. */
@@ -65,7 +70,8 @@ typedef struct label_format {
     const char *file_prefix; /* before the image's stem in the name of a page's file */
     bool joins_pages;        /* a file per page in a folder, but one file can hold several */
     bool needs_size;
-    bool is_listing; /* a view of the results for people and shells, so that what it leaves out is no loss */
+    bool groups_blocks; /* `write` needs the regions of each block next to each other */
+    bool is_listing;    /* a view of the results for people and shells, so that what it leaves out is no loss */
     unsigned holds;
     unsigned (*also_holds)(const ocrprep_settings *settings);
     image_naming naming;
@@ -94,8 +100,18 @@ typedef struct pixel_box {
     int left, top, right, bottom;
 } pixel_box;
 pixel_box region_box(const ocrprep_region *region, const ocrprep_page *page);
+/* The same around a word. */
+pixel_box word_box(const region_word *word, const ocrprep_page *page);
+/* Sorts the regions by block and row, if they all have a block. False if memory ran out. */
+bool sort_by_block(ocrprep_page *page);
+/* Where the block that starts at this region ends. A region with no block is one by itself. */
+size_t block_end(const ocrprep_page *page, size_t first);
+pixel_box block_box(const ocrprep_page *page, size_t first, size_t end);
+/* The type that all of the block's regions have, or NULL. */
+const char *block_type(const ocrprep_page *page, size_t first, size_t end);
 bool region_is_level_box(const ocrprep_region *region);
 /* These add "x,y x,y" in whole pixels that are on the page. A region with no baseline gets a guess at one. */
+void draft_add_points(label_draft *draft, const ocrprep_point *points, size_t count, const ocrprep_page *page);
 void draft_add_outline(label_draft *draft, const ocrprep_region *region, const ocrprep_page *page);
 void draft_add_baseline(label_draft *draft, const ocrprep_region *region, const ocrprep_page *page);
 

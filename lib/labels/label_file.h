@@ -6,14 +6,16 @@
 
 #include "labels/reader.h"
 #include "labels/syntax/scan.h"
+#include "labels/fields/text.h"
+#include "labels/fields/words.h"
 
 /* In bytes: of a file that is parsed whole, or else of a line. */
 #define LABEL_TEXT_LIMIT (1 << 30)
 
-#define IGNORE_MARK "###"
-#define DEFAULT_TYPE "text"
-#define UNCHECKED_WARNING "nobody has confirmed these labels in the editor"
+#define UNCONFIRMED_WARNING "nobody has confirmed these labels in the editor"
 #define SKIPPED_TYPE "another type"
+#define SKIPPED_NO_LINES "a block with no lines"
+#define FAULT_SHAPE "not a box or polygon"
 #define SKIPPED_IGNORE "marked to be ignored"
 
 typedef struct label_file {
@@ -27,10 +29,18 @@ typedef struct label_file {
         label_item **items;
         size_t count, capacity;
     } pages;
+    line_words words; /* of the line that is being read */
+    struct {
+        uintptr_t key;
+        int number, rows;
+    } block; /* the latest on the latest page */
 } label_file;
 
 /* Starts a page. With no `image`, the label file's own name stands for the image's. */
 ocrprep_status label_file_add_page(label_file *file, const char *image, label_item **item, ocrprep_error *error);
+/* Gives the latest page the number that its file states, from 1, which may count through a book. Pages of one image
+ * that the file numbers alike, or not at all (NAN), follow each other. */
+void label_file_number_page(label_file *file, double number);
 /* Drops the pages that nobody has taken. */
 void label_file_clear(label_file *file);
 
@@ -39,19 +49,19 @@ typedef enum shape_start { STARTS_TOP_LEFT, STARTS_ANYWHERE } shape_start;
 /* Adds a region, whose `outline` the caller fills. */
 ocrprep_status label_add_region(const label_file *file, label_item *item, shape_start start, ocrprep_region **region,
                                 ocrprep_error *error);
+ocrprep_status label_item_add_region(label_item *item, label_note note, ocrprep_region **region, ocrprep_error *error);
+/* Says why the item's last region cannot be cut. */
+void label_set_fault(label_item *item, const char *fault);
+/* Puts the region in the next row of the block that `key` stands for, which is a new one if the last had another. */
+void label_set_block(label_file *file, ocrprep_region *region, uintptr_t key);
+/* Where every line is a block of its own, the blocks say nothing, and this drops them. */
+void label_drop_lone_blocks(label_item *item);
 /* For formats that have both: true if the settings ask for words and not lines. */
 bool label_wants_words(const label_file *file);
-/* Makes the outline a level box. */
-ocrprep_status label_set_box(ocrprep_region *region, double left, double top, double right, double bottom,
-                             ocrprep_error *error);
-/* NULL and "" are no text. */
-ocrprep_status label_set_text(ocrprep_region *region, const char *text, ocrprep_error *error);
-/* The same, for text that a machine read with this confidence, from 0 to 1, unless that is NAN. */
-ocrprep_status label_set_read_text(ocrprep_region *region, const char *text, double confidence, ocrprep_error *error);
-/* Here "###" marks the region to be ignored. */
-ocrprep_status label_set_marked_text(ocrprep_region *region, const char *text, ocrprep_error *error);
-/* NULL, "" and "text" are no type. */
-ocrprep_status label_set_type(ocrprep_region *region, const char *type, ocrprep_error *error);
+/* Makes the shape a level box. */
+ocrprep_status label_set_box(polygon *shape, double left, double top, double right, double bottom, ocrprep_error *error);
+/* Whether the JSON object has a switch that is on, with a name that means to ignore its region. It may be NULL. */
+bool json_says_ignore(const json_t *object);
 /* A size that is absent or absurd counts as unknown. */
 void label_set_size(label_item *item, double width, double height);
 

@@ -69,7 +69,7 @@ static ocrprep_status settle(label_item *item, const ocrprep_settings *settings,
     }
     if (!facts.width && settings->labels.frame == FRAME_STORED)
         return FAIL(error, OCRPREP_BAD_DATA, "--label-frame stored needs the image, to know how it is turned");
-    return label_settle(item, settings, facts.width, facts.height, facts.orientation, error);
+    return label_settle(item, settings, &facts, error);
 }
 
 ocrprep_status ocrprep_labels_next(ocrprep_labels *labels, ocrprep_page **page, ocrprep_error *error)

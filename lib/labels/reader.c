@@ -8,18 +8,17 @@
 #include "core/file.h"
 #include "core/memory.h"
 #include "core/text_file.h"
-#include "core/utf8.h"
 #include "labels/file_tree.h"
 #include "labels/format.h"
 #include "labels/images/image_finder.h"
 #include "labels/own_folder.h"
-
-/* PPOCRLabel's two files. The first wins where both have an image. */
-#define CONFIRMED_LABELS "Label.txt"
-#define PROPOSED_LABELS "Cache.cach"
+#include "labels/folders/class_names.h"
+#include "labels/folders/ppocrlabel.h"
+#include "labels/folders/stray_file.h"
+#include "labels/images/page_number.h"
 
 /* Files that lie among labels and hold no regions. */
-static const char *const companions[] = {"fileState.txt", "rec_gt.txt", "classes.txt", "mets.xml", "metadata.xml"};
+static const char *const companions[] = {"rec_gt.txt", CLASS_LIST, "notes.json", "mets.xml", "metadata.xml"};
 
 struct label_reader {
     const label_format *named; /* by --from, or NULL */
@@ -29,8 +28,9 @@ struct label_reader {
     text_file stream;
     const label_format *line_format; /* while a file with a page a line is being read */
     label_file file;
-    json_t *confirmed; /* the images in the last CONFIRMED_LABELS, as keys */
+    json_t *confirmed; /* see folders/ppocrlabel.h */
     image_finder finder;
+    page_numberer numberer;
 };
 
 static bool may_hold_labels(const label_reader *reader, const char *name)
@@ -66,27 +66,11 @@ static ocrprep_status visit_image(void *reader, const char *path, bool is_folder
     return is_folder ? OCRPREP_OK : label_reader_offer(reader, path, error);
 }
 
-static void put_confirmed_first(text_list *paths)
-{
-    for (size_t i = 0; i < paths->count; i++) {
-        char *proposed = paths->items[i];
-        size_t folder = path_name(proposed) - proposed;
-        for (size_t k = i + 1; strcmp(proposed + folder, PROPOSED_LABELS) == 0 && k < paths->count; k++) {
-            if (strncmp(paths->items[k], proposed, folder) == 0 &&
-                strcmp(paths->items[k] + folder, CONFIRMED_LABELS) == 0) {
-                memmove(paths->items + i, paths->items + i + 1, (k - i) * sizeof *paths->items);
-                paths->items[k] = proposed;
-                break;
-            }
-        }
-    }
-}
-
 static ocrprep_status list_folder(label_reader *reader, const char *path, ocrprep_error *error)
 {
     TRY(refuse_unfinished_run(path, error));
     TRY(file_tree_visit(path, visit_labels, reader, error));
-    put_confirmed_first(&reader->paths);
+    ppocrlabel_order_files(&reader->paths);
     return reader->paths.count ? OCRPREP_OK : FAIL(error, OCRPREP_BAD_ARGUMENT, "%s has no label files in it", path);
 }
 
@@ -132,6 +116,7 @@ void label_reader_free(label_reader *reader)
     label_file_clear(&reader->file);
     json_decref(reader->confirmed);
     image_finder_free(&reader->finder);
+    page_numberer_free(&reader->numberer);
     free(reader);
 }
 
@@ -169,36 +154,29 @@ static ocrprep_status read_text(label_reader *reader, const label_format *format
     return format->read(file, error);
 }
 
-/* Says what stands where labels should start, and the likely cause. */
-static ocrprep_status refuse_text(const char *text, ocrprep_error *error)
+/* Whether the file is named like an image that has no other label file. */
+static ocrprep_status is_only_file_of_image(label_reader *reader, bool *is_only, ocrprep_error *error)
 {
-    enum { MOST_SHOWN = 40 }; /* characters */
-    if (mentions_key(text, "regions"))
-        return FAIL(error, OCRPREP_BAD_DATA, "records must stand one to a line, as jq -c prints them");
-    const char *shown = text, *end = text + strcspn(text, "\n");
-    for (int i = 0; i < MOST_SHOWN && shown < end; i++)
-        utf8_next(&shown);
-    const char *tab = memchr(text, '\t', end - text), *advice = "--from can name one";
-    if (!tab && memchr(text, ';', end - text))
-        advice = "save ICDAR files with commas between the columns and TSV with tabs, not semicolons";
-    else if (!tab && *text == '"')
-        advice = "save it without quotes around the numbers";
-    else if (tab && !strpbrk(text, "[{"))
-        advice = "if it lists crops and their texts, it is for --text-from or 'ocrprep check'";
-    return FAIL(error, OCRPREP_BAD_DATA, "no label format that ocrprep knows starts with '%.*s%s'; %s",
-                (int)(shown - text), text, shown < end ? "..." : "", advice);
+    label_item *item;
+    TRY(label_file_add_page(&reader->file, NULL, &item, error));
+    TRY(image_finder_find(&reader->finder, item, error));
+    *is_only = !item->missing && !stray_file_has_twin(&reader->paths, reader->next_path - 1);
+    label_file_clear(&reader->file);
+    return OCRPREP_OK;
 }
 
 static ocrprep_status pass_over(label_reader *reader, ocrprep_error *error)
 {
+    const char *text = reader->stream.text.data;
+    bool holds_labels = !reader->in_folder || stray_file_holds_labels(reader->file.path, text);
+    if (!holds_labels)
+        TRY(is_only_file_of_image(reader, &holds_labels, error));
+    if (!holds_labels)
+        return text_list_printf(&reader->warnings, error, "%s was not read: it is in no known label format",
+                                reader->file.path);
     TRY(text_file_check(&reader->stream, &reader->file.line, error));
-    const char *name = path_name(reader->file.path), *text = reader->stream.text.data;
-    if (!reader->in_folder || strncasecmp(name, "gt_", 3) == 0 || strcmp(name, CONFIRMED_LABELS) == 0) {
-        reader->file.line = 1 + strspn(text, "\n");
-        return refuse_text(skip_space(text), error);
-    }
-    return text_list_printf(&reader->warnings, error, "%s was not read: it is in no known label format",
-                            reader->file.path);
+    reader->file.line = 1 + strspn(text, "\n");
+    return stray_file_refuse(skip_space(text), error);
 }
 
 /* ICDAR and YOLO say with an empty file that an image has no text. */
@@ -211,9 +189,11 @@ static ocrprep_status read_empty_file(label_reader *reader, ocrprep_error *error
         TRY(label_file_add_page(&reader->file, NULL, &item, error));
         return reader->in_folder ? OCRPREP_OK : page_warn(item->page, error, "%s is empty", path);
     }
-    if (reader->in_folder && strcasecmp(path_extension(path), ".xml") != 0 &&
-        strcasecmp(path_extension(path), ".json") != 0)
-        return OCRPREP_OK;
+    /* A list of pages or of regions may have none. */
+    static const char *const lists[] = {".txt", ".cach", ".jsonl", ".ndjson", ".tsv", ".csv"};
+    for (size_t i = 0; reader->in_folder && i < COUNT_OF(lists); i++)
+        if (strcasecmp(path_extension(path), lists[i]) == 0)
+            return OCRPREP_OK;
     return FAIL(error, OCRPREP_BAD_DATA, "the file is empty");
 }
 
@@ -239,14 +219,21 @@ static ocrprep_status add_text(label_reader *reader, ocrprep_status (*add)(text_
     return status;
 }
 
+static ocrprep_status read_confirmed_list(label_reader *reader, ocrprep_error *error)
+{
+    TRY(add_text(reader, text_file_add_rest, error));
+    reader->file.text = reader->stream.text.data;
+    return reader->file.text ? ppocrlabel_read_list(reader->confirmed, &reader->file, error) : OCRPREP_OK;
+}
+
 static ocrprep_status read_next_file(label_reader *reader, ocrprep_error *error)
 {
     const label_format *named = reader->named;
     reader->file.path = reader->paths.items[reader->next_path++];
-    if (strcmp(path_name(reader->file.path), PROPOSED_LABELS) != 0)
-        json_object_clear(reader->confirmed);
     TRY(text_file_open(&reader->stream, reader->file.path, reader->file.settings->labels.encoding, LABEL_TEXT_LIMIT,
                        error));
+    if (reader->in_folder && strcmp(path_name(reader->file.path), CONFIRMED_LIST) == 0)
+        return read_confirmed_list(reader, error);
     ocrprep_status status = add_text(reader, add_filled_line, error);
     if (status != OCRPREP_OK)
         return status == OCRPREP_END ? read_empty_file(reader, error) : status;
@@ -256,8 +243,11 @@ static ocrprep_status read_next_file(label_reader *reader, ocrprep_error *error)
         TRY(add_text(reader, text_file_add_rest, error));
         format = format ? format : label_format_recognise(reader->stream.text.data, false);
     }
-    if (named && reader->in_folder && format && !named->recognise(reader->stream.text.data))
-        return OCRPREP_OK; /* it is in another format than the one asked for */
+    /* A damaged first row can make one of ICDAR's formats look like the other. */
+    if (named && reader->in_folder && format && !named->recognise(reader->stream.text.data) &&
+        !(named->file_prefix && format->file_prefix))
+        return text_list_printf(&reader->warnings, error, "%s was not read: it is %s, not %s", reader->file.path,
+                                format->name, named->name);
     format = named ? named : format;
     if (!format)
         return pass_over(reader, error);
@@ -297,19 +287,6 @@ static ocrprep_status read_more(label_reader *reader, ocrprep_error *error)
     return text_replace(&item->page->error, fault.message, error);
 }
 
-static ocrprep_status apply_confirmations(label_reader *reader, label_item *item, bool *replaced, ocrprep_error *error)
-{
-    const char *name = path_name(item->file);
-    if (!reader->in_folder || item->unreadable)
-        return OCRPREP_OK;
-    if (strcmp(name, CONFIRMED_LABELS) == 0 && json_object_set_new_nocheck(reader->confirmed, item->name, json_null()))
-        return FAIL_MEMORY(error);
-    if (strcmp(name, PROPOSED_LABELS) != 0)
-        return OCRPREP_OK;
-    *replaced = json_object_get(reader->confirmed, item->name) != NULL;
-    return json_object_size(reader->confirmed) ? page_warn(item->page, error, UNCHECKED_WARNING) : OCRPREP_OK;
-}
-
 ocrprep_status label_reader_next(label_reader *reader, label_item **item, ocrprep_error *error)
 {
     *item = NULL;
@@ -317,11 +294,13 @@ ocrprep_status label_reader_next(label_reader *reader, label_item **item, ocrpre
         while (reader->next_page == reader->file.pages.count)
             TRY(read_more(reader, error));
         replaced = false;
-        TRY(apply_confirmations(reader, reader->file.pages.items[reader->next_page], &replaced, error));
+        if (reader->in_folder)
+            TRY(ppocrlabel_note_page(reader->confirmed, reader->file.pages.items[reader->next_page], &replaced, error));
     }
     label_item **next = &reader->file.pages.items[reader->next_page - 1];
     if (!(*next)->unreadable)
         TRY(image_finder_find(&reader->finder, *next, error));
+    TRY(page_number_settle(&reader->numberer, *next, reader->file.settings, error));
     *item = *next;
     *next = NULL;
     return OCRPREP_OK;

@@ -10,6 +10,7 @@
 #include "core/buffer.h"
 #include "core/page.h"
 #include "settings/settings.h"
+#include "codecs/document.h"
 
 typedef struct label_reader label_reader;
 
@@ -20,6 +21,13 @@ typedef struct label_note {
     bool any_corner;   /* the format does not say where an outline starts */
     const char *fault; /* why the reader already knows that it cannot be cut, or NULL */
 } label_note;
+
+/* What the number of a labelled page counts. */
+typedef enum page_numbering {
+    NUMBER_IN_IMAGE, /* the pages of its image */
+    NUMBER_IN_BOOK,  /* those, or the pages of a book that has an image for each */
+    NUMBER_UNSTATED, /* the labels give none */
+} page_numbering;
 
 /* One labelled page. If its labels could not be read, `page->error` says why and its source is the label file. */
 typedef struct label_item {
@@ -34,8 +42,11 @@ typedef struct label_item {
     bool unreadable;               /* the page stands for a file or a line that could not be read */
     bool stem_only;                /* `name` comes from the label file's own, and has no extension */
     bool from_here;                /* `name` is more likely to start at the working folder than at the labels' */
-    bool counts_files;             /* the page's number may count the images of a batch, not the pages of one */
+    bool is_displayed; /* the format defines its pixels as those of the displayed page */
+    page_numbering numbering;
+    bool has_siblings, shares_image; /* its file has other pages; and the one before or after it names the same image */
     float span_width, span_height; /* the page's size in the labels' own units, if those are not pixels; else 0 */
+    bool span_is_length;           /* those units are lengths, so the page must have the image's proportions */
     struct {
         label_note *items;
         size_t count, capacity;
@@ -53,15 +64,15 @@ ocrprep_status label_reader_offer_all(label_reader *reader, const char *path, oc
 ocrprep_status label_reader_next(label_reader *reader, label_item **item, ocrprep_error *error);
 /* The files that will be read. Before the first page, the caller may take some out. */
 text_list *label_reader_files(label_reader *reader);
-/* What to tell the user at the end: files in a folder that were not read, since they are in no known format. */
+/* What to tell the user at the end: files in a folder that were not read, and do not seem to be labels. */
 const text_list *label_reader_warnings(const label_reader *reader);
 void label_reader_free(label_reader *reader);
 void label_item_free(label_item *item);
 
 /* Puts the regions in pixels of the displayed page, with four clockwise corners each, and marks those to leave out as
- * `skipped`. The size is as displayed, or 0 if unknown; `orientation` is EXIF's, 1 to 8. Fails if the labels were made
- * for another size. Our own records come through unchanged, with the `crop` and `copies` that they had. */
-ocrprep_status label_settle(label_item *item, const ocrprep_settings *settings, int width, int height, int orientation,
+ * `skipped`. `facts` are all 0 if the image is unknown. Fails if the labels were made for another size. Our own records
+ * come through unchanged, with the `crop` and `copies` that they had. */
+ocrprep_status label_settle(label_item *item, const ocrprep_settings *settings, const page_facts *facts,
                             ocrprep_error *error);
 /* Before cropping: gives each settled region whose outline bends a band to straighten, and the flag `curved`. */
 ocrprep_status label_make_bands(ocrprep_page *page, const ocrprep_settings *settings, ocrprep_error *error);

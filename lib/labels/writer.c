@@ -39,6 +39,10 @@ static const char *const loss_wordings[FACT_COUNT][2] = {
     [FACT_PAGE_NUMBER] = {"page numbers", "pages name only their document"},
     [FACT_EMPTY_PAGE] = {"pages without text", "left out"},
     [FACT_SKIPPED] = {"skipped regions", "left out"},
+    [FACT_ORIGIN] = {"the origins of texts", "read by OCR will pass for people's"},
+    [FACT_DOUBT] = {"doubts about texts", "left out"},
+    [FACT_BLOCK] = {"the grouping of lines in blocks", "regions written without it"},
+    [FACT_WORDS] = {"the boxes of a line's words", "lines written without them"},
     [FACT_CHARACTER] = {"some characters or spacing", "texts changed"},
     [FACT_MARK] = {"texts that equal its own marks, such as ###", "will be read as marks"},
     [FACT_NAME] = {"image names with control characters or bytes that are not UTF-8", "changed"},
@@ -191,17 +195,22 @@ static unsigned shape_facts(const ocrprep_region *region, const ocrprep_page *pa
            (region_is_level_box(region) ? 0 : HOLDS(TILT));
 }
 
-static unsigned region_facts(const ocrprep_region *region, const ocrprep_page *page)
-{
-    return shape_facts(region, page) | (region->text && *region->text ? HOLDS(TEXT) : 0) |
-           (isnan(region->score) ? 0 : HOLDS(SCORE)) | (isnan(region->text_score) ? 0 : HOLDS(TEXT_SCORE)) |
-           (region->type ? HOLDS(TYPE) : 0);
-}
-
 static unsigned format_holds(const label_writer *writer)
 {
     const label_format *format = writer->format;
     return format->holds | (format->also_holds ? format->also_holds(writer->draft.settings) : 0);
+}
+
+static unsigned region_facts(const label_writer *writer, const ocrprep_region *region, const ocrprep_page *page)
+{
+    unsigned facts = shape_facts(region, page) | (isnan(region->score) ? 0 : HOLDS(SCORE)) |
+                     (isnan(region->text_score) ? 0 : HOLDS(TEXT_SCORE)) | (region->type ? HOLDS(TYPE) : 0) |
+                     (region->block ? HOLDS(BLOCK) : 0) | (region->words.count ? HOLDS(WORDS) : 0);
+    if (!region->text || !*region->text)
+        return facts;
+    unsigned of_text =
+        (origin_is_guess(region_origin(region)) ? HOLDS(ORIGIN) : 0) | (region->doubt ? HOLDS(DOUBT) : 0);
+    return facts | HOLDS(TEXT) | (format_holds(writer) & HOLDS(TEXT) ? of_text : 0);
 }
 
 /* Counts those of `facts` that the format cannot hold, and is true if there are any. */
@@ -222,7 +231,7 @@ static void keep_regions(label_writer *writer, const ocrprep_page *page, ocrprep
         bool only_ignored = region->ignore && (!region->skipped || strcmp(region->skipped, SKIPPED_IGNORE) == 0);
         if (loses(writer, only_ignored ? HOLDS(IGNORE) : region->skipped ? HOLDS(SKIPPED) : 0))
             continue;
-        loses(writer, region_facts(region, page));
+        loses(writer, region_facts(writer, region, page));
         kept->regions.items[kept->regions.count++] = *region;
     }
 }
@@ -296,6 +305,7 @@ ocrprep_status label_writer_add(label_writer *writer, const ocrprep_page *page, 
     ocrprep_status status = kept.regions.items && name ? OCRPREP_OK : FAIL_MEMORY(error);
     if (status == OCRPREP_OK) {
         keep_regions(writer, page, &kept);
+        writer->draft.failed |= format->groups_blocks && !sort_by_block(&kept);
         if (kept.regions.count || !loses(writer, HOLDS(EMPTY_PAGE))) {
             loses(writer, (page->number > 1 ? HOLDS(PAGE_NUMBER) : 0) | (utf8_fault(name) ? HOLDS(NAME) : 0));
             status = write_named_page(writer, &kept, name, error);

@@ -41,3 +41,12 @@ class LabelsTest(CommandTest):
         """The regions in the manifest, over all pages."""
         self.messages = self.ocrprep("crop", "--labels", labels, "-o", out, *arguments, status=status).stderr
         return [region for page in self.manifest(out) for region in page.get("regions", [])]
+
+    def texts(self, *arguments, **options):
+        return [region.get("text") for region in self.regions(*arguments, **options)]
+
+    def samples(self, labels, *arguments, status=0):
+        """The labels of a recogniser's training set that is cut from these."""
+        self.crop(labels, "--layout", "paddle-rec", "--overwrite", *arguments, out="set", status=status)
+        listed = self.dir / "set/train.txt"
+        return [line.split("\t")[1] for line in listed.read_text().splitlines()] if listed.exists() else []

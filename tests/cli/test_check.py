@@ -109,6 +109,11 @@ class Check(LabelsTest):
         for cause, detail in zip(causes, self.details, strict=True):
             self.assertIn(cause, detail)
 
+    def test_a_line_with_a_list_of_images(self):
+        self.write("set/a.png", noise(1))
+        self.write("set/train.txt", '["a.png", "b.png"]\tword\n')
+        self.assertEqual(self.findings("set"), [("missing-image", "train", "b.png")])
+
     def test_other_layouts(self):
         samples = {"good": (noise(1), "ok"), "empty": (noise(2), ""), "lost": (None, "x")}
         members = []

@@ -124,7 +124,6 @@ class Crops(LabelsTest):
     def test_every_box_is_cut_or_skipped_with_a_reason(self):
         self.blank(), self.write("cut.png", (self.dir / "page.png").read_bytes()[:60])
         shapes = {
-            "sides cross": [[10, 10], [90, 40], [90, 10], [10, 40]],
             "no area": [[10, 10], [20, 20], [30, 30], [40, 40]],
             "repeated corner": [[10, 10], [90, 10], [90, 10], [10, 40]],
             "too few corners": [],

@@ -155,7 +155,9 @@ class RoundTrip(LabelsTest):
             *({"source": name, "page": n, **size} for name, n in [("a/x.tif", 1), ("a/x.tif", 2), ("b/x.png", 1)])
         )
         self.assertIn("1 given a number", self.ocrprep("convert", "labels.jsonl", "--to", "page", "-o", "out").stderr)
-        self.assertEqual(sorted(path.name for path in (self.dir / "out").glob("[!.]*")), ["x-2.xml", "x.xml", "x_p2.xml"])
+        self.assertEqual(
+            sorted(path.name for path in (self.dir / "out").glob("[!.]*")), ["x-2.xml", "x.xml", "x_p2.xml"]
+        )
         self.assertIn("-o DIR", self.ocrprep("convert", "labels.jsonl", "--to", "page", status=2).stderr)
 
 
@@ -260,6 +262,8 @@ class Dialects(LabelsTest):
             BASELINE="110">{word.format("a", 80, 1)}<SP/>{word.format("hy", 300, 0.5)}<HYP CONTENT="-"/></TextLine>
             </Page></Layout></alto>""")  # fmt: skip
         line = {"points": LOT["points"], "text": "a hy-", "text_score": 0.75, "text_origin": "model"}
+        words = [(box(40, 20, 90, 60), "a", 1), (box(150, 20, 200, 60), "hy-", 0.5)]
+        line["words"] = [{"points": points, "text": text, "text_score": score} for points, text, score in words]
         self.assertEqual(self.regions("page.xml"), [line])
         self.assertEqual([word["text"] for word in self.regions("page.xml", "--level", "word")], ["a", "hy-"])
 
@@ -270,16 +274,11 @@ class Dialects(LabelsTest):
             <span class='ocrx_word' title='bbox 40 20 90 60'><b>L</b>ot</span><br>
             <span class=ocrx_word title="bbox 99 20 200 60">&euro;5</span></span></div></body>"""
         self.write("a.html", document)
-        self.assertEqual(self.regions("a.html"), [{**LOT, "text": "Lot €5", "type": "header"}])
+        words = [{"points": box(40, 20, 90, 60), "text": "Lot"}, {"points": box(99, 20, 200, 60), "text": "€5"}]
+        self.assertEqual(self.regions("a.html"), [{**LOT, "text": "Lot €5", "type": "header", "words": words}])
 
 
 class AsPeopleSaveThem(LabelsTest):
-    def test_rows_that_a_spreadsheet_padded(self):
-        corners = "0,0,9,0,9,5,0,5"
-        for texts, padded in (["one, two", "six,"], True), (["one", "six,"], False), (["one", ""], False):
-            name = self.write("gt_a.txt", "".join(f"{corners},{text}\n" for text in texts))
-            self.assertEqual("spreadsheet" in self.ocrprep("convert", name, "--to", "jsonl").stderr, padded)
-
     def test_marks_line_ends_and_blank_lines_change_nothing(self):
         self.blank()
         self.records([LOT, LOT])
@@ -357,7 +356,7 @@ class AsPeopleSaveThem(LabelsTest):
             ('{\n"source": "a.png",\n"regions": []}', "line 1: records must stand one to a line"),
             ("a.png\t1\t0,0,9,0,9,9,0,9\t\t\ttext\tchecked\n", "line 1: there are more than 6 columns"),
             ("Dear diary\n", "line 1: no label format that ocrprep knows starts with 'Dear diary'"),
-            ("1;1;9;1;9;9;1;9\n", "line 1: no label format that ocrprep knows starts with '1;1;9;1;9;9;1;9'; save"),
+            ("1|1|9|1|9|9|1|9\n", "line 1: no label format that ocrprep knows starts with '1|1|9|1|9|9|1|9'; each row"),
             ("level,page_num,word_num\n", "line 1: the columns must have tabs between them"),
             ("level\tpage_num\tword_num\n", 'line 1: there is no column "left"'),
         ]

@@ -44,6 +44,6 @@ class RareLabels(LabelsTest):
         }.items():
             with self.subTest(doubt):
                 source = self.records(*records, name="words.jsonl") if records else "pdf"
-                (region,) = self.crop(labels, "--text-from", source, "--overwrite")
+                (region,) = self.crop(labels, "--text-from", source, "--overwrite", status=2 if records else 0)
                 self.assertNotIn("text", region)
                 self.assertIn(doubt, json.dumps(self.manifest("out")))

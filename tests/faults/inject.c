@@ -60,7 +60,7 @@ static __attribute__((format(printf, 1, 2))) void report(const char *format, ...
 }
 
 /* A hash of the return addresses within their pages, which are the same in every run, and then the library that our
- * code called, unless that is the C library itself. */
+ * code called, unless that is the C library itself. Jansson's parser is told from the rest of Jansson. */
 static void report_stack(void)
 {
     void *frames[DEEPEST];
@@ -69,10 +69,13 @@ static void report_stack(void)
     bool is_ours = false;
     for (int depth = 0, count = backtrace(frames, DEEPEST); depth < count; depth++) {
         struct dl_find_object owner;
+        Dl_info symbol;
         const char *name = _dl_find_object(frames[depth], &owner) == 0 ? basename(owner.dlfo_link_map->l_name) : "";
         is_ours |= !*name || strstr(name, "libocrprep");
         if (!is_ours && !strstr(name, "libinject") && !strstr(name, "libc.so"))
-            library = name;
+            library = dladdr(frames[depth], &symbol) && symbol.dli_sname && strcmp(symbol.dli_sname, "json_loadb") == 0
+                          ? "json_loadb"
+                          : name;
         hash = hash * 0x100000001b3 + ((uintptr_t)frames[depth] & 0xfff);
     }
     report(" %lx %.40s\n", hash, library);

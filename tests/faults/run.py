@@ -26,8 +26,9 @@ CAUSES = {
     "s": "No space left|Too many open files|Input/output error|Resource temporarily unavailable",
 }
 # Faults of other projects that no caller can avoid. When memory fails, the dynamic loader exits, libxml2 2.9 may loop
-# for ever, and libwebp 1.2 and libtiff 4.5 may use the null pointer.
-NEVER_STARVED = " (ld-linux|libxml2)"
+# for ever, Jansson 2.14's parser may drop a character and go on, and libwebp 1.2 and libtiff 4.5 may use the null
+# pointer.
+NEVER_STARVED = " (ld-linux|libxml2|json_loadb)"
 MAY_CRASH = r"^failed \w*alloc \w+ (libwebp|libtiff)"
 
 

@@ -63,9 +63,11 @@ static void read_pages(const char *path, const ocrprep_settings *settings, int o
     label_reader *reader;
     if (label_reader_new(path, settings, &reader, NULL) != OCRPREP_OK)
         return;
+    bool sideways = orientation > 4;
+    page_facts facts = {WIDTH, HEIGHT, sideways ? HEIGHT : WIDTH, sideways ? WIDTH : HEIGHT, orientation};
     label_item *item;
     for (int i = 0; i < MOST_PAGES && label_reader_next(reader, &item, NULL) == OCRPREP_OK; i++) {
-        if (label_settle(item, settings, WIDTH, HEIGHT, orientation, NULL) == OCRPREP_OK &&
+        if (label_settle(item, settings, &facts, NULL) == OCRPREP_OK &&
             label_make_bands(item->page, settings, NULL) == OCRPREP_OK) {
             check_record(item->page);
             pair_with_itself(item->page);

@@ -2,10 +2,13 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "geometry/measure.h"
 #include "labels/format.h"
 #include "labels/syntax/json.h"
+#include "labels/fields/origin.h"
+#include "core/memory.h"
 
 typedef struct coco_index {
     json_t *pages;      /* an image's id, to its place in the file's pages */
@@ -53,22 +56,109 @@ static ocrprep_status read_image(label_file *file, coco_index *index, const json
     return json_get_count(image, "page", &item->page->number, error);
 }
 
-static ocrprep_status read_shape(const json_t *annotation, ocrprep_region *region, ocrprep_error *error)
+/* The annotation's one polygon, under any dialect's key, or NULL. */
+static const json_t *find_outline(const json_t *annotation)
 {
-    const json_t *parts = json_object_get(annotation, "segmentation");
-    const json_t *outline = json_array_size(parts) == 1 ? json_array_get(parts, 0) : NULL;
-    if (!parts)
-        outline = json_object_get(annotation, json_object_get(annotation, "mask") ? "mask" : "points");
-    if (json_array_size(outline) >= 6)
-        return json_to_points(outline, &region->outline, error);
+    static const char *const keys[] = {"segmentation", "mask", "points", "polygon"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const json_t *value = json_object_get(annotation, keys[i]);
+        value = json_array_size(value) == 1 ? json_array_get(value, 0) : value;
+        const json_t *first = json_array_get(value, 0);
+        if (json_is_number(first) ? json_array_size(value) >= 6 : json_array_size(first) == 2)
+            return value;
+    }
+    return NULL;
+}
 
-    /* A mask, or a shape in several parts, is known by its box. */
-    polygon *box = &region->outline;
+static void turn_about_centre(polygon *box, double clockwise)
+{
+    ocrprep_point centre = point_between(box->items[0], box->items[2], 0.5F);
+    double cosine = cos(clockwise * M_PI / 180), sine = sin(clockwise * M_PI / 180);
+    for (ocrprep_point *corner = box->items; corner < box->items + 4; corner++) {
+        double x = corner->x - centre.x, y = corner->y - centre.y;
+        *corner = (ocrprep_point){centre.x + x * cosine - y * sine, centre.y + x * sine + y * cosine};
+    }
+}
+
+/* CVAT gives a turned rectangle as the level one and a clockwise "rotation". Detectron2 has boxes by two corners (its
+ * "bbox_mode" 0), and by a centre, a size and an anticlockwise angle. */
+static ocrprep_status read_box(const json_t *annotation, ocrprep_region *region, ocrprep_error *error)
+{
     const json_t *numbers = json_object_get(annotation, "bbox");
-    if (json_array_size(numbers) != 4 || json_to_points(numbers, box, error) != OCRPREP_OK || box->count != 2)
-        return FAIL(error, OCRPREP_BAD_DATA, "it has no outline, and no \"bbox\" of four numbers");
-    ocrprep_point corner = box->items[0], size = box->items[1];
-    return label_set_box(region, corner.x, corner.y, corner.x + size.x, corner.y + size.y, error);
+    size_t count = json_array_size(numbers);
+    double n[5];
+    for (size_t i = 0; i < COUNT_OF(n); i++) {
+        if (count < 4 || count > 5 || (i < count && !json_is_number(json_array_get(numbers, i))))
+            return FAIL(error, OCRPREP_BAD_DATA, "its \"bbox\" is not four numbers");
+        n[i] = CLAMP(json_number_value(json_array_get(numbers, i)), -LARGEST_NUMBER, LARGEST_NUMBER);
+    }
+    int mode = count == 4 ? 1 : -1;
+    float clockwise = -n[4];
+    TRY(json_get_count(annotation, "bbox_mode", &mode, error));
+    TRY(json_get_real(json_object_get(annotation, "attributes"), "rotation", &clockwise, error));
+    if (count == 4 ? mode > 1 : mode != 4)
+        return FAIL(error, OCRPREP_BAD_DATA, "its \"bbox\" has %zu numbers, and no \"bbox_mode\" that fits", count);
+    double left = mode == 4 ? n[0] - n[2] / 2 : n[0], top = mode == 4 ? n[1] - n[3] / 2 : n[1];
+    TRY(label_set_box(&region->outline, left, top, mode ? left + n[2] : n[2], mode ? top + n[3] : n[3], error));
+    if (clockwise != 0) {
+        turn_about_centre(&region->outline, clockwise);
+        region->angle = remainderf(clockwise, 360);
+    }
+    return OCRPREP_OK;
+}
+
+/* A mask, or a shape in several parts, is known by its box. */
+static ocrprep_status read_shape(const json_t *annotation, label_item *item, ocrprep_region *region, ocrprep_error *error)
+{
+    if (find_outline(annotation))
+        return json_to_points(find_outline(annotation), &region->outline, error);
+    if (json_array_size(json_object_get(annotation, "bbox")))
+        return read_box(annotation, region, error);
+    label_set_fault(item, FAULT_SHAPE);
+    return OCRPREP_OK;
+}
+
+/* The text under any of the keys that people use, in any letter case, or NULL. */
+static const json_t *find_text(const json_t *object)
+{
+    static const char *const names[] = {"text", "utf8_string", "transcription", "transcript"};
+    const char *key;
+    const json_t *value;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        json_object_foreach((json_t *)object, key, value) {
+            if (strcasecmp(key, names[i]) == 0 && !json_is_null(value))
+                return value;
+        }
+    }
+    return NULL;
+}
+
+/* An attribute's name is the project's own choice, so one that may hold the text is reported, once for a page. */
+static ocrprep_status report_attributes(const json_t *attributes, ocrprep_page *page, ocrprep_error *error)
+{
+    const char *key;
+    const json_t *value;
+    json_object_foreach((json_t *)attributes, key, value) {
+        if (json_string_length(value) && !name_means_ignore(key) && !page->warnings.count)
+            return page_warn(page, error, "the attribute \"%.40s\" was not read; one that holds the text must be named \"text\"", key);
+    }
+    return OCRPREP_OK;
+}
+
+static ocrprep_status read_text(const json_t *annotation, ocrprep_page *page, ocrprep_region *region, ocrprep_error *error)
+{
+    const json_t *attributes = json_object_get(annotation, "attributes");
+    const json_t *value = find_text(annotation) ? find_text(annotation) : find_text(attributes);
+    const char *text = json_string_value(value), *legibility = json_text_at(annotation, "legibility");
+    if (value && !text)
+        return FAIL(error, OCRPREP_BAD_DATA, "its text is not a string");
+    /* COCO-Text says whether each word is legible. TextOCR does not, and gives a full stop for one that is not. */
+    bool is_stop = text && strcmp(text, ".") == 0 && value == json_object_get(annotation, "utf8_string");
+    region->ignore |= json_says_ignore(annotation) || json_says_ignore(attributes) || name_means_ignore(legibility);
+    if (!text)
+        return report_attributes(attributes, page, error);
+    TRY(label_set_marked_text(region, is_stop && !legibility ? IGNORE_MARK : text, error));
+    return label_apply_origin_tag(region, json_text_at(annotation, ORIGIN_KEY), error);
 }
 
 static ocrprep_status read_annotation(label_file *file, coco_index *index, const json_t *annotation,
@@ -80,16 +170,13 @@ static ocrprep_status read_annotation(label_file *file, coco_index *index, const
     if (!place)
         return FAIL(error, OCRPREP_BAD_DATA, "no image has its \"image_id\", %s", id);
     ocrprep_region *region;
-    TRY(label_add_region(file, file->pages.items[json_integer_value(place)], STARTS_ANYWHERE, &region, error));
-    TRY(read_shape(annotation, region, error));
+    label_item *item = file->pages.items[json_integer_value(place)];
+    TRY(label_add_region(file, item, STARTS_ANYWHERE, &region, error));
+    TRY(read_shape(annotation, item, region, error));
     TRY(json_get_real(annotation, "score", &region->score, error));
     TRY(json_get_switch(annotation, "iscrowd", &region->ignore, error));
     TRY(label_set_type(region, json_text_at(index->categories, id_at(annotation, "category_id", spelled)), error));
-
-    const char *text = json_text_at(json_object_get(annotation, "attributes"), "text"); /* as CVAT exports it */
-    TRY(json_peek_text(annotation, "utf8_string", &text, error));
-    TRY(json_peek_text(annotation, "text", &text, error));
-    return label_set_marked_text(region, text, error);
+    return read_text(annotation, item->page, region, error);
 }
 
 /* COCO keeps its entries in lists, and the dialects in objects under another key. */
@@ -151,6 +238,7 @@ static void add_annotation(label_draft *draft, const ocrprep_region *region, siz
     buffer_add_text(out, "]], \"text\": ");
     json_add_escaped(out, draft_marked_text(draft, region, ""), ESCAPE_TO_ASCII);
     json_add_number_field(out, "score", region->score, SCORE_DECIMALS);
+    json_add_text_field(out, ORIGIN_KEY, origin_tag_if_needed(region, &(origin_tag){0}));
     buffer_add_char(out, '}');
 }
 
@@ -187,7 +275,7 @@ const label_format coco_format = {
     .file_name = "coco.json",
     .needs_size = true,
     .holds = HOLDS_ANY_SHAPE | HOLDS(TEXT) | HOLDS(SCORE) | HOLDS(TYPE) | HOLDS(IGNORE) | HOLDS(EMPTY_PAGE) |
-             HOLDS(PAGE_NUMBER),
+             HOLDS(PAGE_NUMBER) | HOLDS(ORIGIN),
     .begin = begin,
     .write = write_page,
     .end = end,

@@ -23,7 +23,7 @@ static ocrprep_status read_polygons(label_file *file, label_item *item, const js
         TRY(label_place(json_to_points(json_array_get(polygons, i), &region->outline, error), "polygon", i, error));
         const ocrprep_point *p = region->outline.items;
         if (region->outline.count == 2)
-            TRY(label_set_box(region, p[0].x, p[0].y, p[1].x, p[1].y, error));
+            TRY(label_set_box(&region->outline, p[0].x, p[0].y, p[1].x, p[1].y, error));
         TRY(label_set_type(region, type, error));
     }
     return OCRPREP_OK;

@@ -1,108 +1,23 @@
 /* The Robust Reading Competition's files: eight corners a line (2015), or left, top, right, bottom (2013). */
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
+#include "core/file.h"
 #include "core/memory.h"
 #include "geometry/measure.h"
+#include "labels/fields/origin.h"
+#include "labels/syntax/icdar_table.h"
 #include "labels/format.h"
 #include "labels/syntax/json.h"
 
-enum { QUAD_NUMBERS = 8, BOX_NUMBERS = 4, START_OF_LINE = 400 };
-
-/* What follows the line's first `count` numbers, or NULL if it has fewer. */
-static const char *after_numbers(const char *line, double *numbers, size_t count)
-{
-    if (scan_numbers(&line, numbers, count) != count)
-        return NULL;
-    const char *next = line + strspn(line, " \t");
-    return *next == ',' ? next + 1 : next;
-}
-
-static bool starts_with_numbers(const char *text, size_t count)
-{
-    double numbers[QUAD_NUMBERS];
-    const char *start = skip_space(text), *rest = after_numbers(start, numbers, count);
-    return rest && rest <= start + strcspn(start, "\r\n");
-}
-
 static bool recognise_quads(const char *text)
 {
-    return starts_with_numbers(text, QUAD_NUMBERS);
+    return icdar_starts_with(text, QUAD_NUMBERS);
 }
 
-/* Fractions would make it some other format. */
 static bool recognise_boxes(const char *text)
 {
-    double n[BOX_NUMBERS];
-    return starts_with_numbers(text, BOX_NUMBERS) && after_numbers(text, n, BOX_NUMBERS) && n[2] > 1 && n[3] > 1;
-}
-
-static bool starts_with_score(const char *text)
-{
-    double score;
-    const char *end = text;
-    return scan_numbers(&end, &score, 1) == 1 && score >= 0 && score <= 1 && memchr(text, '.', end - text) &&
-           (*end == ',' || !*skip_space(end));
-}
-
-/* Other data sets' files look the same, but go on with more corners or an angle. */
-static bool starts_with_more_numbers(const char *text)
-{
-    double numbers[3];
-    return scan_numbers(&text, numbers, COUNT_OF(numbers)) == COUNT_OF(numbers);
-}
-
-/* The multilingual competitions put the script's name before the text. */
-static bool starts_with_script(const char *text)
-{
-    static const char *const scripts[] = {"Arabic,", "Bangla,", "Chinese,", "Hindi,", "Japanese,",
-                                          "Korean,", "Latin,",  "Mixed,",   "None,",  "Symbols,"};
-    for (size_t i = 0; i < COUNT_OF(scripts); i++)
-        if (strncmp(text, scripts[i], strlen(scripts[i])) == 0)
-            return true;
-    return false;
-}
-
-/* As a spreadsheet saves one. */
-static bool is_empty_row(const char *line)
-{
-    return !line[strspn(line, ", \t")];
-}
-
-/* Whether what follows the coordinates passes the test on every line. */
-static bool every_line(const char *text, size_t count, bool (*test)(const char *))
-{
-    double numbers[QUAD_NUMBERS];
-    bool any = false;
-    for (; *(text = skip_space(text)); text += strcspn(text, "\n")) {
-        char line[START_OF_LINE];
-        snprintf(line, sizeof line, "%.*s", (int)strcspn(text, "\n"), text);
-        if (is_empty_row(line))
-            continue;
-        const char *rest = after_numbers(line, numbers, count);
-        if (!rest || !test(rest))
-            return false;
-        any = true;
-    }
-    return any;
-}
-
-/* A spreadsheet cuts a text at its commas, and saves every row with as many cells as the longest. */
-static bool looks_padded(const char *text, size_t count)
-{
-    size_t first = 0, lines = 0, padded = 0;
-    for (size_t length; *(text = skip_space(text)); text += length) {
-        length = strcspn(text, "\n");
-        size_t commas = 0;
-        for (size_t i = 0; i < length; i++)
-            commas += text[i] == ',';
-        first = lines++ ? first : commas;
-        if (commas != first)
-            return false;
-        padded += text[length - 1] == ',' && strspn(text, ",") < length;
-    }
-    return first > count && padded > 0 && lines > 1;
+    return icdar_starts_with(text, BOX_NUMBERS);
 }
 
 /* Takes off the quotes that the competition's evaluator takes off, or that a spreadsheet put on. */
@@ -112,11 +27,10 @@ static char *unwrap(char *text)
         unquote_cell(text);
         return text;
     }
-    char *first = text + strspn(text, " \t"), *last = strrchr(first, '"');
-    if (*first != '"' || last == first || *skip_space(last + 1))
+    char *last = strrchr(text, '"'), *out = text;
+    if (*text != '"' || last == text || last[1])
         return text;
-    char *out = text;
-    for (const char *in = first + 1; in < last; in++) {
+    for (const char *in = text + 1; in < last; in++) {
         in += in[0] == '\\' && in + 1 < last && strchr("\\\"", in[1]);
         *out++ = *in;
     }
@@ -124,51 +38,72 @@ static char *unwrap(char *text)
     return text;
 }
 
-static ocrprep_status read_row(label_file *file, label_item *item, char *line, size_t count, bool has_script,
-                               ocrprep_error *error)
+/* A spreadsheet cut the text into cells at its commas, and may have put quotes around each. */
+static char *join_cells(char *text, const icdar_table *table)
 {
-    double n[QUAD_NUMBERS], score = NAN;
-    const char *rest = after_numbers(line, n, count);
+    char *out = text;
+    bool in_quotes = false;
+    for (const char *in = text; *in; in++) {
+        if (*in == '"' && !(in_quotes && in[1] == '"'))
+            in_quotes = !in_quotes;
+        else
+            *out++ = *in == '"' ? *in++ : *in == table->separator && !in_quotes ? ',' : *in;
+    }
+    *out = 0;
+    return text;
+}
+
+static char *take_text(char *rest, const icdar_table *table)
+{
+    size_t length = strlen(rest = trim(rest));
+    while (table->is_padded && length && (rest[length - 1] == table->separator || (table->is_quoted && length > 2 && strcmp(rest + length - 2, "\"\"") == 0 && rest[length - 3] == table->separator)))
+        rest[length -= rest[length - 1] == '"' ? 2 : 1] = 0;
+    return table->is_quoted ? join_cells(rest, table) : unwrap(trim(rest));
+}
+
+static ocrprep_status read_shape(const double *n, const icdar_table *table, polygon *outline, ocrprep_error *error)
+{
+    for (size_t i = 0; table->count == QUAD_NUMBERS && i < table->count; i += 2)
+        TRY(polygon_add(outline, (ocrprep_point){n[i], n[i + 1]}, error));
+    if (table->count == QUAD_NUMBERS)
+        return OCRPREP_OK;
+    return label_set_box(outline, n[0], n[1], n[2] + table->has_size * n[0], n[3] + table->has_size * n[1], error);
+}
+
+static ocrprep_status read_row(label_file *file, label_item *item, char *line, const icdar_table *table, ocrprep_error *error)
+{
+    double n[QUAD_NUMBERS], score = NAN, difficulty = 0;
+    const char *rest = icdar_after_numbers(line, n, table->count);
     if (!rest)
-        return FAIL(error, OCRPREP_BAD_DATA, "the line does not start with %zu coordinates", count);
-    if (file->settings->labels.icdar_fields >= ICDAR_SCORE && !(rest = after_numbers(rest, &score, 1)))
+        return FAIL(error, OCRPREP_BAD_DATA, "the line does not start with %zu coordinates", table->count);
+    if (table->has_score && !(rest = icdar_after_numbers(rest, &score, 1)))
         return FAIL(error, OCRPREP_BAD_DATA, "no score follows the coordinates");
+    if (table->has_difficulty)
+        rest = icdar_after_numbers(rest, &difficulty, 1);
 
     ocrprep_region *region;
     TRY(label_add_region(file, item, STARTS_TOP_LEFT, &region, error));
     region->score = score;
+    region->ignore = difficulty != 0;
+    TRY(read_shape(n, table, &region->outline, error));
     char *text = line + (rest - line);
-    if (has_script)
+    if (table->has_script)
         TRY(label_set_type(region, strsep(&text, ","), error));
-    if (count == BOX_NUMBERS)
-        TRY(label_set_box(region, n[0], n[1], n[2], n[3], error));
-    for (size_t i = 0; count == QUAD_NUMBERS && i < count; i += 2)
-        TRY(polygon_add(&region->outline, (ocrprep_point){n[i], n[i + 1]}, error));
-    return label_set_marked_text(region, unwrap(trim(text)), error);
+    TRY(label_set_marked_text(region, table->has_class || !text ? NULL : take_text(text, table), error));
+    /* The competition's results have scores, or names that start so. */
+    bool is_result = table->has_score || strncasecmp(path_name(file->path), "res_", 4) == 0;
+    return is_result ? label_set_guessed(region, error) : OCRPREP_OK;
 }
 
 static ocrprep_status read_rows(label_file *file, size_t count, ocrprep_error *error)
 {
-    bool guesses = file->settings->labels.icdar_fields == ICDAR_AUTO;
-    if (guesses && every_line(file->text, count, starts_with_score))
-        return FAIL(error, OCRPREP_BAD_DATA,
-                    "line 1: a number from 0 to 1 follows the coordinates on every line, and could be a score or the "
-                    "text: choose with --icdar-fields");
-    if (guesses && every_line(file->text, count, starts_with_more_numbers))
-        return FAIL(
-            error, OCRPREP_BAD_DATA,
-            "line 1: every line has more than ICDAR's %zu numbers; if the rest are text, say --icdar-fields text",
-            count);
-    bool has_script = guesses && every_line(file->text, count, starts_with_script);
+    icdar_table table;
     label_item *item;
+    TRY(icdar_table_find(file->text, count, &file->settings->labels, &table, error));
     TRY(label_file_add_page(file, NULL, &item, error));
-    if (looks_padded(file->text, count))
-        TRY(page_warn(item->page, error,
-                      "commas at the ends of lines were read as text; if a spreadsheet added them to %s, remove them",
-                      file->path));
     for (char *cursor = file->text, *line; (line = label_next_line(file, &cursor));)
-        if (!is_empty_row(line))
-            TRY(read_row(file, item, line, count, has_script, error));
+        if (icdar_is_row(line))
+            TRY(read_row(file, item, line, &table, error));
     return OCRPREP_OK;
 }
 
@@ -199,9 +134,7 @@ static void add_fields(label_draft *draft, const ocrprep_region *region, const c
     const char *text =
         fields & HOLDS(TEXT) ? draft_plain_text(draft, draft_marked_text(draft, region, ""), "\r\n") : "";
     if (*text) {
-        bool quoted = always_quoted || strchr("\" \t", text[0]) || strchr(" \t", text[strlen(text) - 1]) ||
-                      (draft->settings->labels.icdar_fields == ICDAR_AUTO &&
-                       (starts_with_score(text) || starts_with_more_numbers(text) || starts_with_script(text)));
+        bool quoted = always_quoted || strchr("\" \t,;", text[0]) || strchr(" \t", text[strlen(text) - 1]);
         buffer_printf(out, "%s%s", separator, quoted ? "\"" : "");
         for (; *text; text++) {
             buffer_add_text(out, quoted && strchr("\\\"", *text) ? "\\" : "");
@@ -212,16 +145,28 @@ static void add_fields(label_draft *draft, const ocrprep_region *region, const c
     buffer_add_char(out, '\n');
 }
 
-static void write_quads(label_draft *draft, const ocrprep_page *page, const char *image)
+static void add_quads(label_draft *draft, const ocrprep_page *page, bool always_quoted)
 {
-    (void)image;
     for (size_t i = 0; i < page->regions.count; i++) {
         const ocrprep_region *region = &page->regions.items[i];
         for (int k = 0; k < 4; k++)
             buffer_printf(&draft->out, "%s%ld,%ld", k ? "," : "", lroundf(region->points[k].x),
                           lroundf(region->points[k].y));
-        add_fields(draft, region, ",", false);
+        add_fields(draft, region, ",", always_quoted);
     }
+}
+
+/* Some programs keep the quotes, so a page has them only if its texts would otherwise be taken for something else. */
+static void write_quads(label_draft *draft, const ocrprep_page *page, const char *image)
+{
+    (void)image;
+    const label_draft before = *draft;
+    add_quads(draft, page, false);
+    if (draft->out.failed || icdar_is_plain(buffer_text(&draft->out) + before.out.size, &draft->settings->labels))
+        return;
+    buffer_truncate(&draft->out, before.out.size);
+    memcpy(draft->lost, before.lost, sizeof draft->lost);
+    add_quads(draft, page, true);
 }
 
 static void write_boxes(label_draft *draft, const ocrprep_page *page, const char *image)

@@ -22,6 +22,7 @@ static ocrprep_status read_record(label_file *file, const json_t *record, ocrpre
     }
     ocrprep_page_free(item->page);
     item->page = page;
+    item->is_displayed = true;
     item->from_here = json_object_get(record, "source") != NULL;
 
     const json_t *regions = json_object_get(record, "regions");
@@ -30,6 +31,8 @@ static ocrprep_status read_record(label_file *file, const json_t *record, ocrpre
         label_note *note = LIST_ADD(&item->notes);
         if (!note)
             return FAIL_MEMORY(error);
+        if (page->regions.items[i].text)
+            show_soft_hyphens(page->regions.items[i].text);
         size_t entries_of_quad = json_is_number(json_array_get(points, 0)) ? 8 : 4;
         *note = (label_note){.line = file->line, .has_quad = json_array_size(points) == entries_of_quad};
     }

@@ -3,15 +3,31 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <limits.h>
+#include <stdio.h>
 
 #include "geometry/measure.h"
 #include "labels/format.h"
 #include "labels/syntax/json.h"
+#include "codecs/document.h"
+#include "labels/fields/origin.h"
+#include "core/memory.h"
 
 #define PERCENT_DECIMALS 5
 /* In pixels: how far a corner may be from a true rectangle's, which covers the rounding of records. */
 #define RECTANGLE_TOLERANCE 0.25
 #define UPLOAD_TAG_LENGTH 8
+/* The OCR template's name for the field that holds the text. */
+#define TEXT_CONTROL "transcription"
+
+typedef struct task_reader {
+    label_file *file;
+    const json_t *data, *results;
+    bool is_prediction;
+    const char *url; /* of the image whose regions are being read */
+    label_item *item;
+    json_t *places; /* a result's id, to its region's place on that page */
+} task_reader;
 
 static bool recognise(const char *text)
 {
@@ -41,30 +57,65 @@ static void add_path_of_url(buffer *path, const char *url, const char *prefix)
     }
 }
 
-/* The key is the project's own choice. */
-static const char *find_image_url(const json_t *data)
+static bool names_image(const json_t *value)
 {
-    const char *url = json_text_at(data, json_object_get(data, "ocr") ? "ocr" : "image"), *key;
-    const json_t *value;
-    json_object_foreach((json_t *)data, key,
-                        value) if (!url && json_is_string(value) && strchr(json_string_value(value), '/')) url =
-        json_string_value(value);
-    return url;
+    const char *url = json_string_value(value);
+    char name[PATH_MAX];
+    if (!url)
+        return false;
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(url, "?"), url);
+    return path_has_image_extension(name) || path_has_image_extension(url);
 }
 
-/* The last that was not cancelled. *others counts the rest. */
-static const json_t *last_submitted(const json_t *attempts, size_t *others)
+static bool is_drawn_on(const json_t *result)
 {
-    const json_t *last = NULL;
+    static const char *const keys[] = {"points", "x", "rle", "vertices", "imageDataURL"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (json_object_get(json_object_get(result, "value"), keys[i]))
+            return true;
+    return false;
+}
+
+/* The field of the task's data that has its one image, or its one list of them. NULL if there are several. */
+static const json_t *only_image_field(const json_t *data)
+{
+    const char *key;
+    const json_t *value, *image = NULL, *path = NULL;
+    json_object_foreach((json_t *)data, key, value) {
+        const json_t *first = json_is_array(value) ? json_array_get(value, 0) : value;
+        if (names_image(first) && image)
+            return NULL;
+        image = names_image(first) ? value : image;
+        path = !path && json_is_string(first) && strchr(json_string_value(first), '/') ? value : path;
+    }
+    return image ? image : path;
+}
+
+/* The labelling interface says which field an image shows, and the export does not. A result only names the image,
+ * which is often called as its field is. `result` may be NULL. NULL if it cannot be told. */
+static const char *image_url_of(const json_t *data, const json_t *result)
+{
+    const char *name = json_text_at(result, "to_name");
+    const json_t *field = name && strcmp(name, "image") != 0 ? json_object_get(data, name) : NULL;
+    if (!names_image(json_is_array(field) ? json_array_get(field, 0) : field))
+        field = name && strcmp(name, "image") != 0 ? NULL : json_object_get(data, json_object_get(data, "ocr") ? "ocr" : "image");
+    field = json_is_string(field) || json_is_array(field) ? field : only_image_field(data);
+    return json_string_value(json_is_array(field) ? json_array_get(field, (size_t)CLAMP(number_at(result, "item_index"), 0, LARGEST_NUMBER)) : field);
+}
+
+/* The one that is marked as ground truth, or else the last that was not cancelled. *others counts the rest. */
+static const json_t *best_submitted(const json_t *attempts, size_t *others)
+{
+    const json_t *best = NULL;
     for (size_t i = 0; i < json_array_size(attempts); i++) {
         const json_t *attempt = json_array_get(attempts, i);
         if (json_is_true(json_object_get(attempt, "was_cancelled")) ||
             json_is_true(json_object_get(attempt, "skipped")))
             continue;
-        *others += last != NULL;
-        last = attempt;
+        *others += best != NULL;
+        best = json_is_true(json_object_get(best, "ground_truth")) ? best : attempt;
     }
-    return last;
+    return best;
 }
 
 /* `unit` is one percent of the image in pixels. */
@@ -93,97 +144,179 @@ static ocrprep_status read_shape(const json_t *value, ocrprep_point unit, polygo
     return OCRPREP_OK;
 }
 
-static ocrprep_status start_region(label_file *file, label_item *item, const json_t *result, ocrprep_error *error)
+/* Whatever size the browser saw, the numbers are shares of it, so the page's first size serves for all. */
+static ocrprep_status start_region(const task_reader *task, const json_t *result, ocrprep_error *error)
 {
     const json_t *value = json_object_get(result, "value");
-    label_set_size(item, number_at(result, "original_width"), number_at(result, "original_height"));
+    label_item *item = task->item;
+    if (!item->page->regions.count)
+        label_set_size(item, number_at(result, "original_width"), number_at(result, "original_height"));
     ocrprep_point unit = {item->page->width / 100.0, item->page->height / 100.0};
     if (!item->page->width) {
         if (number_at(value, "rotation") != 0)
             return FAIL(error, OCRPREP_BAD_DATA, "a turned rectangle needs \"original_width\" and \"original_height\"");
         unit = (ocrprep_point){1, 1};
         item->span_width = item->span_height = 100;
-    } else if (item->span_width) {
-        return FAIL(error, OCRPREP_BAD_DATA, "it has an \"original_width\", and earlier results have none");
     }
+    /* The person turned the view clockwise by this, to read the text. The shape is saved without that turn. */
+    double view = remainder(number_at(result, "image_rotation"), 360);
+    bool is_polygon = json_object_get(value, "points") != NULL;
     ocrprep_region *region;
-    TRY(label_add_region(file, item, json_object_get(value, "points") ? STARTS_ANYWHERE : STARTS_TOP_LEFT, &region,
-                         error));
-    return read_shape(value, unit, &region->outline, error);
+    TRY(label_add_region(task->file, item, is_polygon || view != 0 ? STARTS_ANYWHERE : STARTS_TOP_LEFT, &region, error));
+    region->angle = view != 0 ? -view : NAN;
+    if (is_polygon || json_object_get(value, "height"))
+        return read_shape(value, unit, &region->outline, error);
+    label_set_fault(item, FAULT_SHAPE);
+    return OCRPREP_OK;
 }
 
-static ocrprep_status read_text(const json_t *lines, ocrprep_region *region, ocrprep_error *error)
+static ocrprep_status read_text(const task_reader *task, const json_t *result, ocrprep_region *region, ocrprep_error *error)
 {
+    const json_t *lines = json_object_get(json_object_get(result, "value"), "text");
     buffer text = {0};
     buffer_add_text(&text, json_is_string(lines) ? json_string_value(lines) : "");
     for (size_t i = 0; i < json_array_size(lines); i++)
         if (json_is_string(json_array_get(lines, i)))
             buffer_printf(&text, "%s%s", i ? "\n" : "", json_string_value(json_array_get(lines, i)));
+    /* A second entry may be the next line or a correction, and a second field a remark or a translation. */
+    bool is_one_of_several = json_array_size(lines) > 1 || (region->text && text.size && strcmp(region->text, text.data) != 0);
     ocrprep_status status = text.failed ? FAIL_MEMORY(error) : label_set_marked_text(region, text.data, error);
     buffer_free(&text);
-    return status;
+    TRY(status);
+    if (is_one_of_several)
+        TRY(text_replace(&region->doubt, "several texts", error));
+    if (!task->is_prediction)
+        return OCRPREP_OK;
+    TRY(label_set_guessed(region, error));
+    return label_apply_origin_tag(region, json_text_at(result, ORIGIN_KEY), error);
 }
 
-/* `places` leads from each id so far to its region. */
-static ocrprep_status read_result(label_file *file, label_item *item, const json_t *result, json_t *places,
-                                  ocrprep_error *error)
+static bool is_from(const json_t *result, const char *control)
 {
-    const json_t *value = json_object_get(result, "value");
-    const char *id = json_text_at(result, "id"), *kind = json_text_at(result, "type");
-    const json_t *known = id ? json_object_get(places, id) : NULL;
-    size_t place = known ? (size_t)json_integer_value(known) : item->page->regions.count;
-    if (!known) {
-        if (!json_object_get(value, "points") && !json_object_get(value, "height"))
-            return OCRPREP_OK; /* a relation, or a choice about the whole image */
-        TRY(start_region(file, item, result, error));
-        if (id && json_object_set_new(places, id, json_integer(place)))
-            return FAIL_MEMORY(error);
-    }
-    ocrprep_region *region = &item->page->regions.items[place];
+    return json_text_at(result, "from_name") && strcmp(json_text_at(result, "from_name"), control) == 0;
+}
+
+static bool is_on_image(const task_reader *task, const json_t *result)
+{
+    const char *url = image_url_of(task->data, result);
+    return url && strcmp(url, task->url) == 0;
+}
+
+/* Each of a region's results repeats its shape. The first makes the region. */
+static ocrprep_status read_geometry(const task_reader *task, const json_t *result, ocrprep_error *error)
+{
+    const char *id = json_text_at(result, "id");
+    if (!is_drawn_on(result) || !is_on_image(task, result) || (id && json_object_get(task->places, id)))
+        return OCRPREP_OK;
+    if (id && json_object_set_new(task->places, id, json_integer(task->item->page->regions.count)))
+        return FAIL_MEMORY(error);
+    return start_region(task, result, error);
+}
+
+/* Where any result is from TEXT_CONTROL, other fields of text are remarks. */
+static ocrprep_status read_fields(const task_reader *task, const json_t *result, size_t place, bool has_text_control, ocrprep_error *error)
+{
+    const json_t *value = json_object_get(result, "value"), *choices = json_object_get(value, "choices");
+    const char *kind = json_text_at(result, "type");
+    ocrprep_region *region = &task->item->page->regions.items[place];
     TRY(json_get_real(result, "score", &region->score, error));
-    if (kind && strstr(kind, "labels"))
-        TRY(label_set_type(region, json_string_value(json_array_get(json_object_get(value, kind), 0)), error));
-    return read_text(json_object_get(value, "text"), region, error);
+    const json_t *labels = kind && strstr(kind, "labels") ? json_object_get(value, kind) : NULL;
+    TRY(label_set_type(region, json_string_value(json_array_get(labels, 0)), error));
+    for (size_t i = 0; i < MAX(json_array_size(labels), json_array_size(choices)); i++)
+        region->ignore |= name_means_ignore(json_string_value(json_array_get(labels, i))) ||
+                          name_means_ignore(json_string_value(json_array_get(choices, i)));
+    bool is_text = json_object_get(value, "text") && (!has_text_control || is_from(result, TEXT_CONTROL));
+    return is_text ? read_text(task, result, region, error) : OCRPREP_OK;
 }
 
-static ocrprep_status choose_results(const json_t *task, ocrprep_page *page, const json_t **results,
-                                     ocrprep_error *error)
+static ocrprep_status read_results(const task_reader *task, ocrprep_error *error)
 {
-    const json_t *work = json_object_get(task, json_object_get(task, "completions") ? "completions" : "annotations");
-    size_t others = 0;
-    const json_t *chosen = last_submitted(work, &others);
-    if (!chosen && work)
-        TRY(page_warn(page, error, UNCHECKED_WARNING));
-    if (!chosen)
-        chosen = last_submitted(json_object_get(task, "predictions"), &others);
-    if (others)
-        TRY(page_warn(page, error, "the task was labelled %zu times, and only the last was read", others + 1));
-    if (!json_is_object(chosen))
-        return text_replace(&page->error, "the task has no annotation or prediction", error);
-    return json_get_array(chosen, "result", results, error);
+    const json_t *result;
+    size_t i;
+    bool has_text_control = false;
+    ocrprep_page *page = task->item->page;
+    json_array_foreach(task->results, i, result) has_text_control |= is_from(result, TEXT_CONTROL);
+    json_array_foreach(task->results, i, result) {
+        size_t place = page->regions.count;
+        TRY(label_place(read_geometry(task, result, error), "result", i, error));
+        if (!json_text_at(result, "id") && page->regions.count > place)
+            TRY(label_place(read_fields(task, result, place, has_text_control, error), "result", i, error));
+    }
+    json_array_foreach(task->results, i, result) {
+        const json_t *place = json_text_at(result, "id") ? json_object_get(task->places, json_text_at(result, "id")) : NULL;
+        if (place)
+            TRY(label_place(read_fields(task, result, json_integer_value(place), has_text_control, error), "result", i, error));
+        else if (!page->regions.count && json_object_get(json_object_get(result, "value"), "text"))
+            return page_warn(page, error, "the task has a text for the whole image and no regions; the text was not read");
+    }
+    return OCRPREP_OK;
 }
 
-static ocrprep_status read_task(label_file *file, const json_t *task, ocrprep_error *error)
+static ocrprep_status read_image(task_reader *task, const char *url, ocrprep_error *error)
 {
-    const json_t *data = json_object_get(task, "data"), *results = NULL;
-    const char *url = find_image_url(data);
-    if (!url)
-        return FAIL(error, OCRPREP_BAD_DATA, "its \"data\" names no image");
-    label_item *item;
     buffer path = {0};
-    add_path_of_url(&path, url, file->settings->labels.image_url);
-    ocrprep_status status = path.failed ? FAIL_MEMORY(error) : label_file_add_page(file, path.data, &item, error);
+    add_path_of_url(&path, url, task->file->settings->labels.image_url);
+    ocrprep_status status = path.failed ? FAIL_MEMORY(error) : label_file_add_page(task->file, path.data, &task->item, error);
     buffer_free(&path);
     TRY(status);
-    TRY(json_get_count(data, "ocrprep_page", &item->page->number, error));
-    TRY(choose_results(task, item->page, &results, error));
-
-    json_t *places = json_object();
-    status = places ? OCRPREP_OK : FAIL_MEMORY(error);
-    for (size_t i = 0; status == OCRPREP_OK && i < json_array_size(results); i++)
-        status = label_place(read_result(file, item, json_array_get(results, i), places, error), "result", i, error);
-    json_decref(places);
+    task->url = url;
+    task->item->is_proposal = task->is_prediction;
+    TRY(json_get_count(task->data, "ocrprep_page", &task->item->page->number, error));
+    task->places = json_object();
+    status = task->places ? read_results(task, error) : FAIL_MEMORY(error);
+    json_decref(task->places);
     return status;
+}
+
+/* A page for each image that has been drawn on, or else for the task's one image. `done` has their URLs as keys. */
+static ocrprep_status read_images(task_reader *task, json_t *done, ocrprep_error *error)
+{
+    const json_t *result;
+    size_t i;
+    json_array_foreach(task->results, i, result) {
+        const char *url = image_url_of(task->data, result), *name = json_text_at(result, "to_name");
+        if (!is_drawn_on(result) || (url && json_object_get(done, url)))
+            continue;
+        if (!url)
+            return FAIL(error, OCRPREP_BAD_DATA, "no one field of its \"data\" is known to hold the image \"%.40s\"; give that field the image's name", name ? name : "");
+        if (json_object_set_new(done, url, json_null()))
+            return FAIL_MEMORY(error);
+        TRY(read_image(task, url, error));
+    }
+    const char *url = task->item ? NULL : image_url_of(task->data, NULL), *key;
+    if (url || task->item)
+        return url ? read_image(task, url, error) : OCRPREP_OK;
+    json_object_foreach((json_t *)task->data, key, result) {
+        if (names_image(result))
+            TRY(read_image(task, json_string_value(result), error));
+    }
+    return task->item ? OCRPREP_OK : FAIL(error, OCRPREP_BAD_DATA, "its \"data\" names no image");
+}
+
+static ocrprep_status read_task(label_file *file, const json_t *entry, ocrprep_error *error)
+{
+    const json_t *work = json_object_get(entry, json_object_get(entry, "completions") ? "completions" : "annotations");
+    size_t others = 0, first = file->pages.count;
+    const json_t *chosen = best_submitted(work, &others);
+    task_reader task = {file, json_object_get(entry, "data"), .is_prediction = !chosen};
+    if (!chosen)
+        chosen = best_submitted(json_object_get(entry, "predictions"), &others);
+    TRY(json_get_array(chosen, "result", &task.results, error));
+    json_t *done = json_object();
+    ocrprep_status status = done ? read_images(&task, done, error) : FAIL_MEMORY(error);
+    json_decref(done);
+    TRY(status);
+    for (size_t i = first; i < file->pages.count; i++) {
+        ocrprep_page *page = file->pages.items[i]->page;
+        if (task.is_prediction && work)
+            TRY(page_warn(page, error, UNCONFIRMED_WARNING));
+        if (others)
+            TRY(page_warn(page, error, "the task was labelled %zu times, and only the %s was read", others + 1,
+                          json_is_true(json_object_get(chosen, "ground_truth")) ? "ground truth" : "last"));
+        if (!json_is_object(chosen))
+            TRY(text_replace(&page->error, "the task has no annotation or prediction", error));
+    }
+    return OCRPREP_OK;
 }
 
 static ocrprep_status read_root(label_file *file, const json_t *root, ocrprep_error *error)
@@ -244,6 +377,8 @@ static void add_result(buffer *out, const ocrprep_page *page, size_t index, cons
                   "\"original_width\": %d, \"original_height\": %d, \"image_rotation\": 0",
                   index || key ? "," : "", index + 1, control, kind, page->width, page->height);
     json_add_number_field(out, "score", region->score, SCORE_DECIMALS);
+    if (strcmp(control, TEXT_CONTROL) == 0)
+        json_add_text_field(out, ORIGIN_KEY, origin_tag_of(region, &(origin_tag){0}));
     buffer_add_text(out, ", \"value\": {");
     add_geometry(out, region, page);
     if (key) {
@@ -283,7 +418,7 @@ static void write_page(label_draft *draft, const ocrprep_page *page, const char 
         add_result(out, page, i, box ? "bbox" : "poly", box ? "rectangle" : "polygon", NULL, NULL);
         add_result(out, page, i, "label", "labels", "labels", region->type ? region->type : "Text");
         if (*text)
-            add_result(out, page, i, "transcription", "textarea", "text", text);
+            add_result(out, page, i, TEXT_CONTROL, "textarea", "text", text);
         scores += region->score / (double)page->regions.count;
     }
     buffer_add_char(out, ']');
@@ -310,7 +445,7 @@ const label_format label_studio_format = {
     .file_name = "tasks.json",
     .needs_size = true,
     .holds = HOLDS_ANY_SHAPE | HOLDS(TEXT) | HOLDS(SCORE) | HOLDS(TYPE) | HOLDS(IGNORE) | HOLDS(EMPTY_PAGE) |
-             HOLDS(PAGE_NUMBER) | HOLDS(NAME),
+             HOLDS(PAGE_NUMBER) | HOLDS(NAME) | HOLDS(ORIGIN),
     .naming = NAMED_AS_GIVEN,
     .begin = begin,
     .write = write_page,

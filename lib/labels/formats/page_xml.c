@@ -4,24 +4,22 @@
 #include <string.h>
 
 #include "core/memory.h"
-#include "labels/syntax/xml.h"
-#include "labels/words.h"
+#include "labels/syntax/xml_order.h"
+#include "labels/fields/origin.h"
+#include "geometry/hull.h"
 
 #define NAMESPACE "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
 #define SCHEMA XML_SCHEMA(NAMESPACE, NAMESPACE "/pagecontent.xsd")
 /* A fixed date, so that the same pages always give the same bytes. */
 #define CREATED "1970-01-01T00:00:00Z"
 
-typedef struct ranked_region {
-    const xml_node *node;
-    double rank;
-    size_t position;
-} ranked_region;
-
-typedef struct region_list {
-    ranked_region *items;
-    size_t count, capacity;
-} region_list;
+typedef struct page_reader {
+    label_file *file;
+    label_item *item;
+    json_t *ranks;
+    bool is_guessed, is_confirmed; /* as Transkribus says of the whole page */
+    const char *block_text;        /* the rest of the block's own text, where that is the only one that its lines have */
+} page_reader;
 
 static bool recognise(const char *text)
 {
@@ -43,25 +41,69 @@ static ocrprep_status read_points(const xml_node *node, polygon *shape, ocrprep_
     return OCRPREP_OK;
 }
 
-/* The transcription with the lowest index. */
-static void add_text(const xml_node *node, line_words *words)
+/* The attribute `custom` holds groups such as "readingOrder {index:0;} structure {type:heading;}". This is what follows
+ * the group's brace, or NULL. */
+static const char *custom_group(const xml_node *node, const char *name)
+{
+    for (const char *at = xml_attribute(node, "custom"); at && *(at += strspn(at, "} ")); at += strcspn(at, "}"))
+        if (strncmp(at, name, strlen(name)) == 0 && *skip_space(at + strlen(name)) == '{')
+            return strchr(at, '{') + 1;
+    return NULL;
+}
+
+/* The value's start, or NULL. It ends at a semicolon or a brace. */
+static const char *custom_value(const xml_node *node, const char *group, const char *key)
+{
+    for (const char *at = custom_group(node, group); at && *(at += strspn(at, "; ")) && *at != '}'; at += strcspn(at, ";}"))
+        if (strncmp(at, key, strlen(key)) == 0 && at[strlen(key)] == ':')
+            return skip_space(at + strlen(key) + 1);
+    return NULL;
+}
+
+static double custom_number(const xml_node *node, const char *group, const char *key, double absent)
+{
+    const char *value = custom_value(node, group, key);
+    return value && *value >= '0' && *value <= '9' ? strtol(value, NULL, 10) : absent;
+}
+
+/* Its place among its siblings: the schema's, or else Transkribus's. */
+static double index_of(const xml_node *node)
+{
+    return xml_number_or(node, "index", custom_number(node, "readingOrder", "index", INFINITY));
+}
+
+/* The transcription with the lowest index, or NULL. */
+static const xml_node *main_transcription(const xml_node *node)
 {
     const xml_node *main = NULL;
     for (const xml_node *child = node->first_child; child; child = child->next)
-        if (xml_is(child, "TextEquiv") &&
-            (!main || xml_number_or(child, "index", INFINITY) < xml_number_or(main, "index", INFINITY)))
+        if (xml_is(child, "TextEquiv") && (!main || index_of(child) < index_of(main)))
             main = child;
-    words_add(words, " ", xml_text(xml_child(main, "Unicode")), xml_number_or(main, "conf", NAN));
+    return main;
 }
 
-/* Editors keep a type as custom="structure {type:heading;}". The nearest that is given counts. */
+/* Without the line ends and indentation that a pretty-printer put around it. */
+static const char *text_of(const xml_node *node)
+{
+    const xml_node *main = main_transcription(node);
+    const char *text = xml_text(xml_child(main, "Unicode"));
+    text = text ? text : xml_text(xml_child(main, "PlainText"));
+    const char *last_line = text ? strrchr(text, '\n') : NULL;
+    if (last_line && *text == '\n' && !*skip_space(last_line))
+        text = trim((char *)text);
+    return text && *text ? text : NULL;
+}
+
+static double confidence_of(const xml_node *node)
+{
+    return xml_number_or(main_transcription(node), "conf", NAN);
+}
+
+/* The nearest that is given counts. */
 static ocrprep_status read_type(const xml_node *node, ocrprep_region *region, ocrprep_error *error)
 {
     for (; node && !xml_is(node, "Page"); node = node->parent) {
-        const char *custom = xml_attribute(node, "custom");
-        const char *structure = custom ? strstr(custom, "structure") : NULL;
-        const char *start = structure ? strstr(structure, "type:") : NULL;
-        start = start ? skip_space(start + strlen("type:")) : NULL;
+        const char *start = custom_value(node, "structure", "type");
         if (start && strncmp(start, "default;", strlen("default;")) != 0) {
             char *type = strndup(start, strcspn(start, ";}"));
             ocrprep_status status = type ? label_set_type(region, type, error) : FAIL_MEMORY(error);
@@ -74,120 +116,197 @@ static ocrprep_status read_type(const xml_node *node, ocrprep_region *region, oc
     return OCRPREP_OK;
 }
 
-/* A line or a word. */
-static ocrprep_status read_element(label_file *file, label_item *item, const xml_node *node, ocrprep_error *error)
+/* The way that the text runs, in degrees clockwise, or NAN if it is only skewed. An orientation is the clockwise turn
+ * that corrects the text. A region's overrides that of whatever holds it; a line's or a word's adds to its parent's. */
+static float angle_of(const xml_node *node)
 {
-    ocrprep_region *region;
-    file->line = node->line;
-    TRY(label_add_region(file, item, STARTS_ANYWHERE, &region, error));
-    TRY(read_points(xml_child(node, "Coords"), &region->outline, error));
-    TRY(read_points(xml_child(node, "Baseline"), &region->baseline, error));
-    TRY(read_type(node, region, error));
-    region->score = xml_number_or(xml_child(node, "Coords"), "conf", NAN);
-
-    line_words words = {0};
-    add_text(node, &words);
-    if (!words.text.size)
-        for (const xml_node *word = node; (word = xml_find(word, node, "Word"));)
-            add_text(word, &words);
-    return words_finish(&words, region, error);
+    double turn = 0;
+    for (; xml_is(node, "Word") || xml_is(node, "TextLine"); node = node->parent)
+        turn += xml_number_or(node, "orientation", 0);
+    turn += xml_number_or(node, "readingOrientation", 0);
+    turn += xml_number_or(xml_nearest(node, "orientation"), "orientation", 0);
+    return fabs(remainder(turn, 360)) < 45 ? NAN : remainder(-turn, 360);
 }
 
-static ocrprep_status read_lines(label_file *file, label_item *item, const xml_node *block, ocrprep_error *error)
+/* Transkribus tags text that its transcriber could not read, or that is not on the page. */
+static const char *doubt_of(const xml_node *node)
 {
-    for (const xml_node *line = block->first_child; line; line = line->next) {
-        if (!xml_is(line, "TextLine"))
-            continue;
-        if (!label_wants_words(file) || !xml_child(line, "Word"))
-            TRY(read_element(file, item, line, error));
-        else
-            for (const xml_node *word = line; (word = xml_find(word, line, "Word"));)
-                TRY(read_element(file, item, word, error));
-    }
-    return OCRPREP_OK;
+    if (custom_group(node, "unclear") || custom_group(node, "gap") || custom_group(node, "supplied"))
+        return DOUBT_UNCLEAR;
+    return xml_switch(xml_nearest(node, "mirrored"), "mirrored") ? "mirrored" : NULL;
 }
 
-static int compare_ranks(const void *a, const void *b)
+static ocrprep_status read_word(void *context, const xml_node *node, ocrprep_error *error)
 {
-    const ranked_region *first = a, *second = b;
-    return first->rank != second->rank ? ORDER(first->rank, second->rank) : ORDER(first->position, second->position);
+    const page_reader *reader = context;
+    line_word *word;
+    TRY(words_add(&reader->file->words, JOINT_UNSTATED, text_of(node), confidence_of(node), &word, error));
+    word->line = reader->file->line = node->line;
+    word->angle = xml_attribute(node, "orientation") ? angle_of(node) : NAN;
+    ocrprep_page *page = reader->item->page;
+    if (doubt_of(node))
+        TRY(text_replace(&page->regions.items[page->regions.count - 1].doubt, doubt_of(node), error));
+    return read_points(xml_child(node, "Coords"), &word->outline, error);
 }
 
-static ocrprep_status add_ranked(region_list *list, const xml_node *node, double rank, ocrprep_error *error)
+static ocrprep_status take_block_line(page_reader *reader, const xml_node *block, ocrprep_region *region, ocrprep_error *error)
 {
-    ranked_region *added = LIST_ADD(list);
-    if (!added)
-        return FAIL_MEMORY(error);
-    *added = (ranked_region){node, rank, list->count};
-    return OCRPREP_OK;
-}
-
-static void sort_ranked(region_list *list)
-{
-    if (list->count)
-        qsort(list->items, list->count, sizeof *list->items, compare_ranks);
-}
-
-/* Numbers the regions that a group of the reading order names, and those of the groups inside it. */
-static ocrprep_status rank_group(const xml_node *group, json_t *ranks, ocrprep_error *error)
-{
-    const char *id = xml_attribute(group, "regionRef");
-    if (id && json_object_set_new(ranks, id, json_integer(json_object_size(ranks))))
-        return FAIL_MEMORY(error);
-    region_list members = {0};
-    ocrprep_status status = OCRPREP_OK;
-    for (const xml_node *child = group ? group->first_child : NULL; child && status == OCRPREP_OK; child = child->next)
-        status = add_ranked(&members, child, xml_number_or(child, "index", INFINITY), error);
-    sort_ranked(&members);
-    for (size_t i = 0; i < members.count && status == OCRPREP_OK; i++)
-        status = rank_group(members.items[i].node, ranks, error);
-    free(members.items);
+    size_t length = strcspn(reader->block_text, "\n");
+    char *text = strndup(reader->block_text, length);
+    reader->block_text += length + (reader->block_text[length] == '\n');
+    ocrprep_status status = text ? label_set_read_text(region, trim(text), confidence_of(block), error) : FAIL_MEMORY(error);
+    free(text);
     return status;
 }
 
-/* A region that the order leaves out takes the place of the one that holds it, or else comes last. */
-static double rank_of(const xml_node *node, const json_t *ranks)
+static ocrprep_status read_text(page_reader *reader, const xml_node *line, ocrprep_region *region, ocrprep_error *error)
 {
-    for (; node; node = node->parent) {
-        const char *id = xml_attribute(node, "id");
-        if (id && json_object_get(ranks, id))
-            return json_number_value(json_object_get(ranks, id));
-    }
-    return INFINITY;
+    const line_words *words = &reader->file->words;
+    const char *text = text_of(line);
+    double confidence = confidence_of(line);
+    if (text && isnan(confidence) && words_match(words, text))
+        confidence = words_confidence(words);
+    if (reader->block_text)
+        TRY(take_block_line(reader, line->parent, region, error));
+    else
+        TRY(text ? label_set_read_text(region, text, confidence, error) : words_give_text(words, region, error));
+    if (reader->is_guessed)
+        TRY(label_set_guessed(region, error));
+    else
+        TRY(label_apply_origin_tag(region, xml_attribute(line, "id"), error));
+    if (reader->is_confirmed)
+        TRY(label_set_confirmed(region, error));
+    return doubt_of(line) ? text_replace(&region->doubt, doubt_of(line), error) : OCRPREP_OK;
 }
 
-static ocrprep_status read_page(label_file *file, const xml_node *page, json_t *ranks, region_list *blocks,
-                                ocrprep_error *error)
+static ocrprep_status add_element(const page_reader *reader, const xml_node *node, ocrprep_region **region, ocrprep_error *error)
 {
-    label_item *item;
-    TRY(label_file_add_page(file, xml_attribute(page, "imageFilename"), &item, error));
-    label_set_size(item, xml_number_or(page, "imageWidth", 0), xml_number_or(page, "imageHeight", 0));
-    TRY(rank_group(xml_child(page, "ReadingOrder"), ranks, error));
+    reader->file->line = node->line;
+    TRY(label_add_region(reader->file, reader->item, STARTS_ANYWHERE, region, error));
+    TRY(read_points(xml_child(node, "Coords"), &(*region)->outline, error));
+    (*region)->score = xml_number_or(xml_child(node, "Coords"), "conf", NAN);
+    return read_type(node, *region, error);
+}
+
+static ocrprep_status read_line(void *context, const xml_node *line, ocrprep_error *error)
+{
+    page_reader *reader = context;
+    label_file *file = reader->file;
+    ocrprep_region *region;
+    TRY(add_element(reader, line, &region, error));
+    TRY(read_points(xml_child(line, "Baseline"), &region->baseline, error));
+    label_set_block(file, region, (uintptr_t)line->parent);
+    region->angle = region->baseline.count ? NAN : angle_of(line);
+    const char *direction = xml_attribute(xml_nearest(line, "readingDirection"), "readingDirection");
+    if (direction && strcmp(direction, "top-to-bottom") == 0)
+        region->flags |= REGION_VERTICAL;
+    TRY(visit_by_rank(line, "Word", index_of, read_word, reader, error));
+    TRY(read_text(reader, line, region, error));
+    return words_end_line(&file->words, reader->item, label_wants_words(file), error);
+}
+
+/* Some ground truth has its text only in the block, with a line of it for each TextLine. */
+static ocrprep_status read_block(page_reader *reader, const xml_node *block, ocrprep_error *error)
+{
+    const char *text = text_of(block);
+    size_t lines = 0, text_lines = 1;
+    for (const xml_node *node = block; text && (node = xml_following(node, block));) {
+        lines += xml_is(node, "TextLine");
+        text = text_of(node) ? NULL : text;
+    }
+    for (const char *at = text; at && (at = strchr(at, '\n')) && *skip_space(at); at++)
+        text_lines++;
+    if (text && text_lines != lines)
+        TRY(page_warn(reader->item->page, error, "%s:%zu: a block's text has %zu lines, but the block has %zu; it was not read",
+                      reader->file->path, block->line, text_lines, lines));
+    reader->block_text = text_lines == lines ? text : NULL;
+    return visit_by_rank(block, "TextLine", index_of, read_line, reader, error);
+}
+
+/* Numbers the region that a member of the reading order names, and those of the members inside it. */
+static ocrprep_status rank_member(void *ranks, const xml_node *member, ocrprep_error *error)
+{
+    const char *id = xml_attribute(member, "regionRef");
+    if (id)
+        TRY(ranks_add(ranks, id, strlen(id), error));
+    return visit_by_rank(member, NULL, index_of, rank_member, ranks, error);
+}
+
+typedef struct block_search {
+    const json_t *ranks;
+    node_list blocks;
+} block_search;
+
+static bool is_empty_block(const xml_node *node)
+{
+    return xml_is(node, "TextRegion") && !xml_find(node, node, "TextLine") && !xml_child(node, "TextRegion");
+}
+
+static ocrprep_status find_blocks(void *context, const xml_node *node, ocrprep_error *error)
+{
+    block_search *search = context;
+    if (xml_child(node, "TextLine") || is_empty_block(node))
+        TRY(node_list_add(&search->blocks, node, rank_by_id(node, "id", search->ranks), error));
+    return xml_is(node, "TextLine") ? OCRPREP_OK : visit_by_rank(node, NULL, index_of, find_blocks, search, error);
+}
+
+static ocrprep_status read_blocks(page_reader *reader, const node_list *blocks, ocrprep_error *error)
+{
     size_t without_lines = 0;
-    for (const xml_node *node = page; (node = xml_following(node, page));) {
-        if (xml_child(node, "TextLine"))
-            TRY(add_ranked(blocks, node, rank_of(node, ranks), error));
-        else if (xml_is(node, "TextRegion") && !xml_child(node, "TextRegion"))
-            without_lines++;
+    for (size_t i = 0; i < blocks->count; i++) {
+        const xml_node *block = blocks->items[i].node;
+        ocrprep_region *region;
+        if (!is_empty_block(block)) {
+            TRY(read_block(reader, block, error));
+            continue;
+        }
+        TRY(add_element(reader, block, &region, error));
+        TRY(text_replace(&region->skipped, SKIPPED_NO_LINES, error));
+        without_lines++;
     }
-    sort_ranked(blocks);
-    for (size_t i = 0; i < blocks->count; i++)
-        TRY(read_lines(file, item, blocks->items[i].node, error));
-    if (without_lines)
-        TRY(page_warn(item->page, error, "text regions that have no lines, and were not read: %zu", without_lines));
-    return OCRPREP_OK;
+    label_drop_lone_blocks(reader->item);
+    return without_lines ? page_warn(reader->item->page, error, "text regions that have no lines, and were not read: %zu", without_lines)
+                         : OCRPREP_OK;
 }
 
-static ocrprep_status read_root(label_file *file, const xml_node *root, ocrprep_error *error)
+static ocrprep_status read_page(page_reader *reader, const xml_node *page, ocrprep_error *error)
 {
-    const xml_node *page = xml_child(xml_child(root, "PcGts"), "Page");
-    if (!page)
+    TRY(label_file_add_page(reader->file, xml_attribute(page, "imageFilename"), &reader->item, error));
+    label_set_size(reader->item, xml_number_or(page, "imageWidth", 0), xml_number_or(page, "imageHeight", 0));
+    reader->item->page->number = (int)CLAMP(custom_number(page, "ocrprep", "page", 1), 1, LARGEST_NUMBER);
+    reader->item->numbering = NUMBER_UNSTATED;
+    json_object_clear(reader->ranks);
+    TRY(rank_member(reader->ranks, xml_child(page, "ReadingOrder"), error));
+    block_search search = {reader->ranks};
+    ocrprep_status status = find_blocks(&search, page, error);
+    node_list_sort(&search.blocks);
+    if (status == OCRPREP_OK)
+        status = read_blocks(reader, &search.blocks, error);
+    free(search.blocks.items);
+    return status;
+}
+
+/* Transkribus names its recogniser as the creator, and keeps that name while people correct the page. */
+static void read_status(page_reader *reader, const xml_node *metadata)
+{
+    const char *creator = xml_text(xml_child(metadata, "Creator"));
+    const char *status = xml_attribute(xml_child(metadata, "TranskribusMetadata"), "status");
+    reader->is_guessed = creator && (strstr(creator, "name=PyLaia") || strstr(creator, "name=TrHtr"));
+    reader->is_confirmed = status && (strcmp(status, "DONE") == 0 || strcmp(status, "FINAL") == 0 || strcmp(status, "GT") == 0);
+}
+
+static ocrprep_status read_root(label_file *file, xml_node *root, ocrprep_error *error)
+{
+    const xml_node *document = xml_child(root, "PcGts");
+    if (!xml_child(document, "Page"))
         return FAIL(error, OCRPREP_BAD_DATA, "there is no Page inside a PcGts element");
-    json_t *ranks = json_object();
-    region_list blocks = {0};
-    ocrprep_status status = ranks ? read_page(file, page, ranks, &blocks, error) : FAIL_MEMORY(error);
-    json_decref(ranks);
-    free(blocks.items);
+    page_reader reader = {file, .ranks = json_object()};
+    read_status(&reader, xml_child(document, "Metadata"));
+    ocrprep_status status = reader.ranks ? OCRPREP_OK : FAIL_MEMORY(error);
+    for (const xml_node *page = document->first_child; page && status == OCRPREP_OK; page = page->next)
+        if (xml_is(page, "Page"))
+            status = read_page(&reader, page, error);
+    json_decref(reader.ranks);
     return status;
 }
 
@@ -196,33 +315,78 @@ static ocrprep_status read_file(label_file *file, ocrprep_error *error)
     return label_file_read_xml(file, read_root, error);
 }
 
-static void add_region(label_draft *draft, const ocrprep_page *page, size_t index)
+static void add_type(label_draft *draft, const char *type)
+{
+    if (!type)
+        return;
+    buffer_add_text(&draft->out, " custom=\"structure {type:");
+    draft_add_xml(draft, draft_plain_text(draft, type, ";{}"));
+    buffer_add_text(&draft->out, ";}\"");
+}
+
+static void add_transcription(label_draft *draft, const char *text, float score)
+{
+    buffer_add_text(&draft->out, "<TextEquiv");
+    draft_add_confidence(draft, "conf", score);
+    buffer_add_text(&draft->out, "><Unicode>");
+    draft_add_xml(draft, text);
+    buffer_add_text(&draft->out, "</Unicode></TextEquiv>");
+}
+
+static void add_line(label_draft *draft, const ocrprep_page *page, size_t index, bool with_type)
 {
     const ocrprep_region *region = &page->regions.items[index];
     buffer *out = &draft->out;
-    buffer_printf(out, "  <TextRegion id=\"r%zu\"", index + 1);
-    if (region->type) {
-        buffer_add_text(out, " custom=\"structure {type:");
-        draft_add_xml(draft, draft_plain_text(draft, region->type, ";{}"));
-        buffer_add_text(out, ";}\"");
-    }
+    buffer_add_text(out, "\n   <TextLine");
+    draft_add_line_id(draft, "id", "l", index + 1, region);
+    add_type(draft, with_type ? region->type : NULL);
     buffer_add_text(out, "><Coords points=\"");
-    draft_add_outline(draft, region, page);
-    buffer_printf(out, "\"/>\n   <TextLine id=\"r%zul1\"><Coords points=\"", index + 1);
     draft_add_outline(draft, region, page);
     buffer_add_char(out, '"');
     draft_add_confidence(draft, "conf", region->score);
     buffer_add_text(out, "/><Baseline points=\"");
     draft_add_baseline(draft, region, page);
     buffer_add_text(out, "\"/>");
-    if (region->text) {
-        buffer_add_text(out, "<TextEquiv");
-        draft_add_confidence(draft, "conf", region->text_score);
-        buffer_add_text(out, "><Unicode>");
-        draft_add_xml(draft, region->text);
-        buffer_add_text(out, "</Unicode></TextEquiv>");
+    for (size_t i = 0, count = region_has_words(region) ? region->words.count : 0; i < count; i++) {
+        const region_word *word = &region->words.items[i];
+        buffer_printf(out, "\n    <Word id=\"l%zuw%zu\"><Coords points=\"", index + 1, i + 1);
+        draft_add_points(draft, word->points, 4, page);
+        buffer_add_text(out, "\"/>");
+        add_transcription(draft, word->text, word->text_score);
+        buffer_add_text(out, "</Word>");
     }
-    buffer_add_text(out, "</TextLine></TextRegion>\n");
+    if (region->text)
+        add_transcription(draft, region->text, region->text_score);
+    buffer_add_text(out, "</TextLine>");
+}
+
+/* The convex hull, which keeps clear of the next column on a skewed page. */
+static void add_block_outline(label_draft *draft, const ocrprep_page *page, size_t first, size_t end)
+{
+    polygon all = {0}, hull = {0};
+    for (size_t i = first, count; i < end; i++) {
+        const ocrprep_point *points = region_shape(&page->regions.items[i], &count);
+        for (size_t k = 0; k < count; k++)
+            draft->failed |= polygon_add(&all, points[k], NULL) != OCRPREP_OK;
+    }
+    draft->failed |= convex_hull(all.items, all.count, &hull, NULL) != OCRPREP_OK;
+    const polygon *outline = end > first + 1 ? &hull : &all;
+    draft_add_points(draft, outline->items, outline->count, page);
+    polygon_free(&all);
+    polygon_free(&hull);
+}
+
+static void add_block(label_draft *draft, const ocrprep_page *page, size_t number, size_t first, size_t end)
+{
+    const char *type = block_type(page, first, end);
+    buffer_printf(&draft->out, "  <TextRegion id=\"r%zu\"", number);
+    add_type(draft, type);
+    buffer_add_text(&draft->out, "><Coords points=\"");
+    add_block_outline(draft, page, first, end);
+    buffer_add_text(&draft->out, "\"/>");
+    for (size_t i = first; i < end; i++)
+        add_line(draft, page, i, !type);
+    buffer_add_text(&draft->out, "</TextRegion>\n");
 }
 
 static void write_page(label_draft *draft, const ocrprep_page *page, const char *image)
@@ -233,15 +397,18 @@ static void write_page(label_draft *draft, const ocrprep_page *page, const char 
                                          "</Created><LastChange>" CREATED
                                          "</LastChange></Metadata>\n <Page imageFilename=\"");
     draft_add_xml(draft, image);
-    buffer_printf(out, "\" imageWidth=\"%d\" imageHeight=\"%d\">\n", page->width, page->height);
+    buffer_printf(out, "\" imageWidth=\"%d\" imageHeight=\"%d\"", page->width, page->height);
+    if (page->number > 1)
+        buffer_printf(out, " custom=\"ocrprep {page:%d;}\"", page->number);
+    buffer_add_text(out, ">\n");
     if (page->regions.count) {
         buffer_add_text(out, "  <ReadingOrder><OrderedGroup id=\"order\">\n");
-        for (size_t i = 0; i < page->regions.count; i++)
-            buffer_printf(out, "   <RegionRefIndexed index=\"%zu\" regionRef=\"r%zu\"/>\n", i, i + 1);
+        for (size_t first = 0, index = 0; first < page->regions.count; first = block_end(page, first), index++)
+            buffer_printf(out, "   <RegionRefIndexed index=\"%zu\" regionRef=\"r%zu\"/>\n", index, index + 1);
         buffer_add_text(out, "  </OrderedGroup></ReadingOrder>\n");
     }
-    for (size_t i = 0; i < page->regions.count; i++)
-        add_region(draft, page, i);
+    for (size_t first = 0, number = 1; first < page->regions.count; first = block_end(page, first))
+        add_block(draft, page, number++, first, block_end(page, first));
     buffer_add_text(out, " </Page>\n</PcGts>\n");
 }
 
@@ -253,7 +420,8 @@ const label_format page_xml_format = {
     .recognise = recognise,
     .read = read_file,
     .needs_size = true,
+    .groups_blocks = true,
     .holds = HOLDS(OUTLINE) | HOLDS(TILT) | HOLDS(BASELINE) | HOLDS(TEXT) | HOLDS(SCORE) | HOLDS(TEXT_SCORE) |
-             HOLDS(TYPE) | HOLDS(EMPTY_PAGE),
+             HOLDS(TYPE) | HOLDS(EMPTY_PAGE) | HOLDS(PAGE_NUMBER) | HOLDS(ORIGIN) | HOLDS_STRUCTURE,
     .write = write_page,
 };

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "labels/format.h"
-#include "labels/words.h"
+#include "labels/fields/words.h"
 
 #define HEADER "level\tpage_num\tblock_num\tpar_num\tline_num\tword_num\tleft\ttop\twidth\theight\tconf\ttext"
 
@@ -19,11 +19,10 @@ typedef struct table_reader {
     label_file *file;
     label_item *item;
     size_t cell_count, place[COLUMNS]; /* as the latest header has them */
-    double line_row[TEXT];             /* of the line whose words come next */
-    bool line_due;                     /* that line is not a region yet */
-    ocrprep_region *line;
-    line_words words;
-    size_t blank_words, full_words;
+    ocrprep_region *line;              /* whose words come next, or NULL */
+    bool has_blank_word;               /* that line has */
+    double page;                       /* the number of `item` in the table */
+    size_t paragraphs, blank_words, full_words;
 } table_reader;
 
 static bool recognise(const char *text)
@@ -52,41 +51,52 @@ static ocrprep_status read_header(table_reader *reader, char *line, ocrprep_erro
     return OCRPREP_OK;
 }
 
-static ocrprep_status add_box(table_reader *reader, const double *row, ocrprep_region **region, ocrprep_error *error)
+static ocrprep_status read_box(const double *row, polygon *outline, ocrprep_error *error)
 {
-    TRY(label_add_region(reader->file, reader->item, STARTS_TOP_LEFT, region, error));
-    return label_set_box(*region, row[LEFT], row[TOP], row[LEFT] + row[WIDTH], row[TOP] + row[HEIGHT], error);
+    return label_set_box(outline, row[LEFT], row[TOP], row[LEFT] + row[WIDTH], row[TOP] + row[HEIGHT], error);
+}
+
+static ocrprep_status begin_line(table_reader *reader, const double *row, ocrprep_error *error)
+{
+    TRY(label_add_region(reader->file, reader->item, STARTS_TOP_LEFT, &reader->line, error));
+    if (reader->paragraphs)
+        label_set_block(reader->file, reader->line, reader->paragraphs);
+    return read_box(row, &reader->line->outline, error);
 }
 
 static ocrprep_status end_line(table_reader *reader, ocrprep_error *error)
 {
-    if (reader->line_due)
-        TRY(add_box(reader, reader->line_row, &reader->line, error));
-    if (reader->line)
-        TRY(words_finish(&reader->words, reader->line, error));
+    label_file *file = reader->file;
+    ocrprep_region *line = reader->line;
     reader->line = NULL;
-    reader->line_due = false;
+    if (!line)
+        return OCRPREP_OK;
+    TRY(words_give_text(&file->words, line, error));
+    if (line->text || !reader->has_blank_word)
+        return words_end_line(&file->words, reader->item, label_wants_words(file), error);
+    /* Tesseract reports a rule or a picture as a line of one blank word. */
+    region_clear(line);
+    reader->item->page->regions.count--;
+    reader->item->notes.count--;
     return OCRPREP_OK;
 }
 
+/* A table may have been cut down to its words, and each is then a region. */
 static ocrprep_status read_word(table_reader *reader, const double *row, const char *text, ocrprep_error *error)
 {
-    double confidence = row[CONFIDENCE] < 0 ? NAN : row[CONFIDENCE] / 100;
-    bool line_due = reader->line_due;
-    reader->line_due = false;
+    bool is_alone = !reader->line;
+    reader->has_blank_word |= !*text;
     reader->blank_words += !*text;
     reader->full_words += *text != 0;
     if (!*text)
-        return OCRPREP_OK; /* Tesseract reports a rule or a picture as a line of one blank word. */
-    if (line_due && !label_wants_words(reader->file))
-        TRY(add_box(reader, reader->line_row, &reader->line, error));
-    if (reader->line) {
-        words_add(&reader->words, " ", text, confidence);
         return OCRPREP_OK;
-    }
-    ocrprep_region *word;
-    TRY(add_box(reader, row, &word, error));
-    return label_set_read_text(word, text, confidence, error);
+    if (is_alone)
+        TRY(begin_line(reader, row, error));
+    line_word *word;
+    TRY(words_add(&reader->file->words, JOINT_UNSTATED, text, row[CONFIDENCE] < 0 ? NAN : row[CONFIDENCE] / 100, &word, error));
+    word->line = reader->file->line;
+    TRY(read_box(row, &word->outline, error));
+    return is_alone ? end_line(reader, error) : OCRPREP_OK;
 }
 
 static ocrprep_status read_row(table_reader *reader, char *line, ocrprep_error *error)
@@ -101,18 +111,20 @@ static ocrprep_status read_row(table_reader *reader, char *line, ocrprep_error *
             return FAIL(error, OCRPREP_BAD_DATA, "\"%s\" is missing or not a number", column_names[i]);
     const char *text = reader->place[TEXT] < count ? trim(cells[reader->place[TEXT]]) : "";
 
-    if (row[LEVEL] != ROW_WORD || (reader->item && reader->item->page->number != row[PAGE]))
+    /* Tables that were joined start again at page 1. */
+    bool is_new_page = !reader->item || reader->page != row[PAGE] || (row[LEVEL] == ROW_PAGE && reader->item->page->width);
+    if (row[LEVEL] != ROW_WORD || is_new_page)
         TRY(end_line(reader, error));
-    if (!reader->item || reader->item->page->number != row[PAGE]) {
+    if (is_new_page) {
         TRY(label_file_add_page(reader->file, NULL, &reader->item, error));
-        reader->item->page->number = row[PAGE];
+        label_file_number_page(reader->file, reader->page = row[PAGE]);
     }
     if (row[LEVEL] == ROW_PAGE)
         label_set_size(reader->item, row[WIDTH], row[HEIGHT]);
-    if (row[LEVEL] == ROW_LINE) {
-        memcpy(reader->line_row, row, sizeof row);
-        reader->line_due = true;
-    }
+    reader->paragraphs += row[LEVEL] == ROW_PARAGRAPH;
+    reader->has_blank_word &= row[LEVEL] != ROW_LINE;
+    if (row[LEVEL] == ROW_LINE)
+        return begin_line(reader, row, error);
     return row[LEVEL] == ROW_WORD ? read_word(reader, row, text, error) : OCRPREP_OK;
 }
 
@@ -127,33 +139,60 @@ static ocrprep_status read_file(label_file *file, ocrprep_error *error)
         status = end_line(&reader, error);
     if (status == OCRPREP_OK && reader.blank_words && !reader.full_words)
         status = page_warn(reader.item->page, error, "all %zu words are blank, and were left out", reader.blank_words);
-    buffer_free(&reader.words.text);
+    for (size_t i = 0; i < file->pages.count; i++)
+        label_drop_lone_blocks(file->pages.items[i]);
     return status;
 }
 
-/* Each region is a block of one paragraph, one line and one word. */
-static void add_row(buffer *out, int level, int page, size_t block, pixel_box box)
+/* A row's page, block, paragraph, line and word. Those below its level are 0. */
+typedef size_t row_place[ROW_WORD];
+
+/* Counts the row in `place`. A word's row is left open for its confidence and text. */
+static void add_row(buffer *out, int level, row_place place, pixel_box box)
 {
-    buffer_printf(out, "%d\t%d\t%zu\t%d\t%d\t%d\t%d\t%d\t%d\t%d\t", level, page, block, level >= ROW_PARAGRAPH,
-                  level >= ROW_LINE, level >= ROW_WORD, box.left, box.top, box.right - box.left, box.bottom - box.top);
+    place[level - 1]++;
+    memset(place + level, 0, (ROW_WORD - level) * sizeof *place);
+    buffer_printf(out, "%d\t%zu\t%zu\t%zu\t%zu\t%zu\t%d\t%d\t%d\t%d\t", level, place[0], place[1], place[2], place[3],
+                  place[4], box.left, box.top, box.right - box.left, box.bottom - box.top);
     buffer_add_text(out, level == ROW_WORD ? "" : "-1\t\n");
+}
+
+/* A confidence is the only sign that a machine read the text. */
+static void add_word(label_draft *draft, row_place place, pixel_box box, const char *text, float score, bool is_guess)
+{
+    text = draft_words(draft, text);
+    if (!*text)
+        return;
+    add_row(&draft->out, ROW_WORD, place, box);
+    buffer_add_number(&draft->out, isnan(score) ? is_guess ? 0 : -1 : 100.0 * score, 1);
+    buffer_printf(&draft->out, "\t%s\n", text);
+}
+
+static void add_line(label_draft *draft, row_place place, const ocrprep_region *region, const ocrprep_page *page)
+{
+    bool is_guess = origin_is_guess(region_origin(region));
+    add_row(&draft->out, ROW_LINE, place, region_box(region, page));
+    size_t count = region_has_words(region) ? region->words.count : 0;
+    if (region->text && !count)
+        add_word(draft, place, region_box(region, page), region->text, region->text_score, is_guess);
+    for (size_t i = 0; i < count; i++) {
+        const region_word *word = &region->words.items[i];
+        add_word(draft, place, word_box(word, page), word->text, word->text_score, is_guess);
+    }
 }
 
 static void write_page(label_draft *draft, const ocrprep_page *page, const char *image)
 {
     (void)image;
-    buffer *out = &draft->out;
-    buffer_add_text(out, HEADER "\n");
-    add_row(out, ROW_PAGE, page->number, 0, (pixel_box){0, 0, page->width, page->height});
-    for (size_t i = 0; i < page->regions.count; i++) {
-        const ocrprep_region *region = &page->regions.items[i];
-        const char *text = region->text ? draft_words(draft, region->text) : "";
-        for (int level = ROW_BLOCK; level <= (*text ? ROW_WORD : ROW_LINE); level++)
-            add_row(out, level, page->number, i + 1, region_box(region, page));
-        if (*text) {
-            buffer_add_number(out, isnan(region->text_score) ? -1 : 100.0 * region->text_score, 1);
-            buffer_printf(out, "\t%s\n", text);
-        }
+    row_place place = {page->number - 1};
+    buffer_add_text(&draft->out, HEADER "\n");
+    add_row(&draft->out, ROW_PAGE, place, (pixel_box){0, 0, page->width, page->height});
+    for (size_t first = 0, end; first < page->regions.count; first = end) {
+        end = block_end(page, first);
+        add_row(&draft->out, ROW_BLOCK, place, block_box(page, first, end));
+        add_row(&draft->out, ROW_PARAGRAPH, place, block_box(page, first, end));
+        for (size_t i = first; i < end; i++)
+            add_line(draft, place, &page->regions.items[i], page);
     }
 }
 
@@ -164,6 +203,7 @@ const label_format tesseract_tsv_format = {
     .recognise = recognise,
     .read = read_file,
     .needs_size = true,
-    .holds = HOLDS(TEXT) | HOLDS(TEXT_SCORE) | HOLDS(EMPTY_PAGE) | HOLDS(PAGE_NUMBER) | HOLDS(NAME),
+    .groups_blocks = true,
+    .holds = HOLDS(TEXT) | HOLDS(TEXT_SCORE) | HOLDS(EMPTY_PAGE) | HOLDS(PAGE_NUMBER) | HOLDS(NAME) | HOLDS(ORIGIN) | HOLDS_STRUCTURE,
     .write = write_page,
 };

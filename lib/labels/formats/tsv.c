@@ -9,8 +9,6 @@
 
 enum { SOURCE, PAGE, CORNERS, SCORE, CROP, TEXT, COLUMNS };
 
-static const char plain[] = "\t\n\r\\", escaped[] = "tnr\\";
-
 /* A name, a page number and at least four corners, whichever of them are in quotes. */
 static bool recognise(const char *text)
 {
@@ -24,18 +22,6 @@ static bool recognise(const char *text)
     return strchr(corners, ',') && scan_numbers(&corners, numbers, 7) == 7;
 }
 
-static char *unescape(char *text)
-{
-    char *out = text;
-    for (const char *in = text; *in; in++) {
-        const char *special = in[0] == '\\' && in[1] ? strchr(escaped, in[1]) : NULL;
-        in += special != NULL;
-        *out++ = special ? plain[special - escaped] : *in;
-    }
-    *out = 0;
-    return text;
-}
-
 static ocrprep_status read_row(label_file *file, char *line, label_item **item, ocrprep_error *error)
 {
     char *fields[COLUMNS + 1] = {"", "", "", "", "", NULL, ""};
@@ -46,11 +32,11 @@ static ocrprep_status read_row(label_file *file, char *line, label_item **item, 
         return FAIL(error, OCRPREP_BAD_DATA, "the second column, \"%.20s\", is not a page number", fields[PAGE]);
     if (*fields[SCORE] && !text_to_real(fields[SCORE], &score))
         return FAIL(error, OCRPREP_BAD_DATA, "the fourth column, \"%.20s\", is not a score", fields[SCORE]);
-    unescape(fields[SOURCE]);
+    tsv_unescape(fields[SOURCE]);
     if (!*item || strcmp((*item)->name, fields[SOURCE]) != 0 || (*item)->page->number != number)
         TRY(label_file_add_page(file, fields[SOURCE], item, error));
     (*item)->page->number = (int)number;
-    (*item)->from_here = true;
+    (*item)->from_here = (*item)->is_displayed = true;
 
     ocrprep_region *region;
     TRY(label_add_region(file, *item, STARTS_TOP_LEFT, &region, error));
@@ -58,8 +44,8 @@ static ocrprep_status read_row(label_file *file, char *line, label_item **item, 
     unquote_cell(fields[CORNERS]); /* Excel quotes any cell that has a comma */
     TRY(scan_points(fields[CORNERS], &region->outline, error));
     if (*fields[CROP])
-        TRY(text_replace(&region->crop, unescape(fields[CROP]), error));
-    return label_set_text(region, fields[TEXT] ? unescape(fields[TEXT]) : NULL, error);
+        TRY(text_replace(&region->crop, tsv_unescape(fields[CROP]), error));
+    return label_set_text(region, fields[TEXT] ? tsv_unescape(fields[TEXT]) : NULL, error);
 }
 
 static ocrprep_status read_file(label_file *file, ocrprep_error *error)
@@ -75,23 +61,13 @@ static unsigned outline_column(const ocrprep_settings *settings)
     return settings->labels.polygons ? HOLDS(OUTLINE) : 0;
 }
 
-static void add_escaped(buffer *out, const char *text)
-{
-    for (; text && *text; text++) {
-        const char *special = strchr(plain, *text);
-        if (special)
-            buffer_add_char(out, '\\');
-        buffer_add_char(out, special ? escaped[special - plain] : *text);
-    }
-}
-
 static void write_page(label_draft *draft, const ocrprep_page *page, const char *image)
 {
     buffer *out = &draft->out;
     const char *folder = draft->crop_folder;
     for (size_t i = 0; i < page->regions.count; i++) {
         const ocrprep_region *region = &page->regions.items[i];
-        add_escaped(out, image);
+        tsv_add_escaped(out, image);
         buffer_printf(out, "\t%d\t", page->number);
         size_t count = 4;
         const ocrprep_point *points = draft->settings->labels.polygons ? region_shape(region, &count) : region->points;
@@ -101,12 +77,12 @@ static void write_page(label_draft *draft, const ocrprep_page *page, const char 
             buffer_add_number(out, region->score, SCORE_DECIMALS);
         buffer_add_char(out, '\t');
         if (region->crop && folder && *folder) {
-            add_escaped(out, folder);
+            tsv_add_escaped(out, folder);
             buffer_add_text(out, folder[strlen(folder) - 1] == '/' ? "" : "/");
         }
-        add_escaped(out, region->crop);
+        tsv_add_escaped(out, region->crop);
         buffer_add_char(out, '\t');
-        add_escaped(out, region->text);
+        tsv_add_escaped(out, region->text);
         buffer_add_char(out, '\n');
     }
 }

@@ -2,18 +2,14 @@
  * (centre, width, height) and polygons are read too. */
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "core/file.h"
 #include "core/memory.h"
-#include "core/text_file.h"
 #include "labels/format.h"
+#include "labels/folders/class_names.h"
 
 #define BOX_NUMBERS 4
 #define SHARE_DECIMALS 7
-#define TYPES_FILE "classes.txt"
-#define TYPES_FILE_LIMIT 1000000
 
 /* How many shares follow the line's class number; 0 if it is no such line. Predictions may overhang the image. */
 static size_t count_shares(const char *line)
@@ -34,28 +30,12 @@ static bool recognise(const char *text)
     return count_shares(skip_space(text)) > 0;
 }
 
-/* The classes' names, if a list of them lies beside the labels. */
-static ocrprep_status read_types(const char *path, text_list *types, ocrprep_error *error)
-{
-    char *list_path = text_format("%.*s%s", (int)(path_name(path) - path), path, TYPES_FILE);
-    buffer list = {0};
-    ocrprep_status status = list_path ? OCRPREP_OK : FAIL_MEMORY(error);
-    if (list_path && text_file_read(list_path, NULL, TYPES_FILE_LIMIT, &list, NULL) == OCRPREP_OK && list.size) {
-        label_file lines = {0};
-        for (char *cursor = list.data, *line; status == OCRPREP_OK && (line = label_next_line(&lines, &cursor));)
-            status = text_list_add(types, line, error);
-    }
-    free(list_path);
-    buffer_free(&list);
-    return status;
-}
-
 static ocrprep_status read_shape(const char **line, size_t pairs, ocrprep_region *region, ocrprep_error *error)
 {
     double n[BOX_NUMBERS];
     if (2 * pairs == BOX_NUMBERS) {
         scan_numbers(line, n, BOX_NUMBERS);
-        return label_set_box(region, n[0] - n[2] / 2, n[1] - n[3] / 2, n[0] + n[2] / 2, n[1] + n[3] / 2, error);
+        return label_set_box(&region->outline, n[0] - n[2] / 2, n[1] - n[3] / 2, n[0] + n[2] / 2, n[1] + n[3] / 2, error);
     }
     for (size_t i = 0; i < pairs; i++) {
         scan_numbers(line, n, 2);
@@ -77,6 +57,8 @@ static ocrprep_status read_row(label_file *file, label_item *item, const char *l
     TRY(read_shape(&line, count / 2, region, error));
     if (scan_numbers(&line, &score, 1) == 1) /* of a prediction */
         region->score = score;
+    if (region->score < 0 || region->score > 1)
+        return FAIL(error, OCRPREP_BAD_DATA, "the last number is not a score from 0 to 1; a turned box needs its four corners");
     size_t type = class_number;
     char number[24];
     snprintf(number, sizeof number, "%zu", type);
@@ -89,7 +71,7 @@ static ocrprep_status read_file(label_file *file, ocrprep_error *error)
     TRY(label_file_add_page(file, NULL, &item, error));
     item->span_width = item->span_height = 1;
     text_list types = {0};
-    ocrprep_status status = read_types(file->path, &types, error);
+    ocrprep_status status = class_names_read(file->path, file->settings->labels.encoding, &types, error);
     for (char *cursor = file->text, *line; status == OCRPREP_OK && (line = label_next_line(file, &cursor));)
         status = read_row(file, item, line, &types, error);
     text_list_free(&types);
@@ -121,5 +103,5 @@ const label_format yolo_format = {
     .needs_size = true,
     .holds = HOLDS(TILT) | HOLDS(FRACTION) | HOLDS(TYPE) | HOLDS(EMPTY_PAGE) | HOLDS(NAME),
     .write = write_page,
-    .types_file = TYPES_FILE,
+    .types_file = CLASS_LIST,
 };

@@ -169,15 +169,6 @@ static ocrprep_status try_image_name(search *look, ocrprep_error *error)
     return try_name(look, (file_name){item->name}, error);
 }
 
-/* Where the number may count a batch's files, only a format that has pages can have a later one. */
-static void correct_page_number(label_item *item)
-{
-    const char *extension = path_extension(item->page->source);
-    if (item->counts_files && *extension && strncasecmp(extension, ".tif", 4) != 0 &&
-        strcasecmp(extension, ".pdf") != 0)
-        item->page->number = 1;
-}
-
 static ocrprep_status run_search(search *look, ocrprep_error *error)
 {
     label_item *item = look->item;
@@ -187,7 +178,6 @@ static ocrprep_status run_search(search *look, ocrprep_error *error)
         TRY(accept_path(look, offered->paths.items[0], error));
     else
         TRY(item->stem_only ? try_label_name(look, error) : try_image_name(look, error));
-    correct_page_number(item);
     if (look->match == MATCH_ONE || item->embedded.size)
         return OCRPREP_OK;
     item->missing =

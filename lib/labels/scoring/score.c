@@ -127,6 +127,7 @@ ocrprep_status ocrprep_labels_score(ocrprep_labels *truth, ocrprep_labels *resul
 {
     if (!(threshold >= 0 && threshold < 1))
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "the threshold must be from 0 to below 1");
+    truth->settings->labels.boxes_only = results->settings->labels.boxes_only = true;
     page_set found = {0};
     ocrprep_status status = page_set_read(&found, results, error);
     bool *paired = alloc_zeroed(found.count, sizeof *paired);

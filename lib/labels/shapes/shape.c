@@ -109,8 +109,9 @@ static bool crosses_itself(const ocrprep_point quad[4])
     return clockwise >= 2 && counter >= 2;
 }
 
-/* Drops repeated points, and untangles corners that may come in any order. */
-static ocrprep_status find_fault(ocrprep_region *region, top_left_rule rule, rectangle *box, const char **fault,
+/* Drops repeated points, and untangles four corners. Those whose sides cross follow no known order, so their first is
+ * no longer taken for the top left. */
+static ocrprep_status find_fault(ocrprep_region *region, top_left_rule *rule, rectangle *box, const char **fault,
                                  ocrprep_error *error)
 {
     polygon *shape = &region->outline;
@@ -121,16 +122,16 @@ static ocrprep_status find_fault(ocrprep_region *region, top_left_rule rule, rec
     }
     shape->count = given ? polygon_drop_repeats(shape->items, given) : 0;
     TRY(min_area_rectangle(shape->items, shape->count, box, error));
-    if (shape->count == 4 && rule == TOP_LEFT_UPRIGHT)
+    if (shape->count == 4 && (*rule == TOP_LEFT_UPRIGHT || crosses_itself(shape->items))) {
         quad_order_upright(shape->items);
+        *rule = MAX(*rule, TOP_LEFT_HINTED);
+    }
     if (given < 4)
         *fault = "too few corners";
     else if (box->thickness < THINNEST)
         *fault = "no area";
     else if (shape->count < 4)
         *fault = "repeated corner";
-    else if (shape->count == 4 && crosses_itself(shape->items))
-        *fault = "sides cross";
     return OCRPREP_OK;
 }
 
@@ -139,7 +140,7 @@ ocrprep_status shape_find_corners(ocrprep_region *region, top_left_rule rule, co
     polygon *shape = &region->outline;
     rectangle box;
     *fault = NULL;
-    TRY(find_fault(region, rule, &box, fault, error));
+    TRY(find_fault(region, &rule, &box, fault, error));
     if (*fault) {
         box_along(shape, (ocrprep_point){1, 0}, region->points);
         return OCRPREP_OK;
@@ -163,6 +164,14 @@ ocrprep_status shape_find_corners(ocrprep_region *region, top_left_rule rule, co
     else
         start_upright(region->points);
     return OCRPREP_OK;
+}
+
+void shape_align_words(ocrprep_region *region)
+{
+    for (size_t i = 0; i < region->words.count; i++) {
+        quad_order_upright(region->words.items[i].points);
+        start_along(region->words.items[i].points, direction_between(region->points[0], region->points[1]));
+    }
 }
 
 ocrprep_status shape_check_corners(ocrprep_region *region, top_left_rule rule, const char **fault, ocrprep_error *error)

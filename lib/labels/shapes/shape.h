@@ -17,5 +17,7 @@ ocrprep_status shape_find_corners(ocrprep_region *region, top_left_rule rule, co
 /* The same for a region that has its `points`, which change only if they must. */
 ocrprep_status shape_check_corners(ocrprep_region *region, top_left_rule rule, const char **fault,
                                    ocrprep_error *error);
+/* Puts the corners of the region's words in the order of its own. */
+void shape_align_words(ocrprep_region *region);
 
 #endif

@@ -74,6 +74,30 @@ size_t split_row(char *line, char **cells, size_t most)
     return count;
 }
 
+static const char tsv_plain[] = "\t\n\r\\", tsv_escaped[] = TSV_ESCAPES;
+
+void tsv_add_escaped(buffer *out, const char *text)
+{
+    for (; text && *text; text++) {
+        const char *special = strchr(tsv_plain, *text);
+        if (special)
+            buffer_add_char(out, '\\');
+        buffer_add_char(out, special ? tsv_escaped[special - tsv_plain] : *text);
+    }
+}
+
+char *tsv_unescape(char *text)
+{
+    char *out = text;
+    for (const char *in = text; *in; in++) {
+        const char *special = in[0] == '\\' && in[1] ? strchr(tsv_escaped, in[1]) : NULL;
+        in += special != NULL;
+        *out++ = special ? tsv_plain[special - tsv_escaped] : *in;
+    }
+    *out = 0;
+    return text;
+}
+
 size_t scan_numbers(const char **text, double *values, size_t most)
 {
     size_t count = 0;

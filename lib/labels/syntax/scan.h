@@ -2,6 +2,7 @@
 #ifndef LABELS_SYNTAX_SCAN_H
 #define LABELS_SYNTAX_SCAN_H
 
+#include "core/buffer.h"
 #include "core/polygon.h"
 
 #define SPACES " \t\r\n\f"
@@ -20,6 +21,13 @@ size_t split_row(char *line, char **cells, size_t most);
 bool has_doubled_quotes(const char *text);
 /* Takes off a spreadsheet's quotes, if the text has them. */
 void unquote_cell(char *text);
+
+/* Our own TSV writes a tab, LF, CR or backslash as a backslash and one of these. */
+#define TSV_ESCAPES "tnr\\"
+/* `text` may be NULL. */
+void tsv_add_escaped(buffer *out, const char *text);
+/* In place. Returns `text`. */
+char *tsv_unescape(char *text);
 
 /* Reads up to `most` numbers with spaces or a comma between them, and leaves *text just after the last. */
 size_t scan_numbers(const char **text, double *values, size_t most);

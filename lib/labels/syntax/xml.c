@@ -10,6 +10,7 @@
 #include "core/text_file.h"
 #include "core/utf8.h"
 #include "labels/syntax/json.h"
+#include "labels/fields/origin.h"
 
 typedef struct tree_builder {
     XML_Parser parser;
@@ -30,6 +31,22 @@ void xml_free(xml_node *root)
         text_list_free(&root->attributes);
         free(root);
         root = next;
+    }
+}
+
+void xml_prune(xml_node *top, bool (*is_unwanted)(const xml_node *))
+{
+    top->last_child = NULL;
+    for (xml_node **link = &top->first_child, *node; (node = *link);) {
+        if (is_unwanted(node)) {
+            *link = node->next;
+            node->next = NULL;
+            xml_free(node);
+        } else {
+            xml_prune(node, is_unwanted);
+            top->last_child = node;
+            link = &node->next;
+        }
     }
 }
 
@@ -238,6 +255,19 @@ const char *xml_attribute(const xml_node *node, const char *name)
     return NULL;
 }
 
+const xml_node *xml_nearest(const xml_node *node, const char *attribute)
+{
+    while (node && !xml_attribute(node, attribute))
+        node = node->parent;
+    return node;
+}
+
+bool xml_switch(const xml_node *node, const char *name)
+{
+    bool is_on = false;
+    return xml_attribute(node, name) && text_to_switch(xml_attribute(node, name), &is_on) && is_on;
+}
+
 const char *xml_text(const xml_node *node)
 {
     return node && node->first_child ? node->first_child->text.data : NULL;
@@ -265,6 +295,13 @@ void draft_add_confidence(label_draft *draft, const char *name, double confidenc
     buffer_printf(&draft->out, " %s=\"", name);
     buffer_add_number(&draft->out, CLAMP(confidence, 0, 1), SCORE_DECIMALS);
     buffer_add_char(&draft->out, '"');
+}
+
+void draft_add_line_id(label_draft *draft, const char *name, const char *prefix, size_t number, const ocrprep_region *region)
+{
+    origin_tag room;
+    const char *tag = origin_tag_if_needed(region, &room);
+    buffer_printf(&draft->out, " %s=\"%s%zu%s%s\"", name, prefix, number, tag ? "." : "", tag ? tag : "");
 }
 
 bool xml_add_escaped(buffer *out, const char *text)

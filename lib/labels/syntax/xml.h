@@ -19,7 +19,7 @@ typedef struct xml_node {
 ocrprep_status xml_parse(const char *text, size_t size, xml_node **root, size_t *line, ocrprep_error *error);
 void xml_free(xml_node *root);
 
-typedef ocrprep_status xml_reader(label_file *file, const xml_node *root, ocrprep_error *error);
+typedef ocrprep_status xml_reader(label_file *file, xml_node *root, ocrprep_error *error);
 /* Parse the whole file and hand it to `read`. HTML is read by libxml2, which is loaded on first use. */
 ocrprep_status label_file_read_xml(label_file *file, xml_reader *read, ocrprep_error *error);
 ocrprep_status label_file_read_html(label_file *file, xml_reader *read, ocrprep_error *error);
@@ -30,6 +30,9 @@ bool mentions_element(const char *text, const char *name);
 xml_node *xml_add_element(xml_node *parent, const char *name, size_t line);
 bool xml_add_characters(xml_node *parent, const char *text, size_t size);
 
+/* Frees each node below `top` that passes the test, and all that it holds. */
+void xml_prune(xml_node *top, bool (*is_unwanted)(const xml_node *));
+
 /* All of these take NULL for a node. */
 bool xml_is(const xml_node *node, const char *name);
 const xml_node *xml_child(const xml_node *node, const char *name);
@@ -38,6 +41,10 @@ const xml_node *xml_following(const xml_node *node, const xml_node *top);
 /* The next element of this name within `top`. Start with `node` as `top`. */
 const xml_node *xml_find(const xml_node *node, const xml_node *top, const char *name);
 const char *xml_attribute(const xml_node *node, const char *name);
+/* The node itself or its nearest ancestor that has the attribute, or NULL. */
+const xml_node *xml_nearest(const xml_node *node, const char *attribute);
+/* Whether the attribute is "true" or "1". */
+bool xml_switch(const xml_node *node, const char *name);
 /* The text at the start of an element, or NULL. */
 const char *xml_text(const xml_node *node);
 /* NAN if the attribute is absent. */
@@ -53,6 +60,8 @@ double xml_number_or(const xml_node *node, const char *name, double absent);
 
 /* An attribute with a space before it, or nothing for NAN. */
 void draft_add_confidence(label_draft *draft, const char *name, double confidence);
+/* An id attribute of the prefix and the number, which ends in the region's origin tag if it needs one. */
+void draft_add_line_id(label_draft *draft, const char *name, const char *prefix, size_t number, const ocrprep_region *region);
 /* Fit for content and for attributes in either quote. Characters that XML forbids become U+FFFD; true if any did. */
 bool xml_add_escaped(buffer *out, const char *text);
 /* The same, counting that as a loss. */

@@ -1,6 +1,7 @@
 #include "labels/texts/text_source.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -19,16 +20,18 @@
 
 struct text_source {
     bool from_pdf;
-    json_t *by_crop; /* or NULL */
+    const char *name;
+    crop_texts *by_crop; /* or NULL */
     page_set word_boxes;
     bool names_no_image, one_input;
+    atomic_bool was_asked, had_page;
 };
 
 void text_source_free(text_source *source)
 {
     if (!source)
         return;
-    json_decref(source->by_crop);
+    crop_texts_free(source->by_crop);
     page_set_free(&source->word_boxes);
     free(source);
 }
@@ -48,19 +51,19 @@ static ocrprep_status read_crop_texts(text_source *source, text_file *stream, la
     if (label_format_recognise(file->text, false) || label_format_recognise(skip_space(file->text), true))
         return can_reopen ? OCRPREP_OK : FAIL(error, OCRPREP_UNSUPPORTED, "word boxes must be in a file, not a pipe");
     TRY(text_file_check(stream, &file->line, error));
-    source->by_crop = json_object();
-    return source->by_crop ? crop_texts_read(file, source->by_crop, error) : FAIL_MEMORY(error);
+    return crop_texts_read(file, &source->by_crop, error);
 }
 
-static ocrprep_status try_crop_texts(text_source *source, const char *path, const char *encoding, ocrprep_error *error)
+static ocrprep_status try_crop_texts(text_source *source, const ocrprep_settings *settings, ocrprep_error *error)
 {
+    const char *path = source->name;
     struct stat facts;
     bool exists = stat(path, &facts) == 0;
     if (exists && S_ISDIR(facts.st_mode))
         return OCRPREP_OK;
     text_file stream = {0};
-    label_file file = {.path = path};
-    ocrprep_status status = text_file_open(&stream, path, encoding, LABEL_TEXT_LIMIT, error);
+    label_file file = {.path = path, .settings = settings};
+    ocrprep_status status = text_file_open(&stream, path, settings->labels.encoding, LABEL_TEXT_LIMIT, error);
     if (status == OCRPREP_OK)
         status = read_crop_texts(source, &stream, &file, exists && S_ISREG(facts.st_mode), error);
     if (status != OCRPREP_OK && file.line)
@@ -99,10 +102,11 @@ ocrprep_status text_source_new(const ocrprep_settings *settings, text_source **s
     *source = name ? alloc_zeroed(1, sizeof **source) : NULL;
     if (!*source)
         return name ? FAIL_MEMORY(error) : OCRPREP_OK;
+    (*source)->name = name;
     (*source)->from_pdf = strcmp(name, "pdf") == 0;
     if ((*source)->from_pdf)
         return OCRPREP_OK;
-    ocrprep_status status = try_crop_texts(*source, name, settings->labels.encoding, error);
+    ocrprep_status status = try_crop_texts(*source, settings, error);
     if (status == OCRPREP_OK && !(*source)->by_crop)
         status = read_word_boxes(*source, settings, error);
     if (status != OCRPREP_OK) {
@@ -123,7 +127,7 @@ bool text_source_is_by_crop(const text_source *source)
     return source->by_crop != NULL;
 }
 
-static ocrprep_status apply_word_boxes(const text_source *source, ocrprep_view image, ocrprep_page *page,
+static ocrprep_status apply_word_boxes(text_source *source, ocrprep_view image, ocrprep_page *page,
                                        ocrprep_error *error)
 {
     const page_set *pages = &source->word_boxes;
@@ -137,6 +141,7 @@ static ocrprep_status apply_word_boxes(const text_source *source, ocrprep_view i
         return page_give_doubt(page, match == MATCH_NONE ? "no word boxes for this page" : "several sets of word boxes",
                                error);
 
+    source->had_page = true;
     const ocrprep_page *words = pages->items[position];
     ocrprep_point scale = {1, 1};
     if (words->width > 0 && words->height > 0)
@@ -146,11 +151,34 @@ static ocrprep_status apply_word_boxes(const text_source *source, ocrprep_view i
     return word_boxes_apply(image, words, scale, page, error);
 }
 
-ocrprep_status text_source_fill(const text_source *source, builtin *networks, const ocrprep_document *document,
+ocrprep_status text_source_fill(text_source *source, builtin *networks, const ocrprep_document *document,
                                 const page_facts *facts, ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
 {
     if (source->from_pdf)
         return text_layer_apply(networks, document, facts, image, page, error);
+    if (page->regions.count)
+        source->was_asked = true;
     return source->by_crop ? crop_texts_apply(source->by_crop, page, error)
                            : apply_word_boxes(source, image, page, error);
+}
+
+ocrprep_status text_source_finish(const text_source *source, text_list *messages, ocrprep_error *error)
+{
+    if (!source || !source->was_asked || source->had_page)
+        return OCRPREP_OK;
+    if (!source->by_crop)
+        return FAIL(error, OCRPREP_BAD_DATA,
+                    "--text-from %s has word boxes for none of these pages; they pair up by "
+                    "the names of their images",
+                    source->name);
+    size_t listed, used;
+    crop_texts_count(source->by_crop, &listed, &used);
+    if (!used)
+        return FAIL(error, OCRPREP_BAD_DATA,
+                    "--text-from %s lists none of these crops; each line must start with the name "
+                    "of a crop that was cut from the same box",
+                    source->name);
+    return used == listed ? OCRPREP_OK
+                          : text_list_printf(messages, error, "%zu of the %zu texts in %s are for none of these crops",
+                                             listed - used, listed, source->name);
 }

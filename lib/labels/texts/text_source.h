@@ -20,7 +20,10 @@ void text_source_free(text_source *source);
 /* Gives each region that is not skipped its `text` and `text_origin`, or else a `doubt` unless it had a text already.
  * Call it before cropping, but with each region's `crop` named: as the labels had it, or as it is about to be written.
  * `image` and `facts` are what document_read() gave. Several threads may call it at once. */
-ocrprep_status text_source_fill(const text_source *source, builtin *networks, const ocrprep_document *document,
+ocrprep_status text_source_fill(text_source *source, builtin *networks, const ocrprep_document *document,
                                 const page_facts *facts, ocrprep_view image, ocrprep_page *page, ocrprep_error *error);
+/* After a run that did all of its pages itself: fails if the source was for none of them, and adds a message if a part
+ * of a list went unused. `source` may be NULL. */
+ocrprep_status text_source_finish(const text_source *source, text_list *messages, ocrprep_error *error);
 
 #endif

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "labels/label_file.h"
 #include "labels/texts/pairing.h"
-#include "labels/words.h"
 #include "unicode/bidi.h"
 
 #define OVERHANG 0.12F /* as of italics, and of boxes that were drawn by hand */
@@ -45,16 +45,24 @@ static ocrprep_status join(void *context, const placed_word *words, size_t count
     if (doubt)
         return region_give_doubt(region, doubt, error);
     line_words line = {0};
-    for (size_t i = 0; i < count; i++) {
-        const ocrprep_region *word = listed[words[is_backwards ? count - 1 - i : i].index].region;
-        const char *own = word->text_origin ? word->text_origin : ORIGIN_LABELS;
-        words_add(&line, " ", word->text, word->text_score);
-        origin = !origin || strcmp(own, ORIGIN_MODEL) == 0 ? own : origin;
+    ocrprep_region joined = {.text_score = NAN};
+    ocrprep_status status = OCRPREP_OK;
+    for (size_t i = 0; i < count && status == OCRPREP_OK; i++) {
+        const placed_word *placed = &words[is_backwards ? count - 1 - i : i];
+        const ocrprep_region *word = listed[placed->index].region;
+        bounds box = placed->extent;
+        line_word *added;
+        status = words_add(&line, JOINT_UNSTATED, word->text, word->text_score, &added, error);
+        if (status == OCRPREP_OK)
+            status = label_set_box(&added->outline, box.left, box.top, box.right, box.bottom, error);
+        origin = !origin || origin_is_guess(region_origin(word)) ? region_origin(word) : origin;
     }
-    ocrprep_status status = buffer_status(&line.text, error);
     if (status == OCRPREP_OK)
-        status = region_give_text(region, line.text.data, words_confidence(&line), origin, "word with no text", error);
-    buffer_free(&line.text);
+        status = words_give_text(&line, &joined, error);
+    if (status == OCRPREP_OK)
+        status = region_give_text(region, joined.text, joined.text_score, origin, "word with no text", error);
+    region_clear(&joined);
+    words_free(&line);
     return status;
 }
 

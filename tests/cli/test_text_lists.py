@@ -1,0 +1,49 @@
+"""--text-from with a list of texts by crop name."""
+
+from labelled import LabelsTest, box
+from support import Page
+
+
+class Lists(LabelsTest):
+    def cut(self, *texts):
+        """Cuts a box with each text, and gives the rows of the listing."""
+        self.blank()
+        self.records([{"points": box(10, 10, 90, 40)} | ({"text": text} if text else {}) for text in texts])
+        printed = self.ocrprep("crop", "--labels", "labels.jsonl", "-o", "out").stdout
+        return [row.split("\t") for row in printed.splitlines()]
+
+    def listed(self, *rows):
+        return "--text-from", self.write("texts.tsv", "".join("\t".join(row) + "\n" for row in rows))
+
+    def test_our_own_columns_come_back_as_they_were(self):
+        first, second = (row[4:] for row in self.cut("C:\\data", "a\\b"))
+        self.assertEqual(self.samples("out", *self.listed(first, [second[0], "a\\\\c"])), ["C:\\data", "a\\c"])
+
+    def test_other_programs_backslashes_stay(self):
+        names = [row[4] for row in self.cut(None, None)]
+        for texts in ["\\theta", "C:\\new"], ["a \\\\ b", "\\sum"]:
+            self.assertEqual(self.samples("out", *self.listed(*zip(names, texts, strict=True))), texts)
+
+    def test_the_third_column(self):
+        names = [row[4] for row in self.cut(None, None, None, None)]
+        rows = zip(names, "abcd", ["", "0.9", "labels", "ignore"], strict=True)
+        self.assertEqual(self.samples("out", *self.listed(["crop", "text", "score"], *rows)), ["a", "c"])
+        found = [region.get("text_origin") or region["skipped"] for region in self.manifest("set")[0]["regions"]]
+        self.assertEqual(found, ["model", "model", "labels", "marked to be ignored"])
+
+    def test_a_list_that_matches_nothing_is_a_failure(self):
+        ((*_, name, _),) = self.cut(None)
+        self.crop("out", *self.listed(["Invoice 7", name]), out="swapped", status=2)
+        self.assertIn("texts.tsv lists none of these crops", self.messages)
+        self.crop("out", *self.listed([name, "a"], ["other-0001.png", "b"]), out="partly")
+        self.assertIn("1 of the 2 texts", self.messages)
+
+    def test_texts_of_lines_never_go_to_words(self):
+        Page(400, 200).text(30, 50, 24, "Invoice   number").text(30, 150, 24, "Thank   you").save(self.dir / "page.png")
+        names = [row.split("\t")[4] for row in self.ocrprep("detect", "page.png", "-o", "lines").stdout.splitlines()]
+        for folder, message in ("", "lists none of these crops"), ("moved/", "has the texts of lines"):
+            options = self.listed(*((folder + name, "two words") for name in names))
+            result = self.ocrprep("detect", "page.png", "--level", "word", *options, status=2)
+            self.assertIn(message, result.stderr)
+            self.assertNotIn("two words", result.stdout)
+            self.assertEqual(self.ocrprep("detect", "page.png", *options).stdout.count("two words"), len(names))
