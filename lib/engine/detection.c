@@ -89,11 +89,31 @@ static void choose_detector(const ocrprep_engine *engine, text_detector *detecto
     }
     if (engine->detector)
         *detector = onnx_text_detector(engine->detector);
+    if (engine->detector && engine->detector->steps)
+        return;
     if (engine->pipeline && pipeline_has_steps(engine->pipeline)) {
         detector->prehandle = prehandle_by_steps;
         detector->steps = engine;
         detector->sets_own_scale = true;
     }
+}
+
+/* The engine's own thresholds are the model's, so the survey takes the defaults. */
+static ocrprep_status open_surveyor(ocrprep_engine *engine, ocrprep_error *error)
+{
+    ocrprep_settings *defaults;
+    detect_options options;
+    TRY(ocrprep_settings_new(&defaults, error));
+    ocrprep_status status = read_options(defaults, &options, error);
+    ocrprep_settings_free(defaults);
+    TRY(status);
+    options.upright = false;
+    options.order = ORDER_NONE;
+    engine->surveyor = malloc(sizeof *engine->surveyor);
+    if (!engine->surveyor)
+        return FAIL_MEMORY(error);
+    *engine->surveyor = builtin_finder(engine->builtin, &options, engine->pool);
+    return OCRPREP_OK;
 }
 
 ocrprep_status detection_open(ocrprep_engine *engine, ocrprep_error *error)
@@ -105,5 +125,5 @@ ocrprep_status detection_open(ocrprep_engine *engine, ocrprep_error *error)
         return FAIL_MEMORY(error);
     *engine->finder = builtin_finder(engine->builtin, &options, engine->pool);
     choose_detector(engine, &engine->finder->detector);
-    return OCRPREP_OK;
+    return engine->detector && engine->detector->steps ? open_surveyor(engine, error) : OCRPREP_OK;
 }

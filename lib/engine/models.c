@@ -39,10 +39,9 @@ static bool names_onnx_recognizer(const models_settings *models)
 static ocrprep_status check_options(const ocrprep_settings *settings, ocrprep_error *error)
 {
     const models_settings *models = &settings->models;
-    const char *name = FIRST_GIVEN(settings, "score-map", "scale", "size");
-    if (name && models->model)
-        return FAIL(error, OCRPREP_BAD_ARGUMENT, "--%s does not go with --model, whose pipeline makes its input", name);
-    name = FIRST_GIVEN(settings, "characters", "recognizer-family", "piece-width", "reread");
+    if (settings->search.score_map && models->model)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "--score-map does not go with --model, which makes its own");
+    const char *name = FIRST_GIVEN(settings, "characters", "recognizer-family", "piece-width", "reread");
     if (name && models->recognizers.count == 0)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "--%s needs --recognizer", name);
     name = FIRST_GIVEN(settings, "characters", "recognizer-family", "piece-width");

@@ -43,22 +43,20 @@ static ocrprep_status check_page(ocrprep_view image, ocrprep_error *error)
 /* A score map that was made elsewhere covers the page itself, so no steps prepare that. */
 static peer_profile peer_of(const ocrprep_engine *engine, const text_finder *finder)
 {
-    return (peer_profile){&engine->settings->shape, finder->detector.prehandle ? engine->pipeline : NULL};
+    return (peer_profile){&engine->settings->shape, finder->detector.prehandle ? engine->pipeline : NULL,
+        finder->detector.sets_own_scale ? NULL : engine->surveyor};
 }
 
-static ocrprep_status warn_if_shrunk(const ocrprep_settings *settings, const text_detector *detector,
+static ocrprep_status warn_if_shrunk(const text_detector *detector,
                                      ocrprep_page *page, ocrprep_error *error)
 {
     bool is_narrow = page->scale < SHRUNK_SCALE && page->scale * (float)MIN(page->width, page->height) < NARROW_PIXELS;
     if (!detector->prehandle || !detector->sets_own_scale || !(is_narrow || page->scale < TINY_SCALE))
         return OCRPREP_OK;
-    const char *options = !settings->models.model     ? "--pipeline"
-                          : settings->search.pipeline ? "--model and --pipeline"
-                                                      : "--model";
     return page_warn(page, error,
                      "the pipeline shrank the page to %.0f%% of its size, so text may be lost (cut it into shorter "
-                     "pieces, or leave out %s: the built-in detector suits its scale to the text)",
-                     100.0 * page->scale, options);
+                     "pieces, or leave out --pipeline: the scale then suits the text)",
+                     100.0 * page->scale);
 }
 
 static ocrprep_status order_if_like_peer(const ocrprep_engine *engine, const text_finder *finder, ocrprep_page *page,
@@ -86,7 +84,7 @@ static ocrprep_status detect_with(const ocrprep_engine *engine, text_finder find
         status = trace_finish(&finder.trace, error);
     trace_free(&finder.trace);
     TRY(status);
-    return warn_if_shrunk(engine->settings, &finder.detector, page, error);
+    return warn_if_shrunk(&finder.detector, page, error);
 }
 
 ocrprep_status ocrprep_detect(const ocrprep_engine *engine, ocrprep_view image, ocrprep_page *page,
@@ -169,7 +167,7 @@ ocrprep_status ocrprep_search_finish(ocrprep_search *search, ocrprep_error *erro
         peer_search_finish(&search->peer);
     else
         TRY(refine_to_regions(engine->finder, search->own.look.page, &search->own.found, page, error));
-    return warn_if_shrunk(engine->settings, &engine->finder->detector, page, error);
+    return warn_if_shrunk(&engine->finder->detector, page, error);
 }
 
 void ocrprep_search_free(ocrprep_search *search)

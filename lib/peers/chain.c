@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "detect/contours.h"
+#include "detect/detect.h"
 #include "detect/order.h"
 #include "detect/scales/search.h"
 #include "detect/upright.h"
@@ -18,19 +19,34 @@ ocrprep_status peer_search_start(peer_search *search, const text_finder *finder,
     page->height = image.height;
     TRY(prepare_page(peer.steps, finder->pool, image, &search->prepared, error));
     search->look = first_look(&finder->options, &finder->detector, search->prepared.view, page);
-    return OCRPREP_OK;
+    search->scales[0] = search->look.scale;
+    search->scale_count = 1;
+    if (!peer.surveyor)
+        return OCRPREP_OK;
+    TRY(ocrprep_page_new("", 1, &search->survey, error));
+    TRY(detect_text(peer.surveyor, image, search->survey, error));
+    if (finder->options.scale > 0)
+        return OCRPREP_OK;
+    return survey_scales(search->survey, search->look.scale, search->scales, &search->scale_count, error);
 }
 
 const ocrprep_look *peer_search_next(peer_search *search)
 {
-    if (search->taken > 0)
+    if (search->taken == search->scale_count)
         return NULL;
-    search->taken++;
+    search->look.scale = search->scales[search->taken++];
+    search->coarse_count = search->page->regions.count;
     return &search->look;
 }
 
-static ocrprep_status add_regions(shape_fit fit, const ocrprep_polygons *polygons, ocrprep_page *page,
-                                  ocrprep_error *error)
+static void move_points(ocrprep_point *points, size_t count, ocrprep_point shift)
+{
+    for (size_t i = 0; i < count; i++)
+        points[i] = (ocrprep_point){points[i].x + shift.x, points[i].y + shift.y};
+}
+
+static ocrprep_status add_regions(shape_fit fit, const ocrprep_polygons *polygons, ocrprep_point shift,
+                                  ocrprep_page *page, ocrprep_error *error)
 {
     for (const text_shape *shape = polygons->items; shape < polygons->items + polygons->count; shape++) {
         ocrprep_region *region = page_add_region(page);
@@ -43,6 +59,8 @@ static ocrprep_status add_regions(shape_fit fit, const ocrprep_polygons *polygon
         } else {
             memcpy(region->points, shape->outline.items, sizeof region->points);
         }
+        move_points(region->points, 4, shift);
+        move_points(region->outline.items, region->outline.count, shift);
         region_round(region);
     }
     return OCRPREP_OK;
@@ -56,17 +74,28 @@ ocrprep_status peer_search_add(peer_search *search, const ocrprep_polygons *poly
     else if (polygons->x_step > 0)
         search->page->scale = 1 / fmax(polygons->x_step * to_page[0], polygons->y_step * to_page[4]);
     TRY(polygons_pass_warnings(polygons, search->page, error));
-    return add_regions(search->peer.shape->fit, polygons, search->page, error);
+    /* The peers take a pixel's index for its place, so their boxes lie half a pixel of the map too high and too far
+     * left, and cut descenders. Only a peer's own profile keeps that. docTR's level boxes are right as they are. */
+    shape_fit fit = search->peer.shape->fit;
+    double half = search->survey && fit != FIT_DOCTR ? 0.5 : 0;
+    return add_regions(fit, polygons,
+                       (ocrprep_point){(float)(half * polygons->x_step), (float)(half * polygons->y_step)},
+                       search->page, error);
 }
 
 void peer_search_finish(peer_search *search)
 {
+    if (search->taken > 1)
+        merge_scales(search->page, search->coarse_count, search->look.scale);
+    if (search->survey)
+        survey_set_axes(search->survey, search->page);
     prepared_regions_to_page(&search->prepared, search->peer.shape->clip, search->page);
 }
 
 void peer_search_free(peer_search *search)
 {
     ocrprep_image_free(search->prepared.pixels);
+    ocrprep_page_free(search->survey);
 }
 
 static ocrprep_status find_shapes(const text_finder *finder, const ocrprep_look *look, peer_search *search,

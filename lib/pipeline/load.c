@@ -33,8 +33,12 @@ static ocrprep_status read_text(ocrprep_pipeline *pipeline, const char *text, si
     ocrprep_status status;
     if (node_is_null(root))
         status = FAIL(error, OCRPREP_BAD_ARGUMENT, "%s: the pipeline is empty", pipeline->path);
+    else if (is_paddlex_file(&self, root))
+        status = read_paddlex_file(&self, root);
+    else if (is_doctr_file(&self, root))
+        status = read_doctr_file(&self, root);
     else
-        status = is_paddlex_file(&self, root) ? read_paddlex_file(&self, root) : read_pipeline_file(&self, root);
+        status = read_pipeline_file(&self, root);
     yaml_document_delete(&self.document);
     return status;
 }

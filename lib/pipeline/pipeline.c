@@ -30,7 +30,8 @@ void ocrprep_pipeline_free(ocrprep_pipeline *pipeline)
     }
     free(pipeline->steps.items);
     free(pipeline->settings.items);
-    text_list_free(&pipeline->classes);
+    text_list_free(&pipeline->facts.classes);
+    free(pipeline->facts.vocabulary);
     free(pipeline->path);
     free(pipeline);
 }

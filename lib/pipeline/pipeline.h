@@ -3,6 +3,7 @@
 #define PIPELINE_PIPELINE_H
 
 #include "ocrprep/pipeline.h"
+#include "pipeline/model_facts.h"
 #include "pipeline/step.h"
 
 /* Of a file's steps, and of the keys in any one of its maps. */
@@ -33,7 +34,7 @@ struct ocrprep_pipeline {
         pipeline_setting *items;
         size_t count, capacity;
     } settings;
-    text_list classes;
+    model_facts facts; /* all zero, unless it was read from a model's own file */
 };
 
 /* A copy of steps [first, end), fused if asked. The caller frees steps->items, whose tensors are only borrowed. */

@@ -1,6 +1,8 @@
 #include "pipeline/prehandle.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "core/memory.h"
 #include "pipeline/fuse.h"
@@ -25,9 +27,53 @@ bool pipeline_has_steps(const ocrprep_pipeline *pipeline)
     return pipeline->steps.count > 0;
 }
 
-const text_list *pipeline_classes(const ocrprep_pipeline *pipeline)
+const model_facts *pipeline_facts(const ocrprep_pipeline *pipeline)
 {
-    return &pipeline->classes;
+    return &pipeline->facts;
+}
+
+bool pipeline_keeps_line_ratio(const ocrprep_pipeline *pipeline)
+{
+    return pipeline->facts.is_doctr || !pipeline_has_steps(pipeline) ||
+           pipeline->steps.items[0].kind == step_kind_named("rec_resize");
+}
+
+static bool is_model_need(const pipeline_setting *entry)
+{
+    static const char *const habits[] = {"max-candidates", "max_candidates", "clip", "upright", "order"};
+    for (size_t i = 0; i < COUNT_OF(habits); i++)
+        if (strcmp(entry->name, habits[i]) == 0)
+            return false;
+    return strcmp(entry->section, "detect") == 0;
+}
+
+void pipeline_keep_model_needs(ocrprep_pipeline *pipeline, int *width, int *height)
+{
+    size_t kept = 0;
+    for (const step *next = pipeline->steps.items; next < pipeline->steps.items + pipeline->steps.count; next++) {
+        const step_values *v = &next->values;
+        if (next->kind->role != ROLE_SPATIAL) {
+            pipeline->steps.items[kept++] = *next;
+        } else if (v->image_shape.count == 2 && !v->keep_ratio) {
+            *height = (int)v->image_shape.at[0];
+            *width = (int)v->image_shape.at[1];
+        } else if (v->width > 0 && v->height > 0) {
+            *height = v->height;
+            *width = v->width;
+        }
+    }
+    pipeline->steps.count = kept;
+    kept = 0;
+    for (size_t i = 0; i < pipeline->settings.count; i++) {
+        pipeline_setting entry = pipeline->settings.items[i];
+        if (is_model_need(&entry)) {
+            pipeline->settings.items[kept++] = entry;
+        } else {
+            free(entry.name);
+            free(entry.value);
+        }
+    }
+    pipeline->settings.count = kept;
 }
 
 static size_t page_step_count(const ocrprep_pipeline *pipeline)

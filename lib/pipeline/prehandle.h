@@ -4,6 +4,7 @@
 
 #include "core/threads.h"
 #include "ocrprep/pipeline.h"
+#include "pipeline/model_facts.h"
 #include "settings/settings.h"
 
 /* From a result's coordinates back to those of the view that it was made from; in both, (0, 0) is the outer corner.
@@ -19,8 +20,14 @@ ocrprep_status pipeline_apply_settings(const ocrprep_pipeline *pipeline, ocrprep
                                        ocrprep_error *error);
 
 bool pipeline_has_steps(const ocrprep_pipeline *pipeline);
-/* An inference.yml's character_dict or label_list; empty if it has neither. */
-const text_list *pipeline_classes(const ocrprep_pipeline *pipeline);
+const model_facts *pipeline_facts(const ocrprep_pipeline *pipeline);
+/* Whether it scales a line to a height and pads it, as our own input to a recogniser does. */
+bool pipeline_keeps_line_ratio(const ocrprep_pipeline *pipeline);
+
+/* Leaves what a detector itself needs: the steps that make its samples from an image of any size, and the settings that
+ * make shapes of its map. How a peer scales, limits, clips, orders and crops is dropped. If the steps ended in one fixed
+ * size, `width` and `height` become that. */
+void pipeline_keep_model_needs(ocrprep_pipeline *pipeline, int *width, int *height);
 
 /* Runs the leading steps that prepare the page itself (rapidocr_page): both the detector's input and the crops come
  * from the result. *prepared is NULL, and the map the identity, where the page stays as it is. */

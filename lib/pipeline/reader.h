@@ -1,4 +1,4 @@
-/* Reading a YAML document into a pipeline: what our own format and PaddleX's share. */
+/* Reading a YAML document into a pipeline: what our own format and the files of models share. */
 #ifndef PIPELINE_READER_H
 #define PIPELINE_READER_H
 
@@ -54,9 +54,27 @@ ocrprep_status reader_set(reader *self, step *target, const entry *given);
 ocrprep_status reader_add_setting(reader *self, const yaml_node_t *node, const char *section, const char *name,
                                   const char *value);
 
-/* The two formats. */
+/* For the files of models. `given` is a name and its parameters there. */
+
+/* The text at a key of a map, or `fallback` if that is absent or null. */
+ocrprep_status reader_text_or(reader *self, const yaml_node_t *map, const char *key, const char *fallback,
+                              const char **text);
+ocrprep_status reader_add_named_step(reader *self, const entry *given, const char *name, step **added);
+/* Sets our parameter `name` from the entry's `key`, if it has that. */
+ocrprep_status reader_take(reader *self, const entry *given, const char *key, step *target, const char *name);
+/* Sets two parameters from a list, which has them at `first` and after it, or from one number for both. */
+ocrprep_status reader_take_pair(reader *self, const yaml_node_t *node, size_t first, step *target, const char *one,
+                                const char *other);
+/* Makes the step's height and width those of a recogniser's lines. */
+ocrprep_status reader_add_line_size(reader *self, const yaml_node_t *node, const step *resize);
+/* `list` may be NULL. */
+ocrprep_status reader_add_classes(reader *self, const yaml_node_t *list);
+
+/* The three formats. */
 ocrprep_status read_pipeline_file(reader *self, const yaml_node_t *root);
 bool is_paddlex_file(reader *self, const yaml_node_t *root);
 ocrprep_status read_paddlex_file(reader *self, const yaml_node_t *root);
+bool is_doctr_file(reader *self, const yaml_node_t *root);
+ocrprep_status read_doctr_file(reader *self, const yaml_node_t *root);
 
 #endif

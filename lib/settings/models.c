@@ -34,7 +34,7 @@ static const setting rows[] = {
      AT(characters),
      .in_engine = true},
     {{"recognizer-family", "NAME", "auto",
-      "whose input and classes the recogniser has; auto takes 32 x 128 for docTR's", families},
+      "whose input and classes the recogniser has; auto goes by its own file, or takes 32 x 128 for docTR's", families},
      SETTING_CHOICE,
      AT(family)},
     {{"piece-width", "PIXELS", "0",

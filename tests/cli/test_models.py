@@ -94,7 +94,7 @@ class WithoutRuntime(CommandTest):
         for options, message in [
             (["--provider", "cuda"], "--provider is for ONNX models"),
             (["--characters", "a.txt"], "--characters needs --recognizer"),
-            (["--model", "a", "--scale", "2"], "--scale does not go with --model"),
+            (["--model", "a", "--score-map", "b"], "--score-map does not go with --model"),
             (["--recognizer", "a", "--recognizer", "b"], "2 recognisers need a --classifier"),
         ]:
             self.assertIn(message, self.ocrprep("detect", "page.png", *options, status=2).stderr)
@@ -131,9 +131,10 @@ class Detectors(ModelTest):
             Page(width, height).text(40, 60, 16, "Harbour road").save(self.dir / "page.pgm")
             return self.ocrprep("detect", "page.pgm", *options).stderr
 
-        model = "--model", tiny.detector(self.dir / "d.onnx")
+        model = "--model", tiny.detector(self.dir / "d.onnx"), "--pipeline", "paddleocr"
         for size in (1280, 4000), (4000, 1280):
-            self.assertRegex(messages(*size, *model), "shrank the page to 24% .* leave out --model:")
+            self.assertRegex(messages(*size, *model), "shrank the page to 24% .* leave out --pipeline:")
+        self.assertNotIn("shrank", messages(1280, 4000, *model[:2]))
         self.assertRegex(messages(1280, 4000, "--pipeline", "paddleocr"), "leave out --pipeline:")
         self.assertRegex(messages(1280, 4000), "^ocrprep: 1 page read: 1 done, 0 failed; 1 box")
         for size in (2480, 3508), (4960, 7016), (4032, 3024), (1080, 2400), (900, 80):
@@ -266,7 +267,8 @@ class Refusals(ModelTest):
             "--model .": "has 7 .onnx files",
             "--model rec.onnx": r"detector gives .* but this model gives float32 \[\?, \?, 5\].*--recognizer",
             "--recognizer det.onnx": r"recogniser gives float32 \[lines, frames, classes\].*--model",
-            "--model fixed.onnx": r"takes float32 \[\?, 3, 640, 640\], but the pipeline 'paddleocr'",
+            "--model det.onnx --pipeline paddleocr --scale 2": "--scale does not go with --model",
+            "--model fixed.onnx --pipeline paddleocr": r"takes float32 \[\?, 3, 640, 640\], but the pipeline 'paddleocr'",
             "--model det.onnx --level word": "such a model finds lines",
             "--recognizer bare.onnx": "5 classes, and no dictionary",
             "--recognizer rec.onnx --characters short": "has 2 entries, but the model's 5 classes need 3",

@@ -49,10 +49,11 @@ def save(path, nodes, constants, takes, gives, metadata=None):
     return path
 
 
-def detector(path, sides=("h", "w"), logits=False, shrink=1):
-    """Takes what is dark for text."""
+def detector(path, sides=("h", "w"), logits=False, shrink=1, smear=0):
+    """Takes what is dark for text, and what lies within `smear` pixels of that."""
     nodes = [
-        node("Conv", ["x", "k"], "dark", strides=[shrink, shrink]),
+        node("Conv", ["x", "k"], "dots", strides=[shrink, shrink]),
+        node("MaxPool", ["dots"], "dark", kernel_shape=[2 * smear + 1] * 2, pads=[smear] * 4),
         node("Identity" if logits else "Sigmoid", ["dark"], "y"),
     ]
     return save(path, nodes, [weights("k", [1, 3, 1, 1], [-2] * 3)], ["n", 3, *sides], ["n", 1, "rows", "columns"])
@@ -64,9 +65,9 @@ def glutton(path):
     return save(path, nodes, [weights("k", [1, 3, 1, 1], [1] * 3)], ["n", 3, "h", "w"], ["n", 1, "rows", "columns"])
 
 
-def recognizer(path, characters="r\ng\nb", *, rows="n", width="w", doctr=False):
+def recognizer(path, characters="r\ng\nb", *, rows="n", width="w", doctr=False, height=None):
     """Reads bars of red, green and blue as its dictionary's three entries. It never reads a space."""
-    height = 32 if doctr else 48
+    height = height or (32 if doctr else 48)
     colours = [[GAIN * share for share in LIKENESS[colour][:: -1 if doctr else 1]] for colour in (RED, GREEN, BLUE)]
     kernel = [*colours, [0] * 3] if doctr else [[0] * 3, *colours, [0] * 3]
     bias = [0, 0, 0, GAIN] if doctr else [GAIN, 0, 0, 0, -GAIN]

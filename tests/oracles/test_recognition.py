@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import subprocess
 import sys
 
@@ -46,9 +47,21 @@ def draw_lines(path):
 def test_the_command_line_tests_pass_with_the_runtime_found_in_an_active_environment(monkeypatch):
     monkeypatch.delenv("OCRPREP_ONNXRUNTIME")
     monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
-    command = [sys.executable, "-m", "unittest", "test_models"]
+    command = [sys.executable, "-m", "unittest", "test_models", "test_model_defaults", "test_model_files"]
     result = subprocess.run(command, cwd=support.ROOT / "tests/cli", capture_output=True, text=True)
     assert result.stderr.endswith("\nOK\n"), result.stderr  # and none was skipped
+
+
+def test_a_model_alone_reads_small_print_and_a_page_that_is_upside_down(ocrprep, tmp_path):
+    words = ["garden", "harbour", "yielded", "mixture", "signal", "orchard", "quay"]
+    lines = [" ".join(random.Random(row).choices(words, k=6)) for row in range(12)]
+    a4 = support.Page(2480, 3508)
+    for row, line in enumerate(lines):
+        a4.text(200, 230 + 40 * row, 33, line, font="serif")  # 8 points at 300 dpi
+    cv2.imwrite(str(tmp_path / "turned.png"), cv2.imread(str(a4.save(tmp_path / "a4.png")))[::-1, ::-1])
+    models = "--model", peer_models.DETECTOR, "--recognizer", peer_models.RECOGNIZER
+    for page in kept_regions(ocrprep("detect", "a4.png", "turned.png", "-f", "jsonl", *models)):
+        assert [region["text"] for region in page] == lines
 
 
 def test_texts_and_scores_are_rapidocrs_for_any_jobs(ocrprep, peer, tmp_path):

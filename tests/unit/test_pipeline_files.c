@@ -212,9 +212,9 @@ static void paddlex_recogniser(void **state)
     check_steps(pipeline, "rec_resize: {height: 32, width: 100}; normalize_and_permute: {mean: 0.5, std: 0.5}; "
                           "pad_to_width: {width: 100}; batch_axis");
     static const char *const wanted[] = {"0", " ", "'", "\xe3\x80\x80", "~"};
-    assert_int_equal(pipeline_classes(pipeline)->count, COUNT_OF(wanted));
+    assert_int_equal(pipeline_facts(pipeline)->classes.count, COUNT_OF(wanted));
     for (size_t i = 0; i < COUNT_OF(wanted); i++)
-        assert_string_equal(pipeline_classes(pipeline)->items[i], wanted[i]);
+        assert_string_equal(pipeline_facts(pipeline)->classes.items[i], wanted[i]);
     ocrprep_pipeline_free(pipeline);
 }
 
@@ -230,7 +230,7 @@ static void paddlex_classifier(void **state)
                           "center_crop: {width: 60, height: 60}; "
                           "normalize: {mean: [0.485, 0.456, 0.406], std: [0.229, 0.224, 0.225]}; batch_axis");
     assert_string_equal(pipeline->input->name, "rgb");
-    assert_string_equal(pipeline_classes(pipeline)->items[1], "180_degree");
+    assert_string_equal(pipeline_facts(pipeline)->classes.items[1], "180_degree");
     ocrprep_pipeline_free(pipeline);
 }
 

@@ -95,18 +95,21 @@ static ocrprep_status read_with(const onnx_model *model, const char *file, size_
     if (count < 2)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s has one class; a recogniser has at least two", model->path);
     TRY(read_entries(model, file, parsed, error));
-    bool from_config = !file && parsed->count == 0 && model->config;
-    const text_list *entries = from_config ? pipeline_classes(model->config) : parsed;
+    const model_facts *facts = !file && parsed->count == 0 && model->config ? pipeline_facts(model->config) : NULL;
+    if (facts && facts->vocabulary)
+        TRY(split_characters(facts->vocabulary, parsed, error));
+    const text_list *entries = facts && !facts->vocabulary ? &facts->classes : parsed;
     if (!file && entries->count == 0)
         return FAIL(error, OCRPREP_BAD_ARGUMENT,
-                    "%s has %zu classes, and no dictionary in its metadata or an inference.yml (name one with "
+                    "%s has %zu classes, and no dictionary in its metadata, an inference.yml or a config.json (name one with "
                     "--characters)",
                     model->path, count);
     ocrprep_error fault;
     if (arrange(entries, count, blank_last, classes, &fault) == OCRPREP_OK)
         return OCRPREP_OK;
-    const char *source = file ? file : from_config ? "in its inference.yml" : "in its metadata";
-    return FAIL(error, fault.status, "%s: the dictionary %s %s", model->path, source, fault.message);
+    const char *source = file ? file : facts ? model->config_name : "metadata";
+    return FAIL(error, fault.status, "%s: the dictionary %s%s %s", model->path, file ? "" : "in its ", source,
+                fault.message);
 }
 
 ocrprep_status alphabet_read(const onnx_model *model, const char *file, size_t count, bool blank_last,

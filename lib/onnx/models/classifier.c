@@ -1,5 +1,6 @@
 #include "onnx/models/classifier.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/memory.h"
@@ -14,20 +15,51 @@ static int input_width(const classifier *self)
     return self->lines.fixed_width > 0 ? self->lines.fixed_width : USUAL_WIDTH;
 }
 
-/* Whether its inference.yml, if that names the classes, names an angle. */
-static bool may_tell_angle(const onnx_model *model)
+static const text_list *labels_of(const onnx_model *model)
 {
-    const text_list *names = model->config ? pipeline_classes(model->config) : &(text_list){0};
-    return names->count == 0 || (names->count == 2 && strstr(names->items[CLASS_UPSIDE_DOWN], "180"));
+    static const text_list none;
+    return model->config ? &pipeline_facts(model->config)->classes : &none;
+}
+
+/* Whether a label, such as "180" or "180_degree", names this angle, in either direction. */
+static bool names_angle(const char *label, long degrees)
+{
+    const char *digits = strpbrk(label, "0123456789");
+    return digits && strtol(digits, NULL, 10) == degrees;
+}
+
+/* The class whose label names the angle, or -1. */
+static int class_of_angle(const onnx_model *model, long degrees)
+{
+    const text_list *labels = labels_of(model);
+    for (size_t i = 0; i < labels->count; i++)
+        if (names_angle(labels->items[i], degrees))
+            return (int)i;
+    return -1;
+}
+
+static ocrprep_status check_labels(const line_model *lines, ocrprep_error *error)
+{
+    const onnx_model *model = lines->model;
+    size_t labels = labels_of(model)->count;
+    if (labels > 0 && labels != lines->class_count)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s has %zu classes, but its %s names %zu", model->path,
+                    lines->class_count, model->config_name, labels);
+    if (labels == 4 && class_of_angle(model, 90) >= 0 && class_of_angle(model, 180) >= 0)
+        return FAIL(error, OCRPREP_UNSUPPORTED,
+                    "%s tells four quarter turns, and a classifier can tell only 0 from 180 degrees (leave it out: "
+                    "sideways text is turned without it)",
+                    model->path);
+    return OCRPREP_OK;
 }
 
 static ocrprep_status choose_role(classifier *self, const models_settings *settings, ocrprep_error *error)
 {
     const onnx_model *model = self->lines.model;
     size_t classes = self->lines.class_count, recognizers = settings->recognizers.count;
-    self->tells_language = settings->classify == CLASSIFY_AUTO
-                               ? recognizers > 1 || classes != 2 || !may_tell_angle(model)
-                               : settings->classify == CLASSIFY_LANGUAGE;
+    bool may_tell_angle = labels_of(model)->count == 0 || class_of_angle(model, 180) >= 0;
+    self->tells_language = settings->classify == CLASSIFY_AUTO ? recognizers > 1 || classes != 2 || !may_tell_angle
+                                                               : settings->classify == CLASSIFY_LANGUAGE;
     if (!self->tells_language && classes != 2)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s has %zu classes; for 0 and 180 degrees it needs 2", model->path,
                     classes);
@@ -50,6 +82,7 @@ ocrprep_status classifier_open(classifier *self, const ocrprep_settings *setting
     if (lines->model->config && pipeline_has_steps(lines->model->config))
         lines->steps = lines->model->config;
     TRY(line_model_probe(lines, input_width(self), error));
+    TRY(check_labels(lines, error));
     return choose_role(self, &settings->models, error);
 }
 
@@ -64,8 +97,11 @@ ocrprep_status classifier_judge(classifier *self, thread_pool *pool, const text_
         jobs[i].width = input_width(self);
     }
     ocrprep_status status = line_model_run(&self->lines, pool, jobs, count, error);
-    for (size_t i = 0; i < count && status == OCRPREP_OK; i++)
+    bool lists_180_first = !self->tells_language && class_of_angle(self->lines.model, 180) == 0;
+    for (size_t i = 0; i < count && status == OCRPREP_OK; i++) {
         verdicts[i] = jobs[i].frames[0];
+        verdicts[i].class ^= lists_180_first;
+    }
     line_jobs_free(jobs, count);
     return status;
 }

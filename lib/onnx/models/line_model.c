@@ -68,8 +68,9 @@ static ocrprep_status copy_row(const line_model *self, const ocrprep_tensor *row
     char made[FORM_TEXT_SIZE], wanted[FORM_TEXT_SIZE];
     if (row->type != OCRPREP_FLOAT32 || row->count * rows != (*batch)->count ||
         !form_admits(&self->model->input, *batch))
-        return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s takes %s, but its inference.yml makes %s", self->model->path,
-                    form_text(&self->model->input, wanted), form_text(&form, made));
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s takes %s, but its %s makes %s", self->model->path,
+                    form_text(&self->model->input, wanted), self->steps ? self->model->config_name : "input",
+                    form_text(&form, made));
     memcpy((float *)(*batch)->data + index * row->count, row->data, row->count * sizeof(float));
     return OCRPREP_OK;
 }

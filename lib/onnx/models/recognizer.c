@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/file.h"
 #include "core/hash.h"
 #include "core/memory.h"
 #include "image/resize.h"
@@ -28,9 +29,17 @@ typedef struct onnx_recognizer {
     bool scores_least; /* a score is the least of all frames', not the mean of the characters' */
 } onnx_recognizer;
 
-static normalize_rule doctr_rule(void)
+/* What the model's own file says; all zero if it has none. */
+static const model_facts *facts_of(const onnx_model *model)
 {
-    static const float mean[] = {0.694F, 0.695F, 0.693F}, deviation[] = {0.299F, 0.296F, 0.301F};
+    static const model_facts none;
+    return model->config ? pipeline_facts(model->config) : &none;
+}
+
+static normalize_rule doctr_rule(const model_facts *facts)
+{
+    const float *mean = facts->is_doctr ? facts->mean : doctr_line_mean;
+    const float *deviation = facts->is_doctr ? facts->std : doctr_line_std;
     normalize_rule rule = lines_unit_rule(TENSOR_RGB);
     for (int c = 0; c < 3; c++) {
         rule.mean[c] = 255 * mean[c];
@@ -39,7 +48,7 @@ static normalize_rule doctr_rule(void)
     return rule;
 }
 
-/* Each recogniser has an inference.yml of its own, so they cannot share the engine's settings. */
+/* Each recogniser has a file of its own, so they cannot share the engine's settings. */
 static ocrprep_status read_input_settings(onnx_recognizer *self, const ocrprep_settings *settings, ocrprep_error *error)
 {
     const onnx_model *model = self->lines.model;
@@ -62,8 +71,34 @@ static ocrprep_status read_input_settings(onnx_recognizer *self, const ocrprep_s
     if (asked > 0 && asked < 2 * self->input.height)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "--piece-width is %d; it must be at least twice the height, %d", asked,
                     self->input.height);
-    self->piece_width = MAX(asked, fixed);
+    /* A model that was trained on lines stretched to one size gets them so, however long they are. */
+    self->lines.steps = model->config && !pipeline_keeps_line_ratio(model->config) ? model->config : NULL;
+    self->piece_width = self->lines.steps ? asked : MAX(asked, fixed);
     return OCRPREP_OK;
+}
+
+/* By the option, else by the model's own file, else by its shape. */
+static bool is_doctr_family(const line_model *lines, const models_settings *settings)
+{
+    const onnx_model *model = lines->model;
+    if (settings->family != FAMILY_AUTO)
+        return settings->family == FAMILY_DOCTR;
+    if (facts_of(model)->method || (model->config && pipeline_has_steps(model->config)))
+        return facts_of(model)->is_doctr;
+    return lines->height == DOCTR_HEIGHT && lines->fixed_width == DOCTR_WIDTH;
+}
+
+/* OnnxTR's downloads have no config.json, but are named after their architecture. */
+static ocrprep_status check_file_name(const onnx_model *model, ocrprep_error *error)
+{
+    const model_method *method = doctr_method_in(path_name(model->path));
+    model_facts named = {.is_doctr = true};
+    if (method && !facts_of(model)->method)
+        model_facts_set_method(&named, method->name);
+    ocrprep_status status = model_facts_check(&named, error);
+    if (status != OCRPREP_OK)
+        error_prefix(error, "%s, by its name", model->path);
+    return status;
 }
 
 static ocrprep_status open_model(onnx_recognizer *self, const ocrprep_settings *settings, size_t language,
@@ -73,10 +108,12 @@ static ocrprep_status open_model(onnx_recognizer *self, const ocrprep_settings *
     line_model *lines = &self->lines;
     TRY(onnx_model_open(models->recognizers.items[language], MODEL_RECOGNIZER, models, 1, &lines->model, error));
     TRY(read_input_settings(self, settings, error));
-    bool looks_doctr = lines->height == DOCTR_HEIGHT && lines->fixed_width == DOCTR_WIDTH;
-    bool is_doctr = models->family == FAMILY_AUTO ? looks_doctr : models->family == FAMILY_DOCTR;
+    bool is_doctr = is_doctr_family(lines, models);
+    if (is_doctr)
+        TRY(check_file_name(lines->model, error));
     bool is_grey = lines->model->input.shape[1] == 1;
-    lines->rule = is_doctr && !is_grey ? doctr_rule() : lines_unit_rule(is_grey ? TENSOR_GREY : self->input.channels);
+    lines->rule = is_doctr && !is_grey ? doctr_rule(facts_of(lines->model))
+                                       : lines_unit_rule(is_grey ? TENSOR_GREY : self->input.channels);
     lines->pads_black = is_doctr;
     if (lines->model->input.shape[1] == 3 && lines->rule.channels == 1)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "--batch-channels is grey, but %s takes 3 channels",
@@ -203,8 +240,9 @@ static ocrprep_status decode_line(const reading *work, const planned *line, ocrp
 {
     const onnx_recognizer *self = work->owner;
     const line_job *jobs = work->jobs.items + line->first_job;
-    int width =
-        line->scaled ? line->scaled->width : line_width(jobs->pixels, (line_slot){jobs->width, self->input.height});
+    int width = line->scaled
+                    ? line->scaled->width
+                    : line_width(jobs->pixels, (line_slot){jobs->width, self->input.height, self->lines.steps});
     frame_list frames = {0};
     ocrprep_status status = pieces_join(jobs, line->job_count, line->rule, width, self->blank, &frames, error);
     if (status == OCRPREP_OK)

@@ -8,8 +8,10 @@
 
 #include "core/file.h"
 #include "core/hash.h"
+#include "core/memory.h"
+#include "core/text_file.h"
 
-#define CONFIG_NAME "inference.yml"
+#define MOST_CONFIG_SIZE (2 << 20)
 #define LFS_POINTER "version https://git-lfs"
 
 static ocrprep_status list_models(const char *folder, text_list *names, ocrprep_error *error)
@@ -44,19 +46,43 @@ static ocrprep_status hash_file(const char *path, uint64_t *hash, ocrprep_error 
     return status;
 }
 
-/* Where several models share a folder, the file belongs to the one that is named like it. */
+/* Many programs have a config.json. That of docTR names an architecture. */
+static ocrprep_status is_doctr_config(const char *path, bool *is, ocrprep_error *error)
+{
+    buffer text = {0};
+    ocrprep_status status = text_file_read(path, NULL, MOST_CONFIG_SIZE, &text, error);
+    *is = status == OCRPREP_OK && strstr(buffer_text(&text), "\"arch\"");
+    buffer_free(&text);
+    if (status != OCRPREP_OK)
+        error_prefix(error, "%s", path);
+    return status;
+}
+
+static ocrprep_status load_config(const char *path, const char *name, onnx_model *model, ocrprep_error *error)
+{
+    bool is_config = access(path, F_OK) == 0;
+    if (is_config && strcmp(path_extension(name), ".json") == 0)
+        TRY(is_doctr_config(path, &is_config, error));
+    if (!is_config)
+        return OCRPREP_OK;
+    TRY(ocrprep_pipeline_load(path, &model->config, error));
+    model->config_name = name;
+    return hash_file(path, &model->fingerprint, error);
+}
+
+/* Where several models share a folder, a file belongs to the one that has the name that its program gives a model. */
 static ocrprep_status read_config(const char *folder, size_t model_count, onnx_model *model, ocrprep_error *error)
 {
-    if (model_count > 1 && strcmp(path_name(model->path), "inference.onnx") != 0)
-        return OCRPREP_OK;
-    char *path = path_join(folder, CONFIG_NAME);
-    ocrprep_status status = path ? OCRPREP_OK : FAIL_MEMORY(error);
-    if (path && access(path, F_OK) == 0)
-        status = ocrprep_pipeline_load(path, &model->config, error);
-    if (model->config)
-        status = hash_file(path, &model->fingerprint, error);
-    free(path);
-    return status;
+    static const char *const names[][2] = {{"inference.yml", "inference.onnx"}, {"config.json", "model.onnx"}};
+    for (size_t i = 0; i < COUNT_OF(names) && !model->config; i++) {
+        if (model_count > 1 && strcmp(path_name(model->path), names[i][1]) != 0)
+            continue;
+        char *path = path_join(folder, names[i][0]);
+        ocrprep_status status = path ? load_config(path, names[i][0], model, error) : FAIL_MEMORY(error);
+        free(path);
+        TRY(status);
+    }
+    return OCRPREP_OK;
 }
 
 static ocrprep_status find_in(const char *folder, const char *file, text_list *names, onnx_model *model,

@@ -15,13 +15,15 @@
 #include "onnx/runtime/files.h"
 #include "onnx/runtime/ort.h"
 #include "onnx/runtime/tensor_memory.h"
+#include "pipeline/prehandle.h"
 
 static const struct {
     const char *name, *output, *option;
+    model_task task;
 } kinds[] = {
-    [MODEL_CLASSIFIER] = {"classifier", "[lines, classes]", "--classifier"},
-    [MODEL_RECOGNIZER] = {"recogniser", "[lines, frames, classes]", "--recognizer"},
-    [MODEL_DETECTOR] = {"detector", "[pages, 1, height, width]", "--model"},
+    [MODEL_CLASSIFIER] = {"classifier", "[lines, classes]", "--classifier", TASK_CLASSIFY},
+    [MODEL_RECOGNIZER] = {"recogniser", "[lines, frames, classes]", "--recognizer", TASK_RECOGNIZE},
+    [MODEL_DETECTOR] = {"detector", "[pages, 1, height, width]", "--model", TASK_DETECT},
 };
 
 /* Puts a copy of a string of the runtime's, which may be NULL, in its place. */
@@ -155,6 +157,17 @@ static ocrprep_status start_session(onnx_model *model, const models_settings *se
     return status;
 }
 
+static ocrprep_status check_config(const onnx_model *model, ocrprep_error *error)
+{
+    const model_facts *facts = pipeline_facts(model->config);
+    TRY(model_facts_check(facts, error));
+    for (model_kind kind = MODEL_CLASSIFIER; kind <= MODEL_DETECTOR; kind++)
+        if (kind != model->kind && facts->task == kinds[kind].task)
+            return FAIL(error, OCRPREP_BAD_ARGUMENT, "its %s is that of a %s (name that with %s), not of a %s",
+                        model->config_name, kinds[kind].name, kinds[kind].option, kinds[model->kind].name);
+    return OCRPREP_OK;
+}
+
 static ocrprep_status open_model(onnx_model *model, const char *path, const models_settings *settings, int threads,
                                  ocrprep_error *error)
 {
@@ -163,7 +176,9 @@ static ocrprep_status open_model(onnx_model *model, const char *path, const mode
     TRY(ort_check_provider(settings->provider, error));
     model->on_cpu = ort_provider_is_cpu(settings->provider);
     TRY(start_session(model, settings, threads, error));
-    ocrprep_status status = inspect(model, error);
+    ocrprep_status status = model->config ? check_config(model, error) : OCRPREP_OK;
+    if (status == OCRPREP_OK)
+        status = inspect(model, error);
     if (status != OCRPREP_OK)
         error_prefix(error, "%s", model->path);
     return status;

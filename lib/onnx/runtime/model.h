@@ -13,7 +13,8 @@ typedef struct onnx_model {
     char *path;
     model_kind kind;
     tensor_form input, output;
-    ocrprep_pipeline *config; /* its inference.yml, or NULL */
+    ocrprep_pipeline *config; /* its inference.yml or config.json, or NULL */
+    const char *config_name;  /* which of those */
     uint64_t fingerprint;     /* of its files and its arithmetic */
     bool on_cpu;
     size_t picked_from; /* if not 0: it gives the best of so many classes, as dense_block.h says, and not all of them */

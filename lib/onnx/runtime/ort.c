@@ -1,7 +1,5 @@
 #include "onnx/runtime/ort.h"
 
-#include <dlfcn.h>
-#include <errno.h>
 #include <glob.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -9,6 +7,7 @@
 #include <string.h>
 
 #include "core/file.h"
+#include "core/library.h"
 #include "core/memory.h"
 #include "onnx/runtime/tensor_memory.h"
 
@@ -24,24 +23,16 @@ typedef struct api_base {
 
 typedef struct library_search {
     void *library;
-    char fault[400]; /* why the first file that exists would not load */
+    ocrprep_error fault; /* why the first file that exists would not load */
 } library_search;
 
-static void try_file(library_search *search, const char *path)
+static void try_file(library_search *search, const char *file)
 {
-    search->library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-    if (!search->library && !search->fault[0])
-        snprintf(search->fault, sizeof search->fault, "%s", dlerror());
-}
-
-/* The loader's message starts with the file at fault: this name if it found none, or else a path or a dependency. */
-static void try_loaders_path(library_search *search, const char *name)
-{
-    if (search->library)
-        return;
-    try_file(search, name);
-    if (strncmp(search->fault, name, strlen(name)) == 0 && strstr(search->fault, strerror(ENOENT)))
-        search->fault[0] = '\0';
+    bool absent;
+    ocrprep_error fault;
+    if (!search->library && library_open(file, &search->library, &absent, &fault) != OCRPREP_OK && !absent &&
+        search->fault.status == OCRPREP_OK)
+        search->fault = fault;
 }
 
 /* A folder of libraries, an unpacked release or a conda environment, a Python package, or a Python environment. */
@@ -67,7 +58,7 @@ static ocrprep_status find_named(library_search *search, const char *named, ocrp
     if (search->library)
         return OCRPREP_OK;
     return FAIL(error, OCRPREP_MISSING, PATH_VARIABLE " is '%s', but %s (to install it: pip install onnxruntime)",
-                named, search->fault[0] ? search->fault : "no " LIBRARY_NAME " is there");
+                named, search->fault.status ? search->fault.message : "no " LIBRARY_NAME " is there");
 }
 
 static ocrprep_status find_library(library_search *search, ocrprep_error *error)
@@ -75,14 +66,14 @@ static ocrprep_status find_library(library_search *search, ocrprep_error *error)
     const char *named = getenv(PATH_VARIABLE);
     if (named && *named)
         return find_named(search, named, error);
-    try_loaders_path(search, LIBRARY_NAME ".1");
-    try_loaders_path(search, LIBRARY_NAME);
+    try_file(search, LIBRARY_NAME ".1");
+    try_file(search, LIBRARY_NAME);
     try_folder(search, getenv("VIRTUAL_ENV"));
     try_folder(search, getenv("CONDA_PREFIX"));
     if (search->library)
         return OCRPREP_OK;
-    if (search->fault[0])
-        return FAIL(error, OCRPREP_MISSING, "ONNX Runtime does not load: %s", search->fault);
+    if (search->fault.status != OCRPREP_OK)
+        return FAIL(error, OCRPREP_MISSING, "ONNX Runtime does not load: %s", search->fault.message);
     return FAIL(error, OCRPREP_MISSING,
                 "models need ONNX Runtime, which was not found: run 'pip install onnxruntime' in an active Python "
                 "environment or 'conda install -c conda-forge onnxruntime-cpp', or set " PATH_VARIABLE
@@ -91,9 +82,11 @@ static ocrprep_status find_library(library_search *search, ocrprep_error *error)
 
 static ocrprep_status bind_functions(void *library, ocrprep_error *error)
 {
-    const api_base *(*get_base)(void) = (const api_base *(*)(void))dlsym(library, "OrtGetApiBase");
-    if (!get_base)
-        return FAIL(error, OCRPREP_MISSING, "that library is not ONNX Runtime: %s", dlerror());
+    const api_base *(*get_base)(void);
+    if (library_bind(library, (void *)&get_base, "OrtGetApiBase\0", error) != OCRPREP_OK) {
+        error_prefix(error, "that library is not ONNX Runtime");
+        return OCRPREP_MISSING;
+    }
     ort.version = get_base()->get_version();
     void (*const *table)(void) = get_base()->get_api(ORT_OLDEST_API);
     if (!table)
