@@ -1,6 +1,7 @@
 #include "detect/dilate.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/memory.h"
@@ -67,6 +68,8 @@ static ocrprep_status add_shape(const detect_options *options, const text_blob *
     text->score = blob->score;
     text->height = blob->area / core.length + 2 * growth;
     text->letters_across = fabsf(core.axis.x * blob->heading.y - core.axis.y * blob->heading.x) > ACROSS;
+    if (getenv("DBG") && fabsf(core.axis.y) > 0.9f)
+        fprintf(stderr, "%.1f(%.2f,%.2f) ", blob->stretch, blob->heading.x, blob->heading.y);
     text->state = is_accepted(options, blob) ? BOX_KEPT : BOX_NEAR_MISS;
     return is_kept(text) ? blob_band(blob, &core, options->expand, &text->band, error) : OCRPREP_OK;
 }

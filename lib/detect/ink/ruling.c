@@ -145,7 +145,7 @@ static bool is_ruled_line(const row_view *row, const ridge *stroke)
     ridge_path up = follow(row, stroke, -1), down = follow(row, stroke, 1);
     return fminf(up.reach, down.reach) >= LEAST_REACH &&
            (up.reach + down.reach >= LEAST_LENGTH || (up.meets_bar && down.meets_bar)) &&
-           up.clear_steps + down.clear_steps >= CLEAR_SHARE * (up.steps + down.steps) && has_room(row, stroke);
+           up.clear_steps + down.clear_steps >= CLEAR_SHARE * (up.steps + down.steps);
 }
 
 /* A ruled line can start only where the tone differs from that of the pixel before. */
@@ -156,25 +156,25 @@ static bool starts_ruled_line(const row_view *row, float u, float v, int *before
     return change >= LEAST_CONTRAST / 3 && find_ridge(row, u, v, found) && is_ruled_line(row, found);
 }
 
-ocrprep_status ruling_find(ocrprep_view page, const text_box *text, bounds_list *ruling, ocrprep_error *error)
+ocrprep_status ruling_find(ocrprep_view page, const text_box *text, row_ruling *ruling, ocrprep_error *error)
 {
     float right = text->box.length / 2 + WALL_REACH * text->height, left = -right;
     const row_view row = {page, text->box, text->height};
     float seed = SEED_AT * text->height;
     int above = 0, below = 0;
-    ruling->count = 0;
     for (int step = 0; step < right - left; step++) {
         ridge stroke;
         /* On one side, an underline or a tail may hide it. */
         if (!starts_ruled_line(&row, left + step, -seed, &above, &stroke) &&
             !starts_ruled_line(&row, left + step, seed, &below, &stroke))
             continue;
-        bounds *line = LIST_ADD(ruling);
-        if (!line)
-            return FAIL_MEMORY(error);
         /* Half a pixel more holds its soft edges. */
-        *line = (bounds){stroke.u - stroke.width / 2 - 0.5f, -seed, stroke.u + stroke.width / 2 + 0.5f, seed};
-        step = (int)ceilf(line->right - left);
+        bounds line = {stroke.u - stroke.width / 2 - 0.5f, -seed, stroke.u + stroke.width / 2 + 0.5f, seed};
+        if (has_room(&row, &stroke))
+            TRY(bounds_list_add(&ruling->lines, line, error));
+        else
+            ruling->through_words++;
+        step = (int)ceilf(line.right - left);
     }
     return OCRPREP_OK;
 }

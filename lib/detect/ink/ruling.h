@@ -4,8 +4,13 @@
 
 #include "detect/text_box.h"
 
-/* Lists the ruled lines that cross the text's row, in or near its box, from left to right and in its box's frame. */
-ocrprep_status ruling_find(ocrprep_view page, const text_box *text, bounds_list *ruling, ocrprep_error *error);
+typedef struct row_ruling {
+    bounds_list lines; /* those with room beside them, as between cells: from left to right, in the box's frame */
+    int through_words; /* how many others run through the text */
+} row_ruling;
+
+/* Finds the ruled lines that cross the text's row, in or near its box. The caller frees the list's items. */
+ocrprep_status ruling_find(ocrprep_view page, const text_box *text, row_ruling *ruling, ocrprep_error *error);
 
 /* The part of the box between ruled line `next` and the one before it, with those as its walls. Its length is negative
  * if the box has no part there. */

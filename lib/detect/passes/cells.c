@@ -13,6 +13,10 @@
 
 #define MOST 0.6f /* a part with this share of its box is kept without a look at its pixels */
 
+/* On squared paper, lines run through the words, and part nothing where they happen to meet a space. */
+#define LEAST_THROUGH 0.5f  /* such lines for each box of the page */
+#define THROUGH_SHARE 0.25f /* of all ruled lines that cross its rows */
+
 static bool is_blank(ocrprep_view page, const text_box *part)
 {
     int darkest = UINT8_MAX, lightest = 0, across = (int)(BODY * part->height), along = (int)(part->box.length / 2) - 1;
@@ -28,10 +32,9 @@ static bool is_blank(ocrprep_view page, const text_box *part)
     return true;
 }
 
-static ocrprep_status split_box(text_page *page, size_t at, bounds_list *ruling, ocrprep_error *error)
+static ocrprep_status split_box(text_page *page, size_t at, const bounds_list *ruling, ocrprep_error *error)
 {
     const text_box whole = page->boxes.items[at];
-    TRY(ruling_find(page->pixels, &whole, ruling, error));
     page->boxes.items[at].state = BOX_REMOVED;
     for (size_t i = 0; i <= ruling->count; i++) {
         text_box part = ruling_part(&whole, ruling, i);
@@ -46,13 +49,41 @@ static ocrprep_status split_box(text_page *page, size_t at, bounds_list *ruling,
     return OCRPREP_OK;
 }
 
+typedef struct page_ruling {
+    const text_page *page;
+    row_ruling *rows; /* by box */
+} page_ruling;
+
+static ocrprep_status find_row_ruling(void *context, size_t index, ocrprep_error *error)
+{
+    const page_ruling *job = context;
+    const text_box *text = &job->page->boxes.items[index];
+    return is_curved(text) ? OCRPREP_OK : ruling_find(job->page->pixels, text, &job->rows[index], error);
+}
+
+static bool is_squared_paper(const row_ruling *rows, size_t count)
+{
+    size_t through = 0, clear = 0;
+    for (size_t i = 0; i < count; i++) {
+        through += rows[i].through_words;
+        clear += rows[i].lines.count;
+    }
+    return through > LEAST_THROUGH * count && through > THROUGH_SHARE * (through + clear);
+}
+
 ocrprep_status split_at_ruling(text_page *page, ocrprep_error *error)
 {
-    bounds_list ruling = {0};
-    ocrprep_status status = OCRPREP_OK;
-    for (size_t i = 0, count = page->boxes.count; i < count && status == OCRPREP_OK; i++)
-        if (!is_curved(&page->boxes.items[i]))
-            status = split_box(page, i, &ruling, error);
-    free(ruling.items);
+    size_t count = page->boxes.count;
+    page_ruling job = {page, alloc_zeroed(count, sizeof *job.rows)};
+    if (!job.rows)
+        return FAIL_MEMORY(error);
+    ocrprep_status status = parallel_for(page->pool, count, find_row_ruling, &job, error);
+    bool may_be_table = !is_squared_paper(job.rows, count);
+    for (size_t i = 0; i < count; i++) {
+        if (status == OCRPREP_OK && may_be_table && job.rows[i].lines.count > 0)
+            status = split_box(page, i, &job.rows[i].lines, error);
+        free(job.rows[i].lines.items);
+    }
+    free(job.rows);
     return status;
 }

@@ -99,14 +99,14 @@ static bool stands_clear(const ink_marks *marks, size_t at, size_t count, bounds
 
 static ocrprep_status keep_between_walls(ocrprep_view page, text_box *text, ocrprep_error *error)
 {
-    bounds_list ruling = {0};
+    row_ruling ruling = {0};
     ocrprep_status status = ruling_find(page, text, &ruling, error);
     size_t after = 0;
-    while (after < ruling.count && ruling.items[after].left < 0)
+    while (after < ruling.lines.count && ruling.lines.items[after].left < 0)
         after++;
     text->walls[0] = text->walls[1] = (wall){0};
-    *text = ruling_part(text, &ruling, after);
-    free(ruling.items);
+    *text = ruling_part(text, &ruling.lines, after);
+    free(ruling.lines.items);
     return status;
 }
 
