@@ -22,6 +22,7 @@ const text_pass text_passes[] = {
     {"context", rescore_by_context, BOTH_LEVELS},
     {"verify", rescore_by_network, BOTH_LEVELS},
     {"threshold", apply_min_score, BOTH_LEVELS},
+    {"show-through", drop_show_through, BOTH_LEVELS, "shows through"},
     {"fit", fit_to_ink, BOTH_LEVELS},
     {"duplicates", drop_duplicates, BOTH_LEVELS, "overlaps other text"},
     {"vertical", find_vertical_columns, BOTH_LEVELS},
@@ -56,7 +57,7 @@ static ocrprep_status find_boxes(const text_finder *finder, const ocrprep_look *
 ocrprep_status refine_to_regions(const text_finder *finder, ocrprep_view image, text_boxes *found, ocrprep_page *page,
                                  ocrprep_error *error)
 {
-    text_page text = {image, &finder->options, finder->pool, finder->verifier, *found};
+    text_page text = {image, &finder->options, finder->pool, finder->classifier, finder->verifier, *found};
     *found = (text_boxes){0};
     ocrprep_status status = refine(&text, text_passes, &finder->trace, error);
     if (status == OCRPREP_OK)

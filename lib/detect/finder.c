@@ -2,17 +2,16 @@
 
 #include "detect/builtin_detector.h"
 
-static ocrprep_status classify_text(void *net, const float *windows, size_t count, float *logits, float *second_logits,
-                                    ocrprep_error *error)
+static ocrprep_status verify_windows(void *net, const float *windows, size_t count, logit_lists logits,
+                                     ocrprep_error *error)
 {
-    (void)second_logits;
-    return builtin_verify(net, NULL, windows, count, logits, error);
+    return builtin_verify(net, NULL, windows, count, logits.of[LOGIT_TEXT], error);
 }
 
-static ocrprep_status classify_upright(void *net, const float *windows, size_t count, float *logits,
-                                       float *second_logits, ocrprep_error *error)
+static ocrprep_status classify_windows(void *net, const float *windows, size_t count, logit_lists logits,
+                                       ocrprep_error *error)
 {
-    return builtin_upright(net, NULL, windows, count, logits, second_logits, error);
+    return builtin_classify(net, NULL, windows, count, logits, error);
 }
 
 text_finder builtin_finder(builtin *net, const detect_options *options, thread_pool *pool)
@@ -20,8 +19,8 @@ text_finder builtin_finder(builtin *net, const detect_options *options, thread_p
     return (text_finder){
         .options = *options,
         .detector = builtin_detector(net),
-        .verifier = {builtin_has_verifier(net) ? classify_text : NULL, net},
-        .upright = {classify_upright, net},
+        .verifier = {builtin_has_verifier(net) ? verify_windows : NULL, net},
+        .classifier = {classify_windows, net},
         .pool = pool,
     };
 }

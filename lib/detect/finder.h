@@ -9,11 +9,10 @@
 typedef struct text_finder {
     detect_options options;
     text_detector detector;
-    window_classifier verifier; /* above 0 for text; its `classify` may be NULL */
-    window_classifier
-        upright;       /* above 0 for upright text; its second logit, for a script that runs from right to left */
-    thread_pool *pool; /* may be NULL */
-    profile *profile;  /* may be NULL */
+    window_classifier classifier;
+    window_classifier verifier; /* its `classify` may be NULL */
+    thread_pool *pool;          /* may be NULL */
+    profile *profile;           /* may be NULL */
     tracer trace;
 } text_finder;
 

@@ -12,7 +12,8 @@
 typedef struct text_page {
     ocrprep_view pixels;
     const detect_options *options;
-    thread_pool *pool;          /* may be NULL */
+    thread_pool *pool; /* may be NULL */
+    window_classifier classifier;
     window_classifier verifier; /* its `classify` is NULL if the weights have none */
     text_boxes boxes;           /* a pass may change them, mark them as removed and add more, but not reorder them */
     bounds_index index;         /* of the boxes that were kept when the pass began */

@@ -31,7 +31,7 @@ typedef struct upright_job {
 } upright_job;
 
 /* The middle of a region; of a curved one, the middle of its band. */
-static oriented_box judged_box(const ocrprep_region *region)
+static oriented_box middle_box(const ocrprep_region *region)
 {
     if (!(region->flags & REGION_CURVED) || region->outline.count < 6)
         return box_of_corners(region->points);
@@ -46,7 +46,7 @@ static ocrprep_status reconsider(const upright_job *job, size_t index, float *wi
 {
     static const float places[] = {0.5f, 0, 1};
     const ocrprep_region *region = &job->page->regions.items[index];
-    oriented_box box = judged_box(region);
+    oriented_box box = middle_box(region);
     float windows_long = box.length / fmaxf(box.height, 1) * WINDOW_HEIGHT / WINDOW_WIDTH;
     size_t count = windows_long > 1.5f ? COUNT_OF(places) : 1;
     for (size_t i = 0; i < count; i++) {
@@ -56,7 +56,7 @@ static ocrprep_status reconsider(const upright_job *job, size_t index, float *wi
             turned[at] = own[WINDOW_SIZE - 1 - at];
     }
     float logits[2 * COUNT_OF(places)], sum = 0;
-    TRY(job->classifier.classify(job->classifier.network, windows, 2 * count, logits, NULL, error));
+    TRY(job->classifier.classify(job->classifier.network, windows, 2 * count, (logit_lists){{logits}}, error));
     for (size_t i = 0; i < count; i++)
         sum += (logits[2 * i] - logits[2 * i + 1]) / 2;
     /* Windows of one line err alike, so three count for less than three. */
@@ -68,10 +68,10 @@ static ocrprep_status judge_windows(const upright_job *job, size_t first, size_t
                                     ocrprep_error *error)
 {
     for (size_t i = 0; i < count; i++)
-        TRY(window_cut(job->image, judged_box(&job->page->regions.items[first + i]), 0.5f, windows + i * WINDOW_SIZE,
+        TRY(window_cut(job->image, middle_box(&job->page->regions.items[first + i]), 0.5f, windows + i * WINDOW_SIZE,
                        error));
-    TRY(job->classifier.classify(job->classifier.network, windows, count, job->own + first, job->leftward + first,
-                                 error));
+    TRY(job->classifier.classify(job->classifier.network, windows, count,
+                                 (logit_lists){{job->own + first, job->leftward + first}}, error));
     for (size_t i = first; i < first + count; i++)
         if (job->own[i] < PLAINLY_UPRIGHT)
             TRY(reconsider(job, i, windows, error));
@@ -198,7 +198,7 @@ static ocrprep_status judge_page(const text_finder *finder, ocrprep_view image, 
     float *logits = alloc_array(count, 2 * sizeof *logits);
     if (!logits)
         return FAIL_MEMORY(error);
-    upright_job job = {finder->upright, image, page, logits, logits + count};
+    upright_job job = {finder->classifier, image, page, logits, logits + count};
     ocrprep_status status = parallel_for(finder->pool, (count + BATCH - 1) / BATCH, judge_batch, &job, error);
     if (status == OCRPREP_OK && finder->options.upright)
         vote(page, job.own);

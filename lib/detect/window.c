@@ -1,10 +1,13 @@
 #include "detect/window.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/error.h"
 #include "core/memory.h"
 #include "detect/ink/patch.h"
+
+#define BATCH 6 /* windows given to the network at once */
 
 ocrprep_status window_cut(ocrprep_view image, oriented_box box, float where, float *values, ocrprep_error *error)
 {
@@ -30,4 +33,54 @@ ocrprep_status window_cut(ocrprep_view image, oriented_box box, float where, flo
     for (int i = 0; i < WINDOW_SIZE; i++)
         values[i] = (values[i] - shift) * gain;
     return OCRPREP_OK;
+}
+
+ocrprep_status judged_boxes_add(judged_boxes *boxes, oriented_box box, size_t id, ocrprep_error *error)
+{
+    judged_box *added = LIST_ADD(boxes);
+    if (!added)
+        return FAIL_MEMORY(error);
+    *added = (judged_box){box, id};
+    return OCRPREP_OK;
+}
+
+typedef struct judging {
+    window_classifier classifier;
+    window_logit which;
+    ocrprep_view image;
+    judged_boxes *boxes;
+} judging;
+
+static ocrprep_status judge_batch(void *context, size_t index, ocrprep_error *error)
+{
+    const judging *job = context;
+    judged_box *boxes = job->boxes->items + index * BATCH;
+    size_t count = MIN(BATCH, job->boxes->count - index * BATCH);
+    float logits[BATCH], *windows = alloc_array(count, WINDOW_SIZE * sizeof *windows);
+    ocrprep_status status = windows ? OCRPREP_OK : FAIL_MEMORY(error);
+    for (size_t i = 0; i < count && status == OCRPREP_OK; i++)
+        status = window_cut(job->image, boxes[i].box, 0.5f, windows + i * WINDOW_SIZE, error);
+    logit_lists lists = {0};
+    lists.of[job->which] = logits;
+    if (status == OCRPREP_OK)
+        status = job->classifier.classify(job->classifier.network, windows, count, lists, error);
+    for (size_t i = 0; i < count && status == OCRPREP_OK; i++)
+        boxes[i].logit = logits[i];
+    free(windows);
+    return status;
+}
+
+ocrprep_status judge_boxes(window_classifier classifier, window_logit which, ocrprep_view image, thread_pool *pool,
+                           judged_boxes *boxes, ocrprep_error *error)
+{
+    judging job = {classifier, which, image, boxes};
+    return parallel_for(pool, (boxes->count + BATCH - 1) / BATCH, judge_batch, &job, error);
+}
+
+float mean_logit(const judged_boxes *boxes, float limit)
+{
+    float sum = 0;
+    for (size_t i = 0; i < boxes->count; i++)
+        sum += CLAMP(boxes->items[i].logit, -limit, limit);
+    return sum / MAX(boxes->count, 1);
 }

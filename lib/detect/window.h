@@ -4,11 +4,11 @@
 
 #include "core/image.h"
 #include "geometry/oriented_box.h"
-#include "net/weights.h"
+#include "net/builtin.h"
 
-/* Gives a logit for each of `count` windows, which lie one after another, and a second one unless that list is NULL. */
+/* Writes the logits of `count` windows, which lie one after another. */
 typedef struct window_classifier {
-    ocrprep_status (*classify)(void *network, const float *windows, size_t count, float *logits, float *second_logits,
+    ocrprep_status (*classify)(void *network, const float *windows, size_t count, logit_lists logits,
                                ocrprep_error *error);
     void *network;
 } window_classifier;
@@ -16,5 +16,24 @@ typedef struct window_classifier {
 /* Writes WINDOW_SIZE standardised grey values from `where` (0 to 1) of the way along the box. A short box is repeated
  * from the centre: from one side, the place of the margin would show which way up it is. */
 ocrprep_status window_cut(ocrprep_view image, oriented_box box, float where, float *values, ocrprep_error *error);
+
+/* A box to be judged by the window at its middle. */
+typedef struct judged_box {
+    oriented_box box;
+    size_t id; /* the caller's own */
+    float logit;
+} judged_box;
+
+typedef struct judged_boxes {
+    judged_box *items;
+    size_t count, capacity;
+} judged_boxes;
+
+ocrprep_status judged_boxes_add(judged_boxes *boxes, oriented_box box, size_t id, ocrprep_error *error);
+/* Sets each one's `logit`. */
+ocrprep_status judge_boxes(window_classifier classifier, window_logit which, ocrprep_view image, thread_pool *pool,
+                           judged_boxes *boxes, ocrprep_error *error);
+/* The mean of their logits, each held within `limit` of 0, so that no one box decides it. */
+float mean_logit(const judged_boxes *boxes, float limit);
 
 #endif

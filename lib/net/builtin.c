@@ -254,7 +254,7 @@ typedef struct window_list {
     const network *classifier;
     const float *windows;
     size_t count;
-    float *logits[CLASSIFIER_MOST_LOGITS]; /* a list for each of the network's logits, or NULL */
+    logit_lists logits;
 } window_list;
 
 typedef struct window_group {
@@ -269,7 +269,7 @@ static void read_window_row(void *context, int index, int y, float *row)
     memcpy(row, group->windows + index * WINDOW_SIZE + y * WINDOW_WIDTH, WINDOW_WIDTH * sizeof *row);
 }
 
-/* The last filter spans the map's height, and its row y is stored as channel y; a second logit's rows follow. One
+/* The last filter spans the map's height, and its row y is stored as channel y; each further logit's rows follow. One
  * thread brings the rows in order. */
 static void add_votes(void *context, int index, int y, const float *row, int pitch)
 {
@@ -295,8 +295,8 @@ static ocrprep_status classify_group(void *context, size_t index, ocrprep_error 
     network_job job = {WINDOW_WIDTH, WINDOW_HEIGHT, 1, count, &group, read_window_row, add_votes};
     TRY(network_run(classifier, &job, NULL, &list->net->window_store, error));
     for (int logit = 0; logit < CLASSIFIER_MOST_LOGITS; logit++)
-        for (int i = 0; list->logits[logit] && i < count; i++)
-            list->logits[logit][first + i] = group.sums[logit][i] / group.result_width;
+        for (int i = 0; list->logits.of[logit] && i < count; i++)
+            list->logits.of[logit][first + i] = group.sums[logit][i] / group.result_width;
     return OCRPREP_OK;
 }
 
@@ -306,14 +306,14 @@ static ocrprep_status classify(window_list list, thread_pool *pool, ocrprep_erro
     return parallel_for(pool, (list.count + WINDOWS_AT_ONCE - 1) / WINDOWS_AT_ONCE, classify_group, &list, error);
 }
 
-ocrprep_status builtin_upright(builtin *net, thread_pool *pool, const float *windows, size_t count, float *logits,
-                               float *right_to_left, ocrprep_error *error)
+ocrprep_status builtin_classify(builtin *net, thread_pool *pool, const float *windows, size_t count, logit_lists logits,
+                                ocrprep_error *error)
 {
-    return classify((window_list){net, &net->upright, windows, count, {logits, right_to_left}}, pool, error);
+    return classify((window_list){net, &net->upright, windows, count, logits}, pool, error);
 }
 
 ocrprep_status builtin_verify(builtin *net, thread_pool *pool, const float *windows, size_t count, float *logits,
                               ocrprep_error *error)
 {
-    return classify((window_list){net, &net->verifier, windows, count, {logits}}, pool, error);
+    return classify((window_list){net, &net->verifier, windows, count, {{logits}}}, pool, error);
 }

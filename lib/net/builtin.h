@@ -46,11 +46,24 @@ typedef struct builtin_maps {
 ocrprep_status builtin_detect(builtin *net, thread_pool *pool, ocrprep_view image, const builtin_maps *maps,
                               ocrprep_error *error);
 
-/* Each window is WINDOW_HEIGHT x WINDOW_WIDTH standardised grey values. Its logit is above 0 if it is upright.
- * `right_to_left`, unless NULL, gets a logit that is above 0 for such a script, or 0 from weights that cannot tell. */
-ocrprep_status builtin_upright(builtin *net, thread_pool *pool, const float *windows, size_t count, float *logits,
-                               float *right_to_left, ocrprep_error *error);
-/* Likewise, above 0 if it shows text. Only for weights that have a verifier. */
+/* What the classifier's logits tell of a window, where they are above 0. The verifier has only the first. */
+typedef enum window_logit {
+    LOGIT_UPRIGHT,
+    LOGIT_TEXT = LOGIT_UPRIGHT,
+    LOGIT_RIGHT_TO_LEFT, /* its script is */
+    LOGIT_VERTICAL,      /* it was cut along a column of upright characters */
+    LOGIT_MIRRORED,
+} window_logit;
+
+/* Where to write each logit of each window, or NULL. A logit that the weights do not have is 0. */
+typedef struct logit_lists {
+    float *of[CLASSIFIER_MOST_LOGITS];
+} logit_lists;
+
+/* Each window is WINDOW_HEIGHT x WINDOW_WIDTH standardised grey values. */
+ocrprep_status builtin_classify(builtin *net, thread_pool *pool, const float *windows, size_t count, logit_lists logits,
+                                ocrprep_error *error);
+/* A logit for each window, above 0 if it shows text. Only for weights that have a verifier. */
 ocrprep_status builtin_verify(builtin *net, thread_pool *pool, const float *windows, size_t count, float *logits,
                               ocrprep_error *error);
 

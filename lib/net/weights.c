@@ -145,9 +145,10 @@ static ocrprep_status read_classifier(cursor *in, const char *name, network_reci
     TRY(read_network(in, name, 1, network, error));
     const map_recipe *votes = &network->maps[network->count - 1];
     int rows = WINDOW_HEIGHT >> votes->halvings;
-    if (votes->channels != rows && votes->channels != CLASSIFIER_MOST_LOGITS * rows)
+    if (votes->channels % rows != 0 || votes->channels > CLASSIFIER_MOST_LOGITS * rows)
         return FAIL(error, OCRPREP_UNSUPPORTED,
-                    "the %s must end in a map with as many channels as rows, or twice as many", name);
+                    "the %s must end in a map with as many channels as rows for each of 1 to %d logits", name,
+                    CLASSIFIER_MOST_LOGITS);
     return OCRPREP_OK;
 }
 

@@ -40,7 +40,8 @@ static ocrprep_status upright(bench *b, ocrprep_error *error)
 {
     if (b->input.size != sizeof(float) * WINDOW_WIDTH * WINDOW_HEIGHT * b->sizes[0])
         return FAIL(error, OCRPREP_BAD_DATA, "the input is not of that size");
-    return builtin_upright(b->net, b->pool, (const float *)b->input.data, b->sizes[0], b->output, NULL, error);
+    return builtin_classify(b->net, b->pool, (const float *)b->input.data, b->sizes[0], (logit_lists){{b->output}},
+                            error);
 }
 
 /* Twelve independent sums hide the latency of two multiply-add units. */

@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     for (int channels = 1; channels <= 3; channels += 2)
         builtin_detect(net, NULL, (ocrprep_view){pixels, WIDTH, HEIGHT, channels, WIDTH * 3}, &maps, NULL);
     float logit;
-    builtin_upright(net, NULL, window, 1, &logit, NULL, NULL);
+    builtin_classify(net, NULL, window, 1, (logit_lists){{&logit}}, NULL);
     if (builtin_has_verifier(net))
         builtin_verify(net, NULL, window, 1, &logit, NULL);
     builtin_free(net);

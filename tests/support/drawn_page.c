@@ -49,6 +49,23 @@ text_box *add_text(drawn_page *page, float x, float y, const char *text)
     return add_box(page, ink.left - 2, ink.right + 2, y);
 }
 
+static ocrprep_status give_answer(void *answer, const float *windows, size_t count, logit_lists logits,
+                                  ocrprep_error *error)
+{
+    (void)windows;
+    (void)error;
+    for (size_t which = 0; which < COUNT_OF(logits.of); which++)
+        for (size_t i = 0; logits.of[which] && i < count; i++)
+            logits.of[which][i] = *(const float *)answer;
+    return OCRPREP_OK;
+}
+
+void answer_with(drawn_page *page, float logit)
+{
+    page->answer = logit;
+    page->text.classifier = (window_classifier){give_answer, &page->answer};
+}
+
 void run_passes(drawn_page *page, const char *names)
 {
     page->options.skipped_passes = ALL_PASSES;

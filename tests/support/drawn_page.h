@@ -11,6 +11,7 @@ typedef struct drawn_page {
     ocrprep_image *image;
     detect_options options;
     text_page text;
+    float answer;
 } drawn_page;
 
 /* For cmocka: each test gets a white page of 800 x 600 with the default options, and no boxes. */
@@ -24,6 +25,9 @@ bounds draw_text(drawn_page *page, float x, float y, const char *text);
 text_box *add_box(drawn_page *page, float left, float right, float y);
 /* Both: the box is a little longer than the ink, as the network's are. */
 text_box *add_text(drawn_page *page, float x, float y, const char *text);
+
+/* Makes the classifier give this answer to every question about every box. */
+void answer_with(drawn_page *page, float logit);
 
 /* Runs the passes whose names are listed, with spaces between, and no others. */
 void run_passes(drawn_page *page, const char *names);

@@ -47,14 +47,13 @@ static void context_raises_clean_text_in_company_and_lowers_a_stray(void **state
 }
 
 /* Takes any window that is not flat for text. */
-static ocrprep_status classify_by_contrast(void *network, const float *windows, size_t count, float *logits,
-                                           float *second_logits, ocrprep_error *error)
+static ocrprep_status classify_by_contrast(void *network, const float *windows, size_t count, logit_lists logits,
+                                           ocrprep_error *error)
 {
     (void)network;
-    (void)second_logits;
     (void)error;
     for (size_t i = 0; i < count; i++)
-        logits[i] = windows[i * WINDOW_SIZE] != 0 ? 6 : -6;
+        logits.of[LOGIT_TEXT][i] = windows[i * WINDOW_SIZE] != 0 ? 6 : -6;
     return OCRPREP_OK;
 }
 

@@ -66,6 +66,20 @@ static void signs_are_taken_in_unless_another_box_has_them(void **state)
     assert_true(box_bounds(&kept_at(page, 120, 294)->box).left > 99);
 }
 
+static void show_through_is_dropped_only_if_faint_and_mirrored(void **state)
+{
+    drawn_page *page = *state;
+    add_text(page, 100, 100, "Harbour");
+    canvas_text(page->image, (pen){.size = DRAWN_SIZE, .x = 100, .y = 300, .colour = {200}}, "Harbour", NULL);
+    add_box(page, 98, 184, 300);
+    answer_with(page, -4);
+    run_passes(page, "ink show-through");
+    assert_int_equal(kept_count(page), 2);
+    answer_with(page, 4);
+    run_passes(page, "show-through");
+    assert_true(kept_at(page, 120, 94) && !kept_at(page, 120, 294));
+}
+
 static void fit_shrinks_to_the_ink_and_cuts_at_wide_gaps(void **state)
 {
     drawn_page *page = *state;
@@ -140,6 +154,7 @@ int main(void)
         DRAWN_TEST(slope_follows_the_baseline),
         DRAWN_TEST(accents_are_taken_in),
         DRAWN_TEST(signs_are_taken_in_unless_another_box_has_them),
+        DRAWN_TEST(show_through_is_dropped_only_if_faint_and_mirrored),
         DRAWN_TEST(fit_shrinks_to_the_ink_and_cuts_at_wide_gaps),
         DRAWN_TEST(lone_marks_are_added_in_a_row_of_text),
         DRAWN_TEST(vertical_makes_one_box_of_a_column_at_any_min_score),

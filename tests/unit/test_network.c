@@ -80,7 +80,7 @@ static void check_stored_case(builtin *net, const char *path)
     float *logits = alloc_array(sizes[3], sizeof *logits);
     for (int i = 0; i < sizes[3] * WINDOW_SIZE; i++)
         windows[i] = next_half(&at);
-    assert_ok(builtin_upright(net, NULL, windows, sizes[3], logits, NULL, &test_error));
+    assert_ok(builtin_classify(net, NULL, windows, sizes[3], (logit_lists){{logits}}, &test_error));
     for (int i = 0; i < sizes[3]; i++) {
         float want = next_half(&at);
         if (!(fabsf(logits[i] - want) <= most_share * (1 + fabsf(want))))
@@ -227,11 +227,11 @@ static void a_window_ignores_its_neighbours(void **state)
     thread_pool *pool;
     assert_ok(thread_pool_new(3, &pool, &test_error));
     float together[COUNT], alone[COUNT];
-    assert_ok(builtin_upright(net, pool, windows[0], COUNT, together, NULL, &test_error));
+    assert_ok(builtin_classify(net, pool, windows[0], COUNT, (logit_lists){{together}}, &test_error));
     for (int i = 0; i < COUNT; i++)
-        assert_ok(builtin_upright(net, NULL, windows[i], 1, &alone[i], NULL, &test_error));
+        assert_ok(builtin_classify(net, NULL, windows[i], 1, (logit_lists){{&alone[i]}}, &test_error));
     assert_memory_equal(together, alone, sizeof alone);
-    assert_ok(builtin_upright(net, pool, NULL, 0, NULL, NULL, &test_error));
+    assert_ok(builtin_classify(net, pool, NULL, 0, (logit_lists){{NULL}}, &test_error));
     thread_pool_free(pool);
     builtin_free(net);
 }

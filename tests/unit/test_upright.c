@@ -14,15 +14,15 @@ typedef struct answers {
 } answers;
 
 /* Each drawn line is dark in its upper half, which shows whether a window has been turned round. */
-static ocrprep_status classify(void *network, const float *windows, size_t count, float *logits, float *second_logits,
+static ocrprep_status classify(void *network, const float *windows, size_t count, logit_lists logits,
                                ocrprep_error *error)
 {
     (void)error;
     const answers *given = network;
     for (size_t i = 0; i < count; i++) {
-        logits[i] = windows[i * WINDOW_SIZE + WINDOW_SIZE / 8] < 0 ? given->upright : -given->upright;
-        if (second_logits)
-            second_logits[i] = given->leftward;
+        logits.of[LOGIT_UPRIGHT][i] = windows[i * WINDOW_SIZE + WINDOW_SIZE / 8] < 0 ? given->upright : -given->upright;
+        if (logits.of[LOGIT_RIGHT_TO_LEFT])
+            logits.of[LOGIT_RIGHT_TO_LEFT][i] = given->leftward;
     }
     return OCRPREP_OK;
 }
@@ -42,7 +42,7 @@ static outcome judge(answers given, detect_options options)
         assert_ok(
             ocrprep_page_add(page, (ocrprep_point[]){{10, y}, {310, y}, {310, y + 30}, {10, y + 30}}, &test_error));
     }
-    text_finder finder = {options, .upright = {classify, &given}};
+    text_finder finder = {options, .classifier = {classify, &given}};
     assert_ok(turn_upright(&finder, ocrprep_image_view(image), page, &test_error));
     outcome seen = {.right_to_left = page->right_to_left};
     for (int i = 0; i < LINES; i++)

@@ -15,6 +15,7 @@ pass_function remove_covered_misses;
 pass_function rescore_by_context;
 pass_function rescore_by_network;
 pass_function apply_min_score;
+pass_function drop_show_through;
 pass_function fit_to_ink;
 pass_function drop_duplicates;
 pass_function find_vertical_columns;

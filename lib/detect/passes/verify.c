@@ -7,7 +7,6 @@
 
 #include "core/error.h"
 
-#define BATCH 6       /* windows given to the network at once */
 #define CONTEXT 0.25f /* of a box's height, on each side, as in training */
 #define SHORT 2.5f    /* text heights */
 
@@ -18,11 +17,6 @@
 #define PLAINLY_TEXT 1
 #define LOSS 0.03f
 #define GAIN 0.02f
-
-typedef struct verifying {
-    const text_page *page;
-    size_t *doubtful, count;
-} verifying;
 
 static bool is_doubtful(const text_page *page, bool in_document, const text_box *text)
 {
@@ -44,45 +38,23 @@ static void correct(text_box *text, float logit)
     }
 }
 
-static ocrprep_status verify_windows(const verifying *job, const size_t *ids, size_t count, float *windows,
-                                     ocrprep_error *error)
-{
-    for (size_t i = 0; i < count; i++) {
-        const oriented_box *box = &job->page->boxes.items[ids[i]].box;
-        float context = CONTEXT * box->height;
-        TRY(window_cut(job->page->pixels, box_grown(box, context, context), 0.5f, windows + i * WINDOW_SIZE, error));
-    }
-    float logits[BATCH];
-    TRY(job->page->verifier.classify(job->page->verifier.network, windows, count, logits, NULL, error));
-    for (size_t i = 0; i < count; i++)
-        correct(&job->page->boxes.items[ids[i]], logits[i]);
-    return OCRPREP_OK;
-}
-
-static ocrprep_status verify_batch(void *context, size_t index, ocrprep_error *error)
-{
-    const verifying *job = context;
-    float *windows = alloc_array(BATCH * WINDOW_SIZE, sizeof *windows);
-    if (!windows)
-        return FAIL_MEMORY(error);
-    size_t first = index * BATCH;
-    ocrprep_status status = verify_windows(job, job->doubtful + first, MIN(BATCH, job->count - first), windows, error);
-    free(windows);
-    return status;
-}
-
 ocrprep_status rescore_by_network(text_page *page, ocrprep_error *error)
 {
     if (!page->verifier.classify)
         return OCRPREP_OK;
-    verifying job = {page, alloc_array(page->boxes.count, sizeof *job.doubtful)};
-    if (!job.doubtful)
-        return FAIL_MEMORY(error);
     bool in_document = is_document(page);
-    for (size_t i = 0; i < page->boxes.count; i++)
-        if (is_doubtful(page, in_document, &page->boxes.items[i]))
-            job.doubtful[job.count++] = i;
-    ocrprep_status status = parallel_for(page->pool, (job.count + BATCH - 1) / BATCH, verify_batch, &job, error);
-    free(job.doubtful);
+    judged_boxes doubtful = {0};
+    ocrprep_status status = OCRPREP_OK;
+    for (size_t i = 0; i < page->boxes.count && status == OCRPREP_OK; i++) {
+        const text_box *text = &page->boxes.items[i];
+        float context = CONTEXT * text->box.height;
+        if (is_doubtful(page, in_document, text))
+            status = judged_boxes_add(&doubtful, box_grown(&text->box, context, context), i, error);
+    }
+    if (status == OCRPREP_OK)
+        status = judge_boxes(page->verifier, LOGIT_TEXT, page->pixels, page->pool, &doubtful, error);
+    for (size_t i = 0; i < doubtful.count && status == OCRPREP_OK; i++)
+        correct(&page->boxes.items[doubtful.items[i].id], doubtful.items[i].logit);
+    free(doubtful.items);
     return status;
 }
