@@ -128,6 +128,7 @@ class Icdar(EditorTest):
     def test_commas_that_a_spreadsheet_added(self):
         self.assertEqual(self.texts(self.file("one,", "two, three", "four,")), ["one", "two, three", "four"])
         self.assertEqual(self.texts(self.file("one,", "two, three", "four")), ["one,", "two, three", "four"])
+        self.assertEqual(self.texts(self.file("one,", "two, three,", "four,")), ["one", "two, three", "four"])
         self.assertIn("--icdar-fields text", self.refusal(self.file("Dear Sir,", "two, three")))
         self.assertEqual(self.texts("gt_page.txt", "--icdar-fields", "text"), ["Dear Sir,", "two, three"])
 
@@ -146,6 +147,13 @@ class Icdar(EditorTest):
         for rows in ["60,one", "60,two"], ["one", "5,9,0,9,six corners"]:
             self.assertIn("--icdar-fields text", self.refusal(self.file(*rows)))
 
+    def test_columns_that_are_not_read(self):
+        self.assertIn("another column after its text", self.refusal(self.file("one;checked", start="40;20;200;60;")))
+        self.assertIn("has an angle", self.refusal(self.file("x,y,w,h,angle", "40,20,160,40,30", start="")))
+        (page,) = self.read(self.file("x,y,w,h,text,who", "40,20,160,40,one,me", start=""))
+        self.assertEqual(page["regions"][0]["text"], "one")
+        self.assertIn('column "who"', page["warnings"][0])
+
     def test_a_corner_and_a_size(self):
         self.assertIn("--icdar-box size", self.refusal(self.file("40,20,160,40,one", "40,100,160,40,two", start="")))
         self.assertEqual(self.regions("gt_page.txt", "--icdar-box", "size")[0]["points"], BOX)
@@ -155,9 +163,12 @@ class Icdar(EditorTest):
             ("x1,y1,x2,y2,x3,y3,x4,y4,text", f"{CORNERS},Lot 7, €5"),
             ("x;y;width;height;label", "40;20;160;40;Lot 7, €5"),
             ("xmin\tymin\txmax\tymax\tscore\ttext", "40\t20\t200\t60\t0.5\tLot 7, €5"),
+            ("text,xmin,xmax,ymin,ymax", '"Lot 7, €5",40,200,20,60'),
+            (",filename,width,height,X0,Y0,X1,Y1,Text", "0,page.png,400,200,40,20,200,60,Lot 7, €5"),
+            ("sep=,", '40, 20, 200, 60," ""Lot 7"," €5"""'),
             ("", '"40","20","200","60","Lot 7"," €5"'),
         ]:
             (region,) = self.regions(self.file(header, row, start=""))
             self.assertEqual((region["points"], region["text"]), (BOX, "Lot 7, €5"))
-        for header, row in ("xmin,xmax,ymin,ymax,text", "40,200,20,60,a"), ("", "40,5;20,5;200,5;60,5;a"):
+        for header, row in ("x_center,y_center,w,h,text", "40,200,20,60,a"), ("", "40,5;20,5;200,5;60,5;a"):
             self.assertIn("no label format", self.refusal(self.file(header, row, start="")))

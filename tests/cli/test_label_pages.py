@@ -2,7 +2,7 @@
 
 import json
 
-from image_files import tiff
+from image_files import pdf, scanned_page, tiff
 from labelled import LabelsTest, box
 from markup import FIRST, SECOND, alto, alto_block, hocr, hocr_page, page_block, page_line, page_xml, span, string
 from support import Page
@@ -69,6 +69,15 @@ class PageNumbers(LabelsTest):
         self.assertIn("which of its pages", self.messages)
 
 
+class Pdfs(LabelsTest):
+    def test_labels_for_another_resolution_are_scaled(self):
+        self.write("a.pdf", pdf(scanned_page(400, 200, WHITE[2], dpi=100)))
+        record = {"source": "a.pdf", "width": 200, "height": 100, "regions": [{"points": box(20, 10, 100, 30)}]}
+        self.assertEqual(self.crop(self.records(record), "--dpi", 100)[0]["points"], box(*FIRST))
+        self.assertIn("they were scaled", self.messages)
+        self.assertIn("--size-mismatch", self.ocrprep("crop", "--labels", self.records(record | {"height": 200}), status=1).stderr)
+
+
 class Faxes(LabelsTest):
     def test_labels_on_stored_pixels_are_stretched_with_the_page(self):
         self.write("fax.tif", tiff((400, 100, b"\xff" * 400 * 100, {"x_dpi": 200, "y_dpi": 100})))
@@ -90,7 +99,7 @@ class Folders(LabelsTest):
         for name, content in {
             "b.txt": "Boxes for the second page\n" + ROW,
             "b.json": {"form": []},
-            "other.csv": "image,x,y,w,h\nb.png,1,2,30,40\n",
+            "other.csv": "image,cx,cy,w,h\nb.png,1,2,30,40\n",
             "other.xml": "<annotation><bndbox></bndbox></annotation>",
             "b.hocr": "",
         }.items():

@@ -56,7 +56,8 @@ ocrprep_status stray_file_refuse(const char *text, ocrprep_error *error)
         utf8_next(&shown);
     const char *advice = "--from can name one";
     if (!strchr("[{<", *text) && has_coordinates(text))
-        advice = "each row of a table must start with its coordinates, under at most one row of their names";
+        advice =
+            "each row of a table must start with its coordinates, or be under one first row that names its columns";
     else if (memchr(text, '\t', end - text) && !strpbrk(text, "[{"))
         advice = "if it lists crops and their texts, it is for --text-from or 'ocrprep check'";
     return FAIL(error, OCRPREP_BAD_DATA, "no label format that ocrprep knows starts with '%.*s%s'; %s",

@@ -6,18 +6,19 @@
 #include "core/memory.h"
 #include "geometry/measure.h"
 #include "labels/fields/origin.h"
-#include "labels/syntax/icdar_table.h"
 #include "labels/format.h"
+#include "labels/formats/named_columns.h"
+#include "labels/syntax/icdar_table.h"
 #include "labels/syntax/json.h"
 
 static bool recognise_quads(const char *text)
 {
-    return icdar_starts_with(text, QUAD_NUMBERS);
+    return icdar_starts_with(text, QUAD_NUMBERS) || named_columns_count(text) == QUAD_NUMBERS;
 }
 
 static bool recognise_boxes(const char *text)
 {
-    return icdar_starts_with(text, BOX_NUMBERS);
+    return icdar_starts_with(text, BOX_NUMBERS) || named_columns_count(text) == BOX_NUMBERS;
 }
 
 /* Takes off the quotes that the competition's evaluator takes off, or that a spreadsheet put on. */
@@ -53,12 +54,27 @@ static char *join_cells(char *text, const icdar_table *table)
     return text;
 }
 
+/* Takes off the empty cells that a spreadsheet added. */
+static void drop_padding(char *text, const icdar_table *table)
+{
+    for (size_t length = strlen(text), cell; length; text[length -= cell] = '\0') {
+        bool is_quoted = table->is_quoted && length >= 3 && strcmp(text + length - 2, "\"\"") == 0;
+        cell = is_quoted ? 3 : 1;
+        if (text[length - cell] != table->separator)
+            return;
+    }
+}
+
 static char *take_text(char *rest, const icdar_table *table)
 {
-    size_t length = strlen(rest = trim(rest));
-    while (table->is_padded && length && (rest[length - 1] == table->separator || (table->is_quoted && length > 2 && strcmp(rest + length - 2, "\"\"") == 0 && rest[length - 3] == table->separator)))
-        rest[length -= rest[length - 1] == '"' ? 2 : 1] = 0;
-    return table->is_quoted ? join_cells(rest, table) : unwrap(trim(rest));
+    rest = trim(rest);
+    if (table->is_padded)
+        drop_padding(rest, table);
+    if (!table->is_quoted && !(strncmp(rest, "\" ", 2) == 0 && strncmp(skip_space(rest + 1), "\"\"", 2) == 0))
+        return unwrap(trim(rest));
+    /* After a space, as in the 2013 set, a spreadsheet takes the quotes for part of the text. */
+    join_cells(rest, table);
+    return *rest == ' ' ? unwrap(trim(rest)) : trim(rest);
 }
 
 static ocrprep_status read_shape(const double *n, const icdar_table *table, polygon *outline, ocrprep_error *error)
@@ -70,7 +86,8 @@ static ocrprep_status read_shape(const double *n, const icdar_table *table, poly
     return label_set_box(outline, n[0], n[1], n[2] + table->has_size * n[0], n[3] + table->has_size * n[1], error);
 }
 
-static ocrprep_status read_row(label_file *file, label_item *item, char *line, const icdar_table *table, ocrprep_error *error)
+static ocrprep_status read_row(label_file *file, label_item *item, char *line, const icdar_table *table,
+                               ocrprep_error *error)
 {
     double n[QUAD_NUMBERS], score = NAN, difficulty = 0;
     const char *rest = icdar_after_numbers(line, n, table->count);
@@ -99,10 +116,12 @@ static ocrprep_status read_rows(label_file *file, size_t count, ocrprep_error *e
 {
     icdar_table table;
     label_item *item;
+    if (named_columns_count(file->text))
+        return named_columns_read(file, error);
     TRY(icdar_table_find(file->text, count, &file->settings->labels, &table, error));
     TRY(label_file_add_page(file, NULL, &item, error));
     for (char *cursor = file->text, *line; (line = label_next_line(file, &cursor));)
-        if (icdar_is_row(line))
+        if (*icdar_first_line(line))
             TRY(read_row(file, item, line, &table, error));
     return OCRPREP_OK;
 }

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "labels/format.h"
 #include "labels/fields/words.h"
+#include "labels/format.h"
 
 #define HEADER "level\tpage_num\tblock_num\tpar_num\tline_num\tword_num\tleft\ttop\twidth\theight\tconf\ttext"
 
@@ -25,11 +25,20 @@ typedef struct table_reader {
     size_t paragraphs, blank_words, full_words;
 } table_reader;
 
+/* A spreadsheet's user may have typed "Page Num". */
+static char *use_underscores(char *name)
+{
+    for (char *space = name; (space = strchr(space, ' '));)
+        *space = '_';
+    return name;
+}
+
 static bool recognise(const char *text)
 {
     char header[sizeof HEADER * 4];
     text = skip_space(text);
     snprintf(header, sizeof header, "%.*s", (int)strcspn(text, "\n"), text);
+    use_underscores(header);
     return strcasestr(header, "page_num") && strcasestr(header, "word_num") && !strpbrk(header, "{<");
 }
 
@@ -42,7 +51,7 @@ static ocrprep_status read_header(table_reader *reader, char *line, ocrprep_erro
         return FAIL(error, OCRPREP_BAD_DATA, "the columns must have tabs between them");
     for (size_t column = 0; column < COLUMNS; column++) {
         size_t at = 0;
-        while (at < reader->cell_count && strcasecmp(trim(cells[at]), column_names[column]) != 0)
+        while (at < reader->cell_count && strcasecmp(use_underscores(trim(cells[at])), column_names[column]) != 0)
             at++;
         if (at == reader->cell_count)
             return FAIL(error, OCRPREP_BAD_DATA, "there is no column \"%s\"", column_names[column]);
@@ -93,7 +102,8 @@ static ocrprep_status read_word(table_reader *reader, const double *row, const c
     if (is_alone)
         TRY(begin_line(reader, row, error));
     line_word *word;
-    TRY(words_add(&reader->file->words, JOINT_UNSTATED, text, row[CONFIDENCE] < 0 ? NAN : row[CONFIDENCE] / 100, &word, error));
+    TRY(words_add(&reader->file->words, JOINT_UNSTATED, text, row[CONFIDENCE] < 0 ? NAN : row[CONFIDENCE] / 100, &word,
+                  error));
     word->line = reader->file->line;
     TRY(read_box(row, &word->outline, error));
     return is_alone ? end_line(reader, error) : OCRPREP_OK;
@@ -112,7 +122,8 @@ static ocrprep_status read_row(table_reader *reader, char *line, ocrprep_error *
     const char *text = reader->place[TEXT] < count ? trim(cells[reader->place[TEXT]]) : "";
 
     /* Tables that were joined start again at page 1. */
-    bool is_new_page = !reader->item || reader->page != row[PAGE] || (row[LEVEL] == ROW_PAGE && reader->item->page->width);
+    bool is_new_page =
+        !reader->item || reader->page != row[PAGE] || (row[LEVEL] == ROW_PAGE && reader->item->page->width);
     if (row[LEVEL] != ROW_WORD || is_new_page)
         TRY(end_line(reader, error));
     if (is_new_page) {
@@ -204,6 +215,7 @@ const label_format tesseract_tsv_format = {
     .read = read_file,
     .needs_size = true,
     .groups_blocks = true,
-    .holds = HOLDS(TEXT) | HOLDS(TEXT_SCORE) | HOLDS(EMPTY_PAGE) | HOLDS(PAGE_NUMBER) | HOLDS(NAME) | HOLDS(ORIGIN) | HOLDS_STRUCTURE,
+    .holds = HOLDS(TEXT) | HOLDS(TEXT_SCORE) | HOLDS(EMPTY_PAGE) | HOLDS(PAGE_NUMBER) | HOLDS(NAME) | HOLDS(ORIGIN) |
+             HOLDS_STRUCTURE,
     .write = write_page,
 };

@@ -12,6 +12,8 @@
 
 /* How far the proportions of a page in lengths may be from its image's. Both sizes are rounded, and often trimmed. */
 #define PROPORTION_TOLERANCE 0.03
+/* The same between two renderings of a PDF's page. */
+#define PDF_PROPORTION_TOLERANCE 0.01
 
 /* From the labels' coordinates to the displayed page's: first scaled, then moved as the stored pixels were. */
 typedef struct frame_change {
@@ -109,6 +111,11 @@ static ocrprep_status plan_change(label_item *item, const ocrprep_settings *sett
     int width = change->frame.stored_width, height = change->frame.stored_height;
     if (!width || page->width <= 0 || page->height <= 0 || (page->width == width && page->height == height))
         return OCRPREP_OK;
+    /* A PDF has no size in pixels of its own. */
+    if (rule == MISMATCH_FAIL && facts->pixels_per_point > 0 &&
+        settings_rank(settings, "size-mismatch") != RANK_CALLER &&
+        fabs((double)width * page->height / ((double)height * page->width) - 1) <= PDF_PROPORTION_TOLERANCE)
+        rule = MISMATCH_SCALE;
     if (rule == MISMATCH_FAIL)
         return fail_mismatch(item, &change->frame, facts, error);
     if (rule == MISMATCH_SCALE) {

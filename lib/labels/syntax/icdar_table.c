@@ -23,10 +23,11 @@ static bool take_number(const char **text, double *number)
     const char *start = *text + strspn(*text, " \t");
     bool is_quoted = *start == '"';
     char *end;
-    if (!start[is_quoted] || !strchr("+-.0123456789", start[is_quoted]))
+    start += is_quoted + strspn(start + is_quoted, " ");
+    if (!*start || !strchr("+-.0123456789", *start))
         return false;
-    *number = text_scan_real(start + is_quoted, &end);
-    if (end == start + is_quoted || !isfinite(*number) || (is_quoted && *end++ != '"') || !strchr(SEPARATORS " \n", *end))
+    *number = text_scan_real(start, &end);
+    if (end == start || !isfinite(*number) || (is_quoted && *end++ != '"') || !strchr(SEPARATORS " \n", *end))
         return false;
     *number = CLAMP(*number, -LARGEST_NUMBER, LARGEST_NUMBER);
     *text = end;
@@ -37,7 +38,9 @@ static bool take_number(const char **text, double *number)
 static char take_separator(const char **text)
 {
     size_t blanks = strspn(*text, " \t");
-    char sign = (*text)[blanks] == ',' || (*text)[blanks] == ';' ? (*text)[blanks] : memchr(*text, '\t', blanks) ? '\t' : ' ';
+    char sign = (*text)[blanks] == ',' || (*text)[blanks] == ';' ? (*text)[blanks]
+                : memchr(*text, '\t', blanks)                    ? '\t'
+                                                                 : ' ';
     *text += blanks + (sign == ',' || sign == ';');
     return sign;
 }
@@ -57,52 +60,9 @@ const char *icdar_after_numbers(const char *line, double *numbers, size_t count)
     return line;
 }
 
-static bool is_name(const char *cell, const char *const *names)
-{
-    size_t length = strcspn(cell, BETWEEN_CELLS "\n");
-    while (*names && !(strlen(*names) == length && strncasecmp(cell, *names, length) == 0))
-        names++;
-    return *names != NULL;
-}
-
-/* Such as x1, x_min, tl_x or left; but not x_center. */
-static bool names_coordinate(const char *cell, bool is_y)
-{
-    static const char *const sides[2][5] = {{"left", "right", "w", "width"}, {"top", "bottom", "h", "height"}};
-    size_t length = strcspn(cell, BETWEEN_CELLS "\n");
-    const char *letter = is_y ? "yY" : "xX";
-    if (length == 0 || strcspn(cell, "cC") < length)
-        return false;
-    return is_name(cell, sides[is_y]) || strchr(letter, cell[0]) || (length > 2 && cell[length - 2] == '_' && strchr(letter, cell[length - 1]));
-}
-
-static const char *next_cell(const char *cell)
-{
-    cell += strcspn(cell, BETWEEN_CELLS "\n");
-    return cell + strspn(cell, BETWEEN_CELLS);
-}
-
-/* Reads a row of names for the coordinates, perhaps a score, and at most one more column. False for any other row. */
-static bool read_header(const char *line, icdar_table *table)
-{
-    const char *cell = line + strspn(line, BETWEEN_CELLS "#");
-    for (table->count = 0; names_coordinate(cell, table->count % 2); cell = next_cell(cell))
-        table->has_size |= table->count++ == 2 && strchr("wW", *cell);
-    table->has_score = is_name(cell, (const char *const[]){"score", "conf", "confidence", NULL});
-    cell = table->has_score ? next_cell(cell) : cell;
-    table->has_class = is_name(cell, (const char *const[]){"class", "class_id", "category", "type", "difficult", "id", NULL});
-    cell += strcspn(cell, SEPARATORS "\n");
-    return (table->count == QUAD_NUMBERS || table->count == BOX_NUMBERS) && strchr("\n", cell[strspn(cell, BETWEEN_CELLS)]);
-}
-
 static bool is_empty_row(const char *line)
 {
     return strchr("\n", line[strspn(line, BETWEEN_CELLS)]);
-}
-
-bool icdar_is_row(const char *line)
-{
-    return !is_empty_row(line) && !read_header(line, &(icdar_table){0});
 }
 
 static const char *next_line(const char *line)
@@ -110,9 +70,9 @@ static const char *next_line(const char *line)
     return line_end(line) + (*line_end(line) == '\n');
 }
 
-static const char *first_line(const char *text)
+const char *icdar_first_line(const char *text)
 {
-    while (*text && is_empty_row(text))
+    while (*text && (is_empty_row(text) || strncmp(text, "sep=", 4) == 0))
         text = next_line(text);
     return text;
 }
@@ -120,19 +80,15 @@ static const char *first_line(const char *text)
 /* The first row at or after `line`, or NULL. */
 static const char *find_row(const char *line)
 {
-    while (*line && !icdar_is_row(line))
-        line = next_line(line);
+    line = icdar_first_line(line);
     return *line ? line : NULL;
 }
 
 /* Boxes of less than a pixel would be some other format's fractions. */
 bool icdar_starts_with(const char *text, size_t count)
 {
-    icdar_table header = {0};
     double n[QUAD_NUMBERS];
-    if (read_header(text = first_line(text), &header))
-        return header.count == count;
-    return icdar_after_numbers(text, n, count) && (count == QUAD_NUMBERS || (n[2] > 1 && n[3] > 1));
+    return icdar_after_numbers(icdar_first_line(text), n, count) && (count == QUAD_NUMBERS || (n[2] > 1 && n[3] > 1));
 }
 
 /* Each of these tests what follows a row's coordinates. */
@@ -156,9 +112,12 @@ static bool is_difficulty(const char *rest, char separator)
 /* The multilingual competitions put the script's name before the text. */
 static bool is_script(const char *rest, char separator)
 {
-    static const char *const scripts[] = {"Arabic", "Bangla", "Chinese", "Hindi", "Japanese", "Korean",
-                                          "Latin",  "Mixed",  "None",    "Symbols", NULL};
-    return separator == ',' && is_name(rest, scripts) && rest[strcspn(rest, BETWEEN_CELLS "\n")] == ',';
+    static const char *const scripts[] = {"Arabic,", "Bangla,", "Chinese,", "Hindi,", "Japanese,",
+                                          "Korean,", "Latin,",  "Mixed,",   "None,",  "Symbols,"};
+    for (size_t i = 0; i < COUNT_OF(scripts) && separator == ','; i++)
+        if (strncmp(rest, scripts[i], strlen(scripts[i])) == 0)
+            return true;
+    return false;
 }
 
 static bool is_class(const char *rest, char separator)
@@ -174,11 +133,29 @@ static bool is_extra_column(const char *rest, char separator)
     return take_number(&rest, &number) && take_separator(&rest) == separator && !is_empty_row(rest);
 }
 
+/* Only commas stand unquoted in a text. Any other separator starts another cell. */
+static bool has_another_cell(const char *rest, char separator)
+{
+    bool in_quotes = false;
+    for (; strchr(";\t", separator) && *rest && *rest != '\n'; rest++) {
+        in_quotes ^= *rest == '"';
+        if (*rest == separator && !in_quotes)
+            return !is_empty_row(rest);
+    }
+    return false;
+}
+
+static bool ends_in_separator(const char *rest, char separator)
+{
+    return separator != ' ' && line_end(rest) > rest && line_end(rest)[-1] == separator;
+}
+
 /* DOTA's rows end in a class and a difficulty. */
 static bool ends_in_difficulty(const char *rest, char separator)
 {
     const char *last = rest + strcspn(rest, " \n");
-    return separator == ' ' && *rest != '"' && last[0] == ' ' && last[1] && strchr("012", last[1]) && strchr("\n", last[2]);
+    return separator == ' ' && *rest != '"' && last[0] == ' ' && last[1] && strchr("012", last[1]) &&
+           strchr("\n", last[2]);
 }
 
 static bool has_more_numbers(const char *rest, char separator, size_t count)
@@ -236,7 +213,8 @@ static bool looks_padded(const char *text, const icdar_table *table)
 
 static ocrprep_status refuse(const char *cause, ocrprep_error *error)
 {
-    return FAIL(error, OCRPREP_BAD_DATA, "%s; if all that follows the coordinates is text, say --icdar-fields text", cause);
+    return FAIL(error, OCRPREP_BAD_DATA, "%s; if all that follows the coordinates is text, say --icdar-fields text",
+                cause);
 }
 
 static ocrprep_status find_fields(const char *text, bool texts_matter, icdar_table *table, ocrprep_error *error)
@@ -244,7 +222,7 @@ static ocrprep_status find_fields(const char *text, bool texts_matter, icdar_tab
     size_t rows = count_rows(text, table, NULL);
     if (rows == 0)
         return OCRPREP_OK;
-    table->is_padded = looks_padded(text, table);
+    table->is_padded = looks_padded(text, table) || (rows > 1 && count_rows(text, table, ends_in_separator) == rows);
     table->has_script = count_rows(text, table, is_script) == rows;
     table->has_difficulty = !table->is_quoted && count_rows(text, table, is_difficulty) == rows;
     table->has_class = rows > 1 && count_rows(text, table, is_class) == rows;
@@ -259,8 +237,10 @@ static ocrprep_status find_fields(const char *text, bool texts_matter, icdar_tab
         return refuse("there are more than ICDAR's numbers on a line", error);
     if (rows > 1 && count_rows(text, table, ends_in_difficulty) == rows)
         return refuse("every line ends in a word and a digit, which could be a class and a difficulty", error);
-    if (table->is_padded && rows < SURELY_PADDED_ROWS)
-        return refuse("a line ends in a comma, which must be removed if a spreadsheet added it", error);
+    if (count_rows(text, table, has_another_cell))
+        return refuse("a line has another column after its text", error);
+    if (table->is_padded && table->separator == ',' && rows < SURELY_PADDED_ROWS)
+        return refuse("lines end in commas, which must be removed if a spreadsheet added them", error);
     return OCRPREP_OK;
 }
 
@@ -279,22 +259,14 @@ static ocrprep_status check_corners(const char *text, ocrprep_error *error)
 ocrprep_status icdar_table_find(const char *text, size_t count, const labels_settings *settings, icdar_table *table,
                                 ocrprep_error *error)
 {
-    icdar_table header = {0};
-    bool has_header = read_header(first_line(text), &header);
-    *table = has_header ? header : (icdar_table){0};
-    table->count = count;
-    const char *row = find_row(text) ? find_row(text) : "";
+    *table = (icdar_table){count, .has_size = settings->icdar_box == BOX_SIZE,
+                           .has_score = settings->icdar_fields >= ICDAR_SCORE};
+    const char *row = icdar_first_line(text);
     table->is_quoted = row[strspn(row, " ")] == '"';
     table->separator = take_number(&row, &(double){0}) ? take_separator(&row) : ',';
-    if (settings->icdar_box != BOX_AUTO)
-        table->has_size = settings->icdar_box == BOX_SIZE;
-    else if (count == BOX_NUMBERS && !has_header)
+    if (settings->icdar_box == BOX_AUTO && count == BOX_NUMBERS)
         TRY(check_corners(text, error));
-    if (settings->icdar_fields != ICDAR_AUTO)
-        table->has_score = settings->icdar_fields >= ICDAR_SCORE;
-    if (settings->icdar_fields != ICDAR_AUTO || table->has_score || table->has_class)
-        return OCRPREP_OK;
-    return find_fields(text, !settings->boxes_only, table, error);
+    return settings->icdar_fields == ICDAR_AUTO ? find_fields(text, !settings->boxes_only, table, error) : OCRPREP_OK;
 }
 
 bool icdar_is_plain(const char *text, const labels_settings *settings)

@@ -18,7 +18,7 @@ typedef struct icdar_table {
     bool is_padded, is_quoted;
 } icdar_table;
 
-/* Whether the first row has this many coordinates, or their names. */
+/* Whether the first row has this many coordinates. */
 bool icdar_starts_with(const char *text, size_t count);
 /* Fails if the rows could mean two things, and the settings do not say which. */
 ocrprep_status icdar_table_find(const char *text, size_t count, const labels_settings *settings, icdar_table *table,
@@ -26,11 +26,9 @@ ocrprep_status icdar_table_find(const char *text, size_t count, const labels_set
 /* Whether rows of eight corners would be read with nothing refused or taken away. */
 bool icdar_is_plain(const char *text, const labels_settings *settings);
 
-/* These look at one line, which ends at an LF or with the text. */
-
-/* False for a header, and for a spreadsheet's empty row. */
-bool icdar_is_row(const char *line);
-/* What follows the first `count` numbers, or NULL if there are fewer. */
+/* The first line that is not blank, a spreadsheet's empty row or its "sep=" line; or else the text's end. */
+const char *icdar_first_line(const char *text);
+/* What follows a line's first `count` numbers, or NULL if there are fewer. */
 const char *icdar_after_numbers(const char *line, double *numbers, size_t count);
 
 #endif
