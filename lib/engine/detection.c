@@ -50,6 +50,7 @@ static ocrprep_status read_options(const ocrprep_settings *settings, detect_opti
         .skipped_passes = search->ink && !search->score_map && !settings->models.model ? 0 : ALL_PASSES,
         .margin = shape->margin,
         .clamps_corners = shape->clip != CLIP_KEEP,
+        .outlines = settings->crop.mask,
         .keep_rejected = search->keep_rejected,
         .upright = search->upright,
         .order = search->order == ORDER_COLUMNS || search->order == ORDER_ROWS ? search->order : ORDER_NONE,

@@ -5,7 +5,7 @@ import random
 
 from boxes import centre, contains, phrase, sides, turned
 from finding import FindingTest
-from support import Page
+from support import Page, read_png
 
 SENTENCE = "if we do as they say it will be time to go up the long way by water when all of us have made people wait"
 SHORT_WORDS = SENTENCE.split()
@@ -39,6 +39,19 @@ class Margins(FindingTest):
                         body = [turned((x + 200, y - rise), (x, y), angle) for rise in (1, 12)]
                         holders = [i for i, r in enumerate(regions) if any(contains(r["points"], p) for p in body)]
                         self.assertEqual(holders, [row])
+
+    def test_mask_paints_out_what_reaches_in_from_other_lines(self):
+        line = (40, 100, 40, "some more nice crimson roses")
+        page = Page(700, 200).text(40, 62, 40, "gypsy jugs pay gap quays").text(*line)
+        page.text(40, 138, 40, "Hold the kettle, Bill, till I lift it")
+        own, inks = sum(255 - value for value in Page(700, 200).text(*line).pixels()), []
+        for folder, options in (("plain", ()), ("masked", ("--mask",))):
+            crop = self.find_each(page, "-o", folder, "--margin", 0.3, "--ink=false", *options)[1]["crop"]
+            inks.append(sum(255 - value for value in read_png(self.dir / folder / crop)[3]) / own)
+        self.assertGreater(inks[0], 1.05)
+        self.assertAlmostEqual(inks[1], 1, delta=0.02)
+        self.ocrprep("crop", "--labels", "masked/manifest.jsonl", "--mask", "-o", "again")
+        self.assertEqual((self.dir / "again" / crop).read_bytes(), (self.dir / "masked" / crop).read_bytes())
 
     def test_words_keep_clear_of_each_other(self):
         page = Page(900, 300)
@@ -160,6 +173,7 @@ class Lines(FindingTest):
                 page.text(620 - 60 * column, 70 + 33 * row, 32, characters[(column * 5 + row * 3) % 32], font="cjk")
         regions = self.find(page)
         self.assertEqual([region.get("flags") for region in regions], [["vertical"]] * 10)
+        self.assertEqual([region.get("flags") for region in self.find(page, "--min-score", 0.76)], [["vertical"]] * 10)
         columns = [page.inks[14 * column : 14 * column + 14] for column in range(10)]
         for region, inks in zip(regions, columns, strict=True):
             self.assertTrue(all(contains(region["points"], centre(ink)) for ink in inks))

@@ -55,6 +55,12 @@ class Scales(FindingTest):
             page.text(420 + 1300 * (note % 5), 1200 + 900 * (note // 5), 14, f"Note {note + 1}: {phrase(note, 3)}")
         self.find_each(page)
 
+    def test_tiny_notes_in_colour(self):
+        page = Page(3500, 2500, 3).text(300, 400, 120, "Ground Floor Plan")
+        for note, colour in enumerate([(0, 200, 0), (0, 190, 190), (230, 0, 0), (0, 0, 255)]):
+            page.text(420 + 1500 * (note % 2), 1000 + 900 * (note // 2), 11, f"Note: {phrase(note, 3)}", colour=colour)
+        self.find_each(page)
+
     def test_notes_of_two_characters(self):
         page = Page(5000, 3500).text(300, 500, 300, "Title")
         for index, note in enumerate(["M8", "R 12.5", "see note 4", "ø40", "A-A", "2x"]):

@@ -51,6 +51,12 @@ class Rules(FindingTest):
             page.text(40 + 2 * row, 60 + 40 * row, 28, "Unmannered murmuring", font="bold")
         self.find_each(page.box(130, 0, 1, 500, (120, 120, 120)))
 
+    def test_squared_paper_parts_nothing(self):
+        page = grid(36, 20, 20, 20, (170, 170, 170))
+        for row in range(6):
+            page.text(50 + 3 * row, 78 + 60 * row, 24, phrase(row, 6), font="serif")
+        self.find_each(page)
+
     def test_bars_in_a_line_part_nothing(self):
         page = Page(700, 300)
         for row in range(5):
