@@ -16,9 +16,12 @@ COMMANDS = {
     "fine-tune": "adapt the shipped detector to your labelled pages",
     "train-upright": "train the which-way-up network",
     "train-verifier": "train the network that tells text from the detector's mistakes",
+    "train-reader": "train the reader, on generated lines and real ones",
+    "fine-tune-reader": "adapt the shipped reader to a data set that ocrprep made",
     "export": "write ONNX files, and the weights file that ocrprep loads",
     "export-reader": "write a weights file that holds the reader alone",
     "score": "score detections against labels",
+    "score-reader": "measure a reader's errors and scores on labelled crops",
     "score-upright": "measure which-way-up checkpoints",
 }
 

@@ -103,7 +103,7 @@ def reader_bytes(reader: Reader) -> bytes:
     for step in (module for module in reader.modules() if isinstance(module, FrameConv)):
         taps, bias = floats(*step.folded())
         along.append(weights.FrameLayer(taps, bias, step.dilation, residual=step is not reader.column))
-    taps, bias = floats(reader.head.weight[:, :, None], reader.head.bias)
+    taps, bias = floats(*reader.folded_head())
     along.append(weights.FrameLayer(taps, bias, relu=False))
     return weights.encode_reader(reader.alphabet, float(reader.score_power), stem, along)
 

@@ -11,8 +11,10 @@ from pathlib import Path
 import cv2
 
 from ..errors import InputError
+from .bitmaps import BITMAP_FONTS, keep_bitmap_font
 from .faces import faces_of
 from .store import Face, read_picture
+from .texts import has_running_text, keep_texts
 from .things import FONT_NAME, STAMPS, keep_emoji, keep_stamp
 from .translations import keep_translated_words
 
@@ -21,7 +23,7 @@ LEAST_PICTURE_BYTES = 100_000
 MOST_WORDS = 60_000
 # Pictures that show text would teach the detector to ignore it; the rest are near copies of others.
 UNFIT_PICTURES = re.compile(
-    "screenshot|20.04|focal|Kleiber|abstract/(?!Elephants.jpg)|desktop/|images_dark|/stamps/|/doc/", re.I
+    "screenshot|20.04|focal|Kleiber|abstract/(?!Elephants.jpg)|desktop/|images_dark|/stamps/|/doc/|wesnoth", re.I
 )
 WORD_LISTS = {  # file name: language, encoding
     "american-english": ("en", "utf-8"),
@@ -69,6 +71,10 @@ def keep_package(package: str, root: Path, out: Path) -> list[Face]:
             if path.stem not in faces and (found := faces_of(path)):
                 faces[path.stem] = found
                 shutil.copy(path, out / "fonts")
+        elif BITMAP_FONTS.fullmatch(path.name):
+            keep_bitmap_font(path, out / "bitmaps")
+        elif has_running_text(path):
+            keep_texts(path, out / "texts")
         elif is_fit_picture(path, root):
             kind = "papers" if package.startswith("mypaint") else "photos"
             keep_picture(path, out / kind / f"{package}-{number}.jpg")
@@ -86,7 +92,7 @@ def is_fit_picture(path: Path, root: Path) -> bool:
 
 def build_assets(packages: list[str], out: Path) -> dict[str, int]:
     """Fill `out`, and return how many files of each kind it holds."""
-    kinds = ("fonts", "photos", "papers", "things", "words", "licences")
+    kinds = ("fonts", "photos", "papers", "things", "words", "texts", "bitmaps", "licences")
     if out.exists() and any(out.iterdir()):
         raise InputError(f"{out} is not empty; remove it or name another folder")
     faces: list[Face] = []

@@ -1,4 +1,4 @@
-"""A built assets folder: index.json, fonts/, photos/, papers/, things/, words/ and licences/."""
+"""A built assets folder: index.json, fonts/, photos/, papers/, things/, words/, texts/, bitmaps/ and licences/."""
 
 import json
 from collections import defaultdict

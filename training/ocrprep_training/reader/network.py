@@ -18,18 +18,21 @@ DILATIONS = (1, 2, 4, 1, 8, 2, 1)  # a frame sees 19 others on each side: about 
 
 
 class FrameConv(nn.Module):
-    """A convolution along the line, batch norm and ReLU."""
+    """A convolution along the line, over all `rows` of its input, then batch norm and ReLU."""
 
-    def __init__(self, inputs: int, outputs: int, taps: int, dilation: int = 1) -> None:
+    def __init__(self, inputs: int, outputs: int, taps: int, dilation: int = 1, rows: int = 1) -> None:
         super().__init__()
         self.taps, self.dilation = taps, dilation
-        self.conv = nn.Conv2d(inputs, outputs, (1, taps), 1, (0, taps // 2 * dilation), (1, dilation), bias=False)
+        self.conv = nn.Conv2d(inputs, outputs, (rows, taps), 1, (0, taps // 2 * dilation), (1, dilation), bias=False)
         self.norm = nn.BatchNorm2d(outputs)
 
     def folded(self) -> tuple[Tensor, Tensor]:
-        """Weight (outputs x inputs x taps) and bias of the single convolution that does the same at inference."""
+        """Weight (outputs x inputs x taps) and bias of the single convolution that does the same at inference.
+
+        Its inputs are the channels of one row after another.
+        """
         scale, bias = scale_and_shift(self.norm)
-        return self.conv.weight[:, :, 0] * scale[:, None, None], bias
+        return self.conv.weight.transpose(1, 2).flatten(1, 2) * scale[:, None, None], bias
 
     def forward(self, x: Tensor) -> Tensor:
         return torch.relu_(self.norm(self.conv(x)))
@@ -48,8 +51,9 @@ class Reader(nn.Module):
         self.register_buffer("score_power", torch.ones(1))
         self.down = nn.ModuleList([Conv(1, 16, 2), Conv(16, STEM, 2)])
         self.same = nn.ModuleList(Conv(STEM, STEM) for _ in range(2))
-        self.column = FrameConv(STEM * HEIGHT // FRAME, WIDTH, 1)
+        self.column = FrameConv(STEM, WIDTH, 1, rows=HEIGHT // FRAME)
         self.along = nn.ModuleList(FrameConv(WIDTH, WIDTH, 3, dilation) for dilation in DILATIONS)
+        self.head_norm = nn.BatchNorm2d(WIDTH)  # without it, every step shifts all of a class's logits at once
         self.head = nn.Linear(WIDTH, len(alphabet) + 1)
 
     def forward(self, x: Tensor) -> Tensor:
@@ -58,11 +62,15 @@ class Reader(nn.Module):
             x = layer(x)
         for layer in self.same:
             x = x + layer(x)
-        # A frame's input is a column of the map: row after row, each with its STEM channels.
-        x = self.column(x.permute(0, 3, 2, 1).flatten(2)[:, None].permute(0, 3, 1, 2))
+        x = self.column(x)
         for layer in self.along:
             x = x + layer(x)
-        return self.head(x.permute(0, 2, 3, 1))[:, 0]
+        return self.head(self.head_norm(x).permute(0, 2, 3, 1))[:, 0]
+
+    def folded_head(self) -> tuple[Tensor, Tensor]:
+        """As `FrameConv.folded`, with one tap."""
+        scale, shift = scale_and_shift(self.head_norm)
+        return (self.head.weight * scale)[:, :, None], self.head(shift)
 
     def with_characters(self, characters: str) -> "Reader":
         """A copy that also has a class for each of these, unlikely until it is trained."""
