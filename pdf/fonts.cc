@@ -2,20 +2,21 @@
 
 #include <GlobalParams.h>
 #include <PDFDoc.h>
-#include <SplashOutputDev.h>
 #include <UnicodeMapFuncs.h>
 #include <splash/SplashFont.h>
 #include <splash/SplashPath.h>
 
 #include <cmath>
 
+#include "versions.h"
+
 // poppler's own way from a PDF font to glyph outlines, which also finds the stand-in for a font that is not embedded.
-class Outlines : public SplashOutputDev
+class Outlines : public Canvas<>
 {
   public:
     static constexpr double size = 100; // outlines are in whole 64ths of a unit, so the font must not be small
 
-    explicit Outlines(PDFDoc &document) : SplashOutputDev(splashModeMono8, 1, false, nullptr)
+    explicit Outlines(PDFDoc &document) : Canvas<>(splashModeMono8, nullptr)
     {
         startDoc(&document);
         SplashOutputDev::startPage(1, nullptr, document.getXRef());
@@ -26,7 +27,7 @@ class Outlines : public SplashOutputDev
     {
         if (source != loaded) {
             PDFRectangle page(0, 0, 1, 1);
-            GfxState state(72, 72, &page, 0, false);
+            GfxState state(72, 72, Lent<PDFRectangle>{page}, 0, false);
             state.setFont(source, size);
             doUpdateFont(&state);
             loaded = source;
@@ -119,7 +120,8 @@ static bool is_guessed(GfxFont &font, CharCode code, const char *name, Unicode c
 {
     if (font.isCIDFont()) {
         const auto *collection = static_cast<GfxCIDFont &>(font).getCollection();
-        bool has_known_glyphs = collection && collection->cmp("Adobe-Identity") && collection->cmp("Adobe-UCS");
+        bool has_known_glyphs =
+            collection && collection->toStr() != "Adobe-Identity" && collection->toStr() != "Adobe-UCS";
         return !font.hasToUnicodeCMap() && !has_known_glyphs;
     }
     bool is_named = name && names_a_character(name);

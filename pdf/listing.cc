@@ -3,12 +3,12 @@
 #include <GfxState.h>
 #include <OutputDev.h>
 #include <PDFDoc.h>
-#include <UTF.h>
 
 #include <cmath>
 #include <set>
 
 #include "fonts.h"
+#include "versions.h"
 
 namespace
 {
@@ -35,8 +35,8 @@ class Lister : public OutputDev
     // poppler would break patterns and shadings into thousands of fills, unless the device says that it drew them.
     bool useTilingPatternFill() override { return true; }
     bool useShadedFills(int) override { return true; }
-    bool tilingPatternFill(GfxState *, Gfx *, Catalog *, GfxTilingPattern *, const double *, int, int, int, int, double,
-                           double) override
+    bool tilingPatternFill(GfxState *, Gfx *, Catalog *, GfxTilingPattern *,
+                           Parameter<&OutputDev::tilingPatternFill, 4>, int, int, int, int, double, double) override
     {
         return true;
     }
@@ -46,7 +46,8 @@ class Lister : public OutputDev
     bool gouraudTriangleShadedFill(GfxState *, GfxGouraudTriangleShading *) override { return true; }
     bool patchMeshShadedFill(GfxState *, GfxPatchMeshShading *) override { return true; }
 
-    void beginTransparencyGroup(GfxState *, const double *, GfxColorSpace *, bool, bool, bool) override
+    void beginTransparencyGroup(GfxState *, Parameter<&OutputDev::beginTransparencyGroup, 1>, GfxColorSpace *, bool,
+                                bool, bool) override
     {
         open_groups++;
     }
@@ -82,12 +83,10 @@ class Lister : public OutputDev
         drawMaskedImage(state, ref, data, width, height, nullptr, false, mask, mask_width, mask_height, false, false);
     }
 
-    void beginActualText(GfxState *, const GooString *text) override
+    void beginActualText(GfxState *, Parameter<&OutputDev::beginActualText, 1> text) override
     {
-        Unicode *characters = nullptr;
-        int count = TextStringToUCS4(text->toStr(), &characters);
-        actual_text = add_string(bytes, characters, count);
-        gfree(characters);
+        std::vector<Unicode> characters = characters_of(text);
+        actual_text = add_string(bytes, characters.data(), characters.size());
     }
 
     void endActualText(GfxState *) override { actual_text = 0; }
@@ -145,7 +144,7 @@ class Lister : public OutputDev
     // The pen starts at (x, y) in user space, and moves by (dx, dy), which includes `spacing`.
     void place(GfxState *state, double x, double y, double dx, double dy, double spacing, pdf_glyph &glyph) const
     {
-        bool is_vertical = state->getFont()->getWMode() != 0;
+        bool is_vertical = static_cast<int>(state->getFont()->getWMode()) != 0;
         double size = state->getFontSize() * (fonts ? fonts->em(glyph.font) : 1);
         double stretch = is_vertical ? 1 : state->getHorizScaling();
         auto to_page = [state](double across, double up, float *vector) {
@@ -199,15 +198,13 @@ class Lister : public OutputDev
 
     void add_jpeg(Stream *data, pdf_picture &picture)
     {
+        std::string stored;
+        data->fillString(stored);
+        if (bytes.size() + stored.size() > most_jpeg_bytes)
+            return;
         picture.jpeg_at = bytes.size();
-        (void)data->reset();
-        unsigned char piece[4096];
-        for (int size; bytes.size() < most_jpeg_bytes && (size = data->doGetChars(sizeof piece, piece)) > 0;)
-            bytes.append(reinterpret_cast<char *>(piece), size);
-        data->close();
-        if (bytes.size() >= most_jpeg_bytes) // a part would look like a picture that is cut off
-            bytes.resize(picture.jpeg_at);
-        picture.jpeg_size = bytes.size() - picture.jpeg_at;
+        picture.jpeg_size = stored.size();
+        bytes += stored;
     }
 };
 

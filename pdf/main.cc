@@ -3,7 +3,6 @@
 #include <ErrorCodes.h>
 #include <GlobalParams.h>
 #include <PDFDoc.h>
-#include <SplashOutputDev.h>
 #include <splash/SplashBitmap.h>
 
 #include <sys/mman.h>
@@ -13,6 +12,7 @@
 #include <unistd.h>
 
 #include "listing.h"
+#include "versions.h"
 
 static int library = -1; // the socket
 
@@ -41,7 +41,8 @@ static std::unique_ptr<PDFDoc> open_document()
         perror("I/O Error");
         _exit(PDF_EXIT_DAMAGED);
     }
-    auto document = std::make_unique<PDFDoc>(new MemStream(static_cast<char *>(bytes), 0, file.st_size, Object()));
+    auto document = std::make_unique<PDFDoc>(
+        Given<BaseStream>{new MemStream(static_cast<char *>(bytes), 0, file.st_size, Object())});
     if (!document->isOk())
         _exit(document->getErrorCode() == errEncrypted ? PDF_EXIT_ENCRYPTED : PDF_EXIT_DAMAGED);
     return document;
@@ -68,7 +69,7 @@ static double user_unit(PDFDoc &document, Page &page)
 static void render(PDFDoc &document, const pdf_request &request, double unit)
 {
     SplashColor white = {255, 255, 255};
-    SplashOutputDev device(splashModeRGB8, 1, false, white);
+    Canvas<> device(splashModeRGB8, white);
     device.startDoc(&document);
     document.displayPageSlice(&device, request.page, request.x_dpi * unit, request.y_dpi * unit, 0, false, false, false,
                               0, 0, request.width, request.height);
