@@ -3,6 +3,7 @@
 #include "dataset/page/copies.h"
 #include "dataset/page/crop_files.h"
 #include "dataset/page/filters.h"
+#include "dataset/page/long_lines.h"
 #include "dataset/page/tensors.h"
 #include "dataset/splits/duplicates.h"
 #include "dataset/splits/splits.h"
@@ -93,9 +94,16 @@ ocrprep_status page_work_run(page_work *work, ocrprep_error *error)
     TRY(find_regions(work, error));
     TRY(find_texts(work, error));
     stopwatch watch = stopwatch_start(work->engine->profile);
-    TRY(lap(&watch, STAGE_CUT, cut_crops(work, &watch, error)));
+    /* Long lines are cut once they have their texts, and their crops wait for that. */
+    bool cuts_lines = work->engine->settings->dataset.long_lines == LONG_LINES_CUT;
+    if (!cuts_lines || needs_pixels(work))
+        TRY(lap(&watch, STAGE_CUT, cut_crops(work, &watch, error)));
     TRY(lap(&watch, STAGE_READ,
             read_page(work->engine, work->output.image, work->output.page, work->sorts_for_reading, error)));
+    if (cuts_lines) {
+        TRY(cut_long_lines(work->engine, work->output.image, work->output.page, error));
+        TRY(lap(&watch, STAGE_CUT, cut_crops(work, &watch, error)));
+    }
     TRY(filters_apply(&work->output, work->dictionary, error));
     return lap(&watch, STAGE_ENCODE, make_files(work, error));
 }

@@ -7,6 +7,8 @@
 typedef enum split_part { SPLIT_TRAIN, SPLIT_VAL, SPLIT_TEST, SPLIT_COUNT } split_part;
 typedef enum split_unit { SPLIT_BY_FILE, SPLIT_BY_FOLDER, SPLIT_BY_PAGE } split_unit;
 typedef enum duplicate_rule { DUPLICATES_NONE, DUPLICATES_IMAGE, DUPLICATES_TEXT } duplicate_rule;
+typedef enum degrade_kind { DEGRADE_NONE, DEGRADE_SCAN, DEGRADE_PHOTO, DEGRADE_FAX } degrade_kind;
+typedef enum long_line_rule { LONG_LINES_SKIP, LONG_LINES_CUT } long_line_rule;
 typedef enum normal_form { FORM_NONE, FORM_NFC, FORM_NFD, FORM_NFKC, FORM_NFKD } normal_form;
 
 typedef struct dataset_settings {
@@ -16,6 +18,7 @@ typedef struct dataset_settings {
     split_unit split_by;
     int copies;
     double jitter;
+    degrade_kind degrade;
     int seed;
     normal_form normalize;
 
@@ -23,6 +26,7 @@ typedef struct dataset_settings {
     int min_width, max_width, min_height, max_height;
     double min_sharpness;
     int min_length, max_length;
+    long_line_rule long_lines;
     const char *dictionary;
     text_list skip_flags;
     text_list accepted_origins; /* each may be several, with commas between them */

@@ -8,9 +8,12 @@
 #include "core/memory.h"
 #include "crop/crop.h"
 #include "dataset/layouts/samples.h"
+#include "dataset/page/degrade.h"
 #include "dataset/splits/splits.h"
 #include "engine/crop_page.h"
 #include "geometry/measure.h"
+
+enum { CHOICE_OF_WEAR = 4 }; /* 0 to 3 are the margins */
 
 typedef struct page_copier {
     const page_output *output;
@@ -22,15 +25,21 @@ typedef struct margins {
     double left, top, right, bottom;
 } margins;
 
+/* The seed of one of a copy's random choices. It follows from the copy's place alone, and so not from --jobs. */
+static uint64_t choice_seed(const page_output *output, size_t index, int copy, int choice)
+{
+    uint64_t source = hash_bytes(output->name, strlen(output->name), (uint64_t)output->settings->dataset.seed);
+    int64_t place[] = {output->page->number, (int64_t)index, copy, choice};
+    return hash_bytes(place, sizeof place, source);
+}
+
 static margins draw_margins(const page_output *output, size_t index, int copy)
 {
     const ocrprep_settings *settings = output->settings;
     crop_size size = crop_cut_size(&settings->crop, &output->page->regions.items[index]);
-    uint64_t source = hash_bytes(output->name, strlen(output->name), (uint64_t)settings->dataset.seed);
     double sides[4];
     for (int side = 0; side < 4; side++) {
-        int64_t place[] = {output->page->number, (int64_t)index, copy, side};
-        double share = settings->dataset.jitter * hash_share(hash_bytes(place, sizeof place, source));
+        double share = settings->dataset.jitter * hash_share(choice_seed(output, index, copy, side));
         sides[side] = share * fmin(size.width, size.height);
     }
     return (margins){sides[0], sides[1], sides[2], sides[3]};
@@ -90,6 +99,9 @@ static ocrprep_status add_copy(const page_copier *job, size_t index, int number,
         region->copies.count--;
         return status;
     }
+    degrade_kind kind = job->output->settings->dataset.degrade;
+    if (kind != DEGRADE_NONE)
+        TRY(degrade_crop(copy->pixels, kind, choice_seed(job->output, index, number, CHOICE_OF_WEAR), error));
     const char *extension = path_extension(region->crop);
     copy->crop = text_format("%.*s-%d%s", (int)(extension - region->crop), region->crop, number, extension);
     return copy->crop ? OCRPREP_OK : FAIL_MEMORY(error);

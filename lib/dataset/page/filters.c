@@ -105,6 +105,11 @@ static ocrprep_status check_range(const char *name, int least, int most, ocrprep
 
 ocrprep_status filters_check(const dataset_settings *settings, ocrprep_error *error)
 {
+    if (settings->degrade != DEGRADE_NONE && settings->copies == 0)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                    "--degrade changes only copies, so it needs --copies, as in --copies 2");
+    if (settings->long_lines == LONG_LINES_CUT && settings->max_length == 0)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "--long-lines cut needs --max-length");
     TRY(check_range("width", settings->min_width, settings->max_width, error));
     TRY(check_range("height", settings->min_height, settings->max_height, error));
     return check_range("length", settings->min_length, settings->max_length, error);

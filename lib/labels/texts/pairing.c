@@ -54,6 +54,7 @@ ocrprep_status region_give_text(ocrprep_region *region, const char *text, float 
 {
     if (!text)
         return region->text ? OCRPREP_OK : text_replace(&region->doubt, doubt, error);
+    region_clear_words(region);
     region->text_score = score;
     TRY(text_replace(&region->doubt, NULL, error));
     TRY(text_replace(&region->text, text, error));

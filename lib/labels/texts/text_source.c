@@ -19,7 +19,7 @@
 #define SHAPE_TOLERANCE 0.01
 
 struct text_source {
-    bool from_pdf;
+    bool from_pdf, wants_words;
     const char *name;
     crop_texts *by_crop; /* or NULL */
     page_set word_boxes;
@@ -103,6 +103,7 @@ ocrprep_status text_source_new(const ocrprep_settings *settings, text_source **s
     if (!*source)
         return name ? FAIL_MEMORY(error) : OCRPREP_OK;
     (*source)->name = name;
+    (*source)->wants_words = settings->dataset.long_lines == LONG_LINES_CUT;
     (*source)->from_pdf = strcmp(name, "pdf") == 0;
     if ((*source)->from_pdf)
         return OCRPREP_OK;
@@ -155,7 +156,7 @@ ocrprep_status text_source_fill(text_source *source, builtin *networks, const oc
                                 const page_facts *facts, ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
 {
     if (source->from_pdf)
-        return text_layer_apply(networks, document, facts, image, page, error);
+        return text_layer_apply(networks, source->wants_words, document, facts, image, page, error);
     if (page->regions.count)
         source->was_asked = true;
     return source->by_crop ? crop_texts_apply(source->by_crop, page, error)

@@ -197,30 +197,79 @@ ocrprep_status pdf_line_make(pdf_line *line, ocrprep_view image, const pdf_lette
     return OCRPREP_OK;
 }
 
-ocrprep_status pdf_line_finish(const pdf_line *line, letter_counts page, ocrprep_error *error)
+/* A line's text in both orders. */
+typedef struct spelling {
+    buffer drawn, logical;
+    size_t *owners; /* for each code point of `drawn`: the index of its letter, or of the letter after a separator */
+    int *sources;   /* for each code point of `logical`: its index in `drawn` */
+    bool is_sure;   /* of the logical order */
+} spelling;
+
+static ocrprep_status spell(const pdf_line *line, letter_counts page, spelling *text, ocrprep_error *error)
+{
+    size_t room = 0, count = 0;
+    for (size_t i = 0; i < line->count; i++)
+        room += 1 + line->items[i].letter->text.size;
+    text->owners = alloc_array(room, sizeof *text->owners);
+    text->sources = alloc_array(room, sizeof *text->sources);
+    if (!text->owners || !text->sources)
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < line->count; i++) {
+        size_t start = text->drawn.size;
+        if (line->items[i].separator)
+            utf8_add(&text->drawn, line->items[i].separator);
+        TRY(bidi_to_drawn(line->items[i].letter->text.data, page, &text->drawn, error));
+        for (size_t left = utf8_length(text->drawn.data + start); left > 0; left--)
+            text->owners[count++] = i;
+    }
+    TRY(bidi_to_logical(buffer_text(&text->drawn), page, &text->logical, &text->is_sure, text->sources, error));
+    /* A line that starts with its full stop has been taken to run the wrong way. */
+    const char *logical = buffer_text(&text->logical);
+    text->is_sure &= !(bidi_has_right_to_left(logical) && strchr(".,:;!?", *logical));
+    return OCRPREP_OK;
+}
+
+static ocrprep_status add_words(const pdf_line *line, const spelling *text, ocrprep_error *error)
+{
+    oriented_box frame = box_of_corners(line->region->points);
+    const int *source = text->sources;
+    for (const char *at = buffer_text(&text->logical); *at;) {
+        const char *start = at;
+        oriented_box box = line->items[text->owners[*source]].letter->box;
+        for (; *at && *at != ' '; utf8_next(&at))
+            box_grow_to_hold(&box, &line->items[text->owners[*source++]].letter->box);
+        region_word *word = LIST_ADD(&line->region->words);
+        if (!word || !(word->text = strndup(start, (size_t)(at - start))))
+            return FAIL_MEMORY(error);
+        word->text_score = NAN;
+        box = box_with_extent(&frame, box_extent_of(&frame, &box));
+        box_corners(&box, word->points);
+        for (; *at == ' '; at++)
+            source++;
+    }
+    region_round(line->region);
+    return OCRPREP_OK;
+}
+
+ocrprep_status pdf_line_finish(const pdf_line *line, letter_counts page, bool with_words, ocrprep_error *error)
 {
     if (line->is_raised_or_lowered)
         line->region->flags |= REGION_RAISED_OR_LOWERED;
     if (line->doubt)
         return region_give_doubt(line->region, line->doubt, error);
-    buffer drawn = {0}, logical = {0};
     const char *origin = ORIGIN_PDF;
-    ocrprep_status status = OCRPREP_OK;
-    for (size_t i = 0; i < line->count && status == OCRPREP_OK; i++) {
-        const pdf_letter *letter = line->items[i].letter;
-        if (line->items[i].separator)
-            utf8_add(&drawn, line->items[i].separator);
-        status = bidi_to_drawn(letter->text.data, page, &drawn, error);
-        origin = letter->is_machine_read ? ORIGIN_OCR_LAYER : origin;
-    }
-    bool is_exact = false;
+    for (size_t i = 0; i < line->count; i++)
+        origin = line->items[i].letter->is_machine_read ? ORIGIN_OCR_LAYER : origin;
+    spelling text = {0};
+    ocrprep_status status = spell(line, page, &text, error);
     if (status == OCRPREP_OK)
-        status = bidi_to_logical(drawn.data, page, &logical, &is_exact, NULL, error);
-    /* A line that starts with its full stop has been taken to run the wrong way. */
-    is_exact = is_exact && !(bidi_has_right_to_left(logical.data) && strchr(".,:;!?", logical.data[0]));
-    if (status == OCRPREP_OK)
-        status = region_give_text(line->region, is_exact ? logical.data : NULL, NAN, origin, DOUBT_ORDER, error);
-    buffer_free(&drawn);
-    buffer_free(&logical);
+        status =
+            region_give_text(line->region, text.is_sure ? text.logical.data : NULL, NAN, origin, DOUBT_ORDER, error);
+    if (status == OCRPREP_OK && text.is_sure && with_words)
+        status = add_words(line, &text, error);
+    buffer_free(&text.drawn);
+    buffer_free(&text.logical);
+    free(text.owners);
+    free(text.sources);
     return status;
 }

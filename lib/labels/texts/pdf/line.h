@@ -23,7 +23,7 @@ typedef struct pdf_line {
 /* Start with {region}. `words` are what pair_words() found in it. */
 ocrprep_status pdf_line_make(pdf_line *line, ocrprep_view image, const pdf_letters *letters, const placed_word *words,
                              size_t count, ocrprep_error *error);
-/* Gives the region the line's text, in logical order, or its doubt. */
-ocrprep_status pdf_line_finish(const pdf_line *line, letter_counts page, ocrprep_error *error);
+/* Gives the region the line's text, in logical order, or its doubt; and its `words` if they are wanted. */
+ocrprep_status pdf_line_finish(const pdf_line *line, letter_counts page, bool with_words, ocrprep_error *error);
 
 #endif

@@ -11,6 +11,7 @@
 typedef struct text_layer {
     ocrprep_view image;
     builtin *networks;
+    bool with_words;
     pdf_letters letters;
     struct {
         pdf_line *items;
@@ -41,17 +42,17 @@ static ocrprep_status label_regions(text_layer *layer, ocrprep_page *page, ocrpr
     for (size_t i = 0; i < letters->count; i++)
         bidi_count(&counts, buffer_text(&letters->items[i].text));
     for (size_t i = 0; i < layer->lines.count; i++)
-        TRY(pdf_line_finish(&layer->lines.items[i], counts, error));
+        TRY(pdf_line_finish(&layer->lines.items[i], counts, layer->with_words, error));
     return OCRPREP_OK;
 }
 
-ocrprep_status text_layer_apply(builtin *networks, const ocrprep_document *document, const page_facts *facts,
-                                ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
+ocrprep_status text_layer_apply(builtin *networks, bool with_words, const ocrprep_document *document,
+                                const page_facts *facts, ocrprep_view image, ocrprep_page *page, ocrprep_error *error)
 {
     if (!document_is_pdf(document))
         return page_give_doubt(page, "not a PDF", error);
     pdf_contents contents;
-    text_layer layer = {image, networks};
+    text_layer layer = {image, networks, with_words};
     ocrprep_status status = pdf_list_page(document, page->number, PDF_GLYPHS, &contents, error);
     if (status == OCRPREP_OK)
         status = pdf_letters_make(&contents, (float)facts->pixels_per_point, &layer.letters, error);
