@@ -116,6 +116,9 @@ static void write_counts(FILE *out, const ocrprep_batch *batch, bool has_folder)
         fprintf(out, " (and %llu %s)", copies, copies == 1 ? "copy" : "copies");
     fprintf(out, ", %llu skipped", skipped);
     write_reasons(out, batch, OCRPREP_BOXES_SKIPPED);
+    if (count(batch, OCRPREP_BOXES_LOW_SCORE) > 0)
+        fprintf(out, "; %llu more left out for a low score (--keep-rejected lists them)",
+                count(batch, OCRPREP_BOXES_LOW_SCORE));
 
     unsigned long long with_text = count(batch, OCRPREP_BOXES_WITH_TEXT);
     if (with_text + count(batch, OCRPREP_BOXES_IN_DOUBT) > 0)

@@ -3,18 +3,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "batch/destinations.h"
 #include "batch/ordered.h"
 #include "batch/read/read_run.h"
 #include "core/file.h"
-#include "core/hash.h"
 #include "core/memory.h"
+#include "dataset/folder/run_file.h"
 #include "dataset/page/filters.h"
 
 ocrprep_status ocrprep_batch_new(const ocrprep_settings *settings, const ocrprep_batch_callbacks *callbacks,
                                  ocrprep_batch **batch, ocrprep_error *error)
 {
     *batch = NULL;
-    ocrprep_batch made = {.calm = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP};
+    ocrprep_batch made = {.work_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP};
     if (callbacks && callbacks->size < offsetof(ocrprep_batch_callbacks, page))
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "the callbacks' size is not set");
     if (callbacks)
@@ -61,8 +62,14 @@ static ocrprep_status next_input(void *context, void **item, ocrprep_error *erro
     input *source;
     TRY(check_stop(batch, error));
     TRY(feed_next(&batch->inputs, &source, error));
-    *item = source;
-    return OCRPREP_OK;
+    ocrprep_status status = destinations_protect(batch, source, error);
+    if (status == OCRPREP_OK && batch->folder)
+        status = identities_settle(&batch->known, source, error);
+    if (status == OCRPREP_OK)
+        *item = source;
+    else
+        input_free(source);
+    return status;
 }
 
 static ocrprep_status open_input(void *batch, void *item, size_t *page_count, ocrprep_error *error)
@@ -128,27 +135,6 @@ static ocrprep_status check_settings(const ocrprep_settings *settings, ocrprep_e
     return OCRPREP_OK;
 }
 
-/* A format that has a file for each page goes to labels/ in the output folder, where there is one. */
-static ocrprep_status open_printer(ocrprep_batch *batch, ocrprep_error *error)
-{
-    const output_settings *settings = &batch->settings->output;
-    label_output output = {batch->callbacks.print, batch->callbacks.context, .crop_folder = settings->folder};
-    if (batch->folder && batch->folder->layout->write_page == samples_pack)
-        output.crop_folder = NULL; /* these crops are no files */
-    if (settings->folder && label_format_needs_folder(settings->format)) {
-        char *folder = path_join(settings->folder, "labels");
-        unsigned flags = STORE_FOR_BATCH | (settings->overwrite ? OCRPREP_STORE_OVERWRITE : 0);
-        ocrprep_status status = folder ? store_open(folder, flags, &batch->label_files, error) : FAIL_MEMORY(error);
-        free(folder);
-        TRY(status);
-        output = (label_output){.folder = store_folder(batch->label_files), .store = batch->label_files};
-        TRY(folder_make(output.folder, error));
-    }
-    if (!output.sink && !output.folder)
-        return OCRPREP_OK;
-    return label_writer_new(settings->format, batch->settings, output, &batch->printer, error);
-}
-
 static ocrprep_status open_texts(ocrprep_batch *batch, ocrprep_error *error)
 {
     const ocrprep_settings *settings = batch->settings;
@@ -157,8 +143,8 @@ static ocrprep_status open_texts(ocrprep_batch *batch, ocrprep_error *error)
         return OCRPREP_OK;
     if (batch->operands.count == 1 && !path_is_folder(batch->operands.items[0]) && !walk_list_name(settings))
         text_source_expect_one_input(batch->texts);
-    if (strcmp(settings->labels.text_from, "pdf") != 0 && !path_is_folder(settings->labels.text_from))
-        batch->texts_stamp = file_stamp(settings->labels.text_from, 0);
+    for (size_t i = 0; i < batch->operands.count; i++)
+        TRY(text_source_add_input(batch->texts, batch->operands.items[i], error));
     if (settings->run.labels || !text_source_is_by_crop(batch->texts))
         return OCRPREP_OK;
     return text_list_add(&batch->messages,
@@ -167,63 +153,76 @@ static ocrprep_status open_texts(ocrprep_batch *batch, ocrprep_error *error)
                          error);
 }
 
-static ocrprep_status open_dictionary(ocrprep_batch *batch, ocrprep_error *error)
-{
-    const char *path = batch->settings->dataset.dictionary;
-    if (!path)
-        return OCRPREP_OK;
-    TRY(dictionary_read(path, &batch->dictionary, error));
-    batch->texts_stamp = hash_bytes(batch->dictionary, sizeof *batch->dictionary, batch->texts_stamp);
-    return OCRPREP_OK;
-}
-
 static void report_stuck(void *context, const watched_call *late)
 {
     const ocrprep_batch *batch = context;
     batch->callbacks.stuck(batch->callbacks.context, late->path, late->page);
 }
 
+/* A folder that was begun with the usual margin goes on with it. */
+static ocrprep_status apply_layout_defaults(ocrprep_settings *settings, ocrprep_error *error)
+{
+    const layout *chosen;
+    TRY(layout_find(settings, &chosen, error));
+    if (!chosen->margin || settings_rank(settings, "margin") != RANK_DEFAULT)
+        return OCRPREP_OK;
+    int format = 0;
+    ocrprep_settings *recorded = NULL;
+    if (settings->output.folder && !settings->output.overwrite)
+        TRY(output_folder_format(settings->output.folder, &format, error));
+    if (format > 0)
+        TRY(run_file_load(settings->output.folder, &recorded, error));
+    bool keeps_usual = recorded && settings_rank(recorded, "margin") == RANK_DEFAULT;
+    ocrprep_settings_free(recorded);
+    return keeps_usual ? OCRPREP_OK : settings_set(settings, NULL, "margin", chosen->margin, RANK_PIPELINE, error);
+}
+
 static ocrprep_status start(ocrprep_batch *batch, ocrprep_error *error)
 {
     TRY(check_settings(batch->given, error));
+    TRY(apply_layout_defaults(batch->given, error));
     TRY(ocrprep_engine_new(batch->given, &batch->engine, error));
     const ocrprep_settings *settings = batch->settings = batch->engine->settings;
     batch->engine->profile = &batch->profile;
     batch->inputs = (feed){&batch->operands, settings};
     TRY(feed_prepare(&batch->inputs, error));
     TRY(open_texts(batch, error));
-    TRY(open_dictionary(batch, error));
-    if (settings->output.draw)
-        TRY(folder_make(settings->output.draw, error));
+    if (settings->dataset.dictionary)
+        TRY(dictionary_read(settings->dataset.dictionary, &batch->dictionary, error));
     if (batch->callbacks.stuck)
         TRY(watchdog_new(settings->run.decode_timeout, report_stuck, batch, &batch->watchdog, error));
-    TRY(overwrite_check(batch, error));
     if (settings->output.folder)
-        TRY(output_open(settings, batch->engine->fingerprint, &batch->messages, &batch->folder, error));
+        TRY(stamp_basis_init(&batch->stamps, settings, batch->texts, batch->dictionary, error));
+    TRY(destinations_open(batch, error));
+    TRY(destinations_report(batch, error));
     report_messages(batch);
-    TRY(batch->reading ? read_run_start(batch, error) : open_printer(batch, error));
+    if (batch->reading)
+        TRY(read_run_start(batch, error));
+    batch->known = (identities){&batch->inputs, batch->folder, batch->engine, &batch->stamps};
+    if (batch->folder)
+        TRY(identities_prepare(&batch->known, destinations_protect, batch, error));
     if (batch->callbacks.progress)
         batch->input_count = feed_count(&batch->inputs);
-    feed_start(&batch->inputs, batch->folder ? batch->folder->journals : NULL);
     if (batch->callbacks.started)
         batch->callbacks.started(batch->callbacks.context,
                                  batch->folder && walk_is_repeatable(&batch->operands, settings));
     return OCRPREP_OK;
 }
 
-static ocrprep_status count_gathered(void *counted, const ocrprep_page *page, const json_t *notes, ocrprep_error *error)
+static ocrprep_status count_folder_page(void *counted, const ocrprep_page *page, const json_t *notes,
+                                        ocrprep_error *error)
 {
     return tally_page(counted, page, notes, error);
 }
 
 static ocrprep_status finish_folder(ocrprep_batch *batch, ocrprep_error *error)
 {
-    tally gathered = {0};
-    pass_watcher watcher = {&gathered, count_gathered, &batch->messages, &batch->stop};
+    tally in_folder = {0};
+    pass_watcher watcher = {&in_folder, count_folder_page, &batch->messages, &batch->stop};
     ocrprep_status status = output_finish(batch->folder, batch->inputs.list_hash, &watcher, error);
     if (status == OCRPREP_OK && !batch->settings->run.shard)
-        status = report_folder(batch, &gathered, error);
-    tally_free(&gathered);
+        status = report_folder(batch, &in_folder, error);
+    tally_free(&in_folder);
     return status;
 }
 
@@ -244,13 +243,7 @@ static ocrprep_status run(ocrprep_batch *batch, ocrprep_error *error)
     TRY(report_other_scripts(batch, error));
     if (batch->reading)
         TRY(read_run_finish(batch, error));
-    if (batch->printer)
-        TRY(label_writer_finish(batch->printer, &batch->messages, error));
-    if (batch->label_files)
-        TRY(ocrprep_store_finish(batch->label_files, error));
-    if (batch->label_files)
-        TRY(text_list_printf(&batch->messages, error, "the %s labels are in %s", batch->settings->output.format,
-                             store_folder(batch->label_files)));
+    TRY(destinations_finish(batch, error));
     watch = stopwatch_start(&batch->profile);
     if (batch->folder)
         TRY(lap(&watch, STAGE_LAST_PASS, finish_folder(batch, error)));
@@ -273,16 +266,16 @@ ocrprep_status ocrprep_batch_run(ocrprep_batch *batch, ocrprep_error *error)
     ocrprep_status status = run(batch, error);
     if (status == OCRPREP_OK && !batch->settings->run.shard && !batch->counted.counts[OCRPREP_PAGES_REUSED])
         status = text_source_finish(batch->texts, &batch->messages, error);
+    ocrprep_status reported = destinations_report(batch, status == OCRPREP_OK ? error : NULL);
     report_messages(batch);
     watchdog_free(batch->watchdog);
-    label_writer_free(batch->printer);
-    ocrprep_store_free(batch->label_files);
+    identities_free(&batch->known);
     text_source_free(batch->texts);
     free(batch->dictionary);
     feed_free(&batch->inputs);
-    output_free(batch->folder);
+    destinations_free(batch);
     ocrprep_engine_free(batch->engine);
-    return status;
+    return status == OCRPREP_OK ? reported : status;
 }
 
 static ocrprep_status count_merged(void *context, const ocrprep_page *page, const json_t *notes, ocrprep_error *error)

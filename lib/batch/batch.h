@@ -2,7 +2,7 @@
 #ifndef BATCH_BATCH_H
 #define BATCH_BATCH_H
 
-#include "batch/feed.h"
+#include "batch/inputs/identity.h"
 #include "batch/watchdog.h"
 #include "dataset/page/characters.h"
 #include "engine/engine.h"
@@ -10,7 +10,7 @@
 #include "labels/writer.h"
 #include "ocrprep/batch.h"
 
-#define COUNT_KINDS (OCRPREP_TEXTS_SET_APART + 1)
+#define COUNT_KINDS (OCRPREP_BOXES_LOW_SCORE + 1)
 
 typedef struct reason_count {
     char *reason;
@@ -46,12 +46,14 @@ struct ocrprep_batch {
     output_folder *folder;
     text_source *texts;
     character_set *dictionary;
-    uint64_t texts_stamp; /* of the files behind those two, which are part of every page's input */
+    stamp_basis stamps;
+    identities known; /* where there is an output folder */
     label_writer *printer;
     read_run *reading;          /* in place of the printer, for ocrprep_batch_read(); else NULL */
     ocrprep_store *label_files; /* for a format that has a file for each page; or NULL */
+    ocrprep_store *drawings;    /* or NULL */
     watchdog *watchdog;         /* NULL unless the caller wants to know */
-    pthread_rwlock_t calm;      /* shared by workers; a trial holds it alone */
+    pthread_rwlock_t work_lock; /* workers share it, and a trial holds it alone */
     bool trial_announced;       /* the caller has been told of the trial that holds it */
     atomic_int pages_begun;
     uint64_t inputs_replaced;
@@ -73,9 +75,6 @@ typedef struct page_result {
 
 void page_result_free(page_result *result);
 
-/* A hash of the file's size and time; 0 if it cannot be found. */
-uint64_t file_stamp(const char *path, uint64_t seed);
-
 /* Finds the input's pages. These two fail only where the whole batch must end, as on a full disk. */
 ocrprep_status worker_open(ocrprep_batch *batch, input *source, ocrprep_error *error);
 ocrprep_status worker_do_page(ocrprep_batch *batch, input *source, int number, page_result *result,
@@ -96,7 +95,7 @@ ocrprep_status report_other_scripts(ocrprep_batch *batch, ocrprep_error *error);
 ocrprep_status report_replaced(ocrprep_batch *batch, ocrprep_error *error);
 ocrprep_status report_failure(ocrprep_batch *batch, const ocrprep_page *page, bool numbered, ocrprep_error *error);
 /* After the last pass, with the counts of the manifest. */
-ocrprep_status report_folder(ocrprep_batch *batch, tally *gathered, ocrprep_error *error);
+ocrprep_status report_folder(ocrprep_batch *batch, tally *in_folder, ocrprep_error *error);
 void report_messages(ocrprep_batch *batch);
 
 #endif

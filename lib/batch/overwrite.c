@@ -5,6 +5,7 @@
 #include "batch/batch.h"
 #include "batch/trial.h"
 #include "core/file.h"
+#include "labels/own_folder.h"
 
 #define REFUSAL "--overwrite removed nothing"
 

@@ -49,7 +49,7 @@ static bool needs_pixels(const page_work *work)
     const ocrprep_settings *settings = work->engine->settings;
     if (settings->dataset.min_sharpness > 0 || models_take_crops(work->engine))
         return true;
-    return writes_crops(work) && (settings->dataset.dedupe == DUPLICATES_IMAGE || settings->output.tensors);
+    return writes_crops(work) && settings->output.tensors;
 }
 
 static ocrprep_status cut_crops(page_work *work, stopwatch *watch, ocrprep_error *error)

@@ -2,7 +2,7 @@
 #ifndef BATCH_PAGE_WORK_H
 #define BATCH_PAGE_WORK_H
 
-#include "batch/input.h"
+#include "batch/inputs/input.h"
 #include "dataset/page/characters.h"
 #include "engine/engine.h"
 #include "labels/texts/text_source.h"

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "batch/batch.h"
+#include "batch/destinations.h"
 #include "batch/read/read_run.h"
 #include "core/memory.h"
 #include "dataset/layouts/samples.h"
@@ -32,6 +33,7 @@ static ocrprep_status count_reason(tally *counted, ocrprep_count what, const cha
 ocrprep_status tally_page(tally *counted, const ocrprep_page *page, const json_t *notes, ocrprep_error *error)
 {
     counted->counts[page->error ? OCRPREP_PAGES_FAILED : OCRPREP_PAGES_DONE]++;
+    counted->counts[OCRPREP_BOXES_LOW_SCORE] += (uint64_t)page->low_scores;
     counted->counts[OCRPREP_BOXES_FAULTY] += (uint64_t)json_integer_value(json_object_get(notes, FAULTS_NOTE));
     for (size_t i = 0; i < page->regions.count; i++) {
         const ocrprep_region *region = &page->regions.items[i];
@@ -81,18 +83,18 @@ const char *ocrprep_batch_reason(const ocrprep_batch *batch, ocrprep_count what,
     return batch->counted.reasons[what].items[index].reason;
 }
 
-ocrprep_status report_folder(ocrprep_batch *batch, tally *gathered, ocrprep_error *error)
+ocrprep_status report_folder(ocrprep_batch *batch, tally *in_folder, ocrprep_error *error)
 {
-    if (tally_pages(gathered) != tally_pages(&batch->counted))
+    if (tally_pages(in_folder) != tally_pages(&batch->counted))
         return text_list_printf(&batch->messages, error,
                                 "with what earlier runs added, %s holds %" PRIu64 " pages and %" PRIu64 " boxes",
-                                batch->folder->path, tally_pages(gathered), gathered->counts[OCRPREP_BOXES_KEPT]);
+                                batch->folder->path, tally_pages(in_folder), in_folder->counts[OCRPREP_BOXES_KEPT]);
     /* The last pass may skip more boxes, such as duplicates, and the closing count has to agree with the manifest. */
     tally own = batch->counted;
-    batch->counted = *gathered;
+    batch->counted = *in_folder;
     batch->counted.counts[OCRPREP_PAGES_REUSED] = own.counts[OCRPREP_PAGES_REUSED];
     batch->counted.counts[OCRPREP_FILES_PASSED_OVER] = own.counts[OCRPREP_FILES_PASSED_OVER];
-    *gathered = own;
+    *in_folder = own;
     return OCRPREP_OK;
 }
 
@@ -104,8 +106,8 @@ void report_messages(ocrprep_batch *batch)
 }
 
 /* `number` is 0 where the file says enough. */
-static ocrprep_status say(const ocrprep_batch *batch, const char *path, int number, const char *text,
-                          ocrprep_error *error)
+static ocrprep_status report_on_file(const ocrprep_batch *batch, const char *path, int number, const char *text,
+                                     ocrprep_error *error)
 {
     if (!batch->callbacks.message)
         return OCRPREP_OK;
@@ -119,7 +121,8 @@ static ocrprep_status say(const ocrprep_batch *batch, const char *path, int numb
 
 ocrprep_status report_failure(ocrprep_batch *batch, const ocrprep_page *page, bool numbered, ocrprep_error *error)
 {
-    return page->error ? say(batch, page->source, numbered ? page->number : 0, page->error, error) : OCRPREP_OK;
+    return page->error ? report_on_file(batch, page->source, numbered ? page->number : 0, page->error, error)
+                       : OCRPREP_OK;
 }
 
 static void show_progress(const ocrprep_batch *batch, double inputs_done)
@@ -138,13 +141,14 @@ ocrprep_status report_page(ocrprep_batch *batch, input *source, const page_resul
     batch->counted.counts[OCRPREP_PAGES_REUSED] += result->reused;
     bool numbered = source->pages.count > 1 || page->number > 1;
     for (size_t i = 0; i < page->warnings.count; i++)
-        TRY(say(batch, source->file.path, numbered ? page->number : 0, page->warnings.items[i], error));
+        TRY(report_on_file(batch, source->file.path, numbered ? page->number : 0, page->warnings.items[i], error));
     TRY(report_failure(batch, page, numbered, error));
     if (batch->callbacks.page)
         TRY(batch->callbacks.page(batch->callbacks.context, page, error));
+    destinations_begin_page(batch, source, page->number);
     if (batch->printer)
         TRY(label_writer_add(batch->printer, page, NULL, error));
-    show_progress(batch, (double)source->place + (double)++source->delivered / (double)source->pages.count);
+    show_progress(batch, (double)source->position + (double)++source->delivered / (double)source->pages.count);
     return OCRPREP_OK;
 }
 
@@ -154,25 +158,22 @@ ocrprep_status report_input(ocrprep_batch *batch, const input *source, ocrprep_e
         TRY(read_run_end_input(batch, error));
     batch->counted.counts[OCRPREP_FILES_PASSED_OVER] += source->passed_over;
     if (source->passed_over)
-        show_progress(batch, (double)source->place + 1);
+        show_progress(batch, (double)source->position + 1);
     batch->inputs_replaced += source->replaced;
     if (source->replaced)
-        TRY(say(batch, source->file.path, 0,
-                source->labels || batch->texts_stamp
-                    ? "its earlier results were replaced: the file, its labels or the dictionary has changed"
-                    : "its earlier results were replaced: the file has another size or time",
-                error));
-    return source->remark ? say(batch, source->file.path, 0, source->remark, error) : OCRPREP_OK;
+        TRY(report_on_file(batch, source->file.path, 0,
+                           source->labels || stamp_has_other_files(&batch->stamps)
+                               ? "its earlier results were replaced: the file, its labels or its texts have changed"
+                               : "its earlier results were replaced: the file has changed",
+                           error));
+    return source->remark ? report_on_file(batch, source->file.path, 0, source->remark, error) : OCRPREP_OK;
 }
 
 ocrprep_status report_replaced(ocrprep_batch *batch, ocrprep_error *error)
 {
     if (batch->inputs_replaced == 0)
         return OCRPREP_OK;
-    return text_list_printf(&batch->messages, error,
-                            "earlier results were replaced for %" PRIu64
-                            " changed input%s (a file is known by its path "
-                            "as given: to keep files of one name from two folders, run from a folder above both)",
+    return text_list_printf(&batch->messages, error, "earlier results were replaced for %" PRIu64 " changed input%s",
                             batch->inputs_replaced, batch->inputs_replaced == 1 ? "" : "s");
 }
 

@@ -10,6 +10,7 @@
 #include "core/memory.h"
 #include "core/os.h"
 #include "dataset/folder/run_file.h"
+#include "store/content.h"
 
 /* The names and types here are those that the tasks use. */
 static const char label_studio_view[] =
@@ -65,21 +66,17 @@ static ocrprep_status adopt_settings(ocrprep_settings *settings, const char *fol
 static ocrprep_status pick_pages(review *job, const char *results, ocrprep_error *error)
 {
     ocrprep_batch *batch = job->batch;
-    char *journals = path_join(results, JOURNAL_FOLDER), *manifest = path_join(results, MANIFEST_FILE);
-    ocrprep_status status = journals && manifest ? OCRPREP_OK : FAIL_MEMORY(error);
-    bool is_output = status == OCRPREP_OK && path_is_folder(journals);
-    if (is_output)
-        status = adopt_settings(batch->given, results, error);
+    int format;
+    TRY(output_folder_format(results, &format, error));
+    if (format > 0)
+        TRY(adopt_settings(batch->given, results, error));
     label_reader *reader = NULL;
-    if (status == OCRPREP_OK)
-        status = label_reader_new(is_output ? manifest : results, batch->given, &reader, error);
+    ocrprep_status status = label_reader_new(results, batch->given, &reader, error);
     for (size_t i = 0; i < batch->operands.count && status == OCRPREP_OK; i++)
         status = label_reader_offer_all(reader, batch->operands.items[i], error);
     if (status == OCRPREP_OK)
         status = review_pick(batch, reader, &job->options, &job->picked, error);
     label_reader_free(reader);
-    free(journals);
-    free(manifest);
     return status;
 }
 
@@ -104,9 +101,11 @@ static ocrprep_status encode_page(const ocrprep_settings *settings, label_item *
 static ocrprep_status write_image(void *context, size_t index, ocrprep_error *error)
 {
     const review *job = context;
-    const picked_page *page = &job->picked.items[index];
-    char name[sizeof page->name.text + sizeof ".png"];
-    snprintf(name, sizeof name, "%s.png", page->name.text);
+    picked_page *page = &job->picked.items[index];
+    char name[sizeof page->shown.name.text + sizeof ".png"];
+    snprintf(name, sizeof name, "%s.png", page->shown.name.text);
+    if (!page->is_page_image && !page->shown.content)
+        TRY(content_of_file(page->shown.source, &page->shown.content, error));
     buffer png = {0};
     ocrprep_error failure;
     ocrprep_status status = encode_page(job->batch->given, page->item, &png, &failure) == OCRPREP_OK
@@ -138,9 +137,9 @@ static ocrprep_status write_labels(review *job, label_writer *writer, const pick
     }
     page_work_forget_crops(page); /* they stay in the run's folder */
     TRY(tally_page(&job->batch->counted, page, NULL, error));
-    origin_write(&job->origin_lines, picked->origin);
+    origin_write(&job->origin_lines, &picked->shown);
     page->number = 1;
-    char *name = text_format("%s.png", picked->name.text);
+    char *name = text_format("%s.png", picked->shown.name.text);
     free(page->source);
     page->source = name ? path_join(job->folder, name) : NULL;
     free(name);

@@ -7,8 +7,8 @@
 
 typedef struct picked_page {
     label_item *item;
-    ocrprep_page *origin; /* its source and number, or those of the page that it is itself a review image of */
-    source_name name;
+    page_origin shown; /* the page itself, or the one that it is a review image of */
+    bool is_page_image;
     double confidence; /* the same for all where the choice is random */
     uint64_t lot;
     size_t place; /* among the results */

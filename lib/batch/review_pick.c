@@ -6,6 +6,7 @@
 #include "core/file.h"
 #include "core/hash.h"
 #include "core/memory.h"
+#include "labels/file_tree.h"
 
 typedef struct picker {
     const ocrprep_review_options *options;
@@ -35,7 +36,7 @@ static bool comes_before(const picked_page *a, const picked_page *b)
 static void picked_page_free(picked_page *page)
 {
     label_item_free(page->item);
-    ocrprep_page_free(page->origin);
+    origin_free(&page->shown);
 }
 
 void picked_pages_free(picked_pages *picked)
@@ -52,7 +53,7 @@ static ocrprep_status keep_if_better(picker *pick, picked_page *page, ocrprep_er
     if (picked->count == pick->options->pages && !comes_before(page, &picked->items[picked->count - 1]))
         return OCRPREP_OK;
     for (size_t i = 0; i < picked->count; i++)
-        if (picked->items[i].lot == page->lot && strcmp(picked->items[i].name.text, page->name.text) == 0)
+        if (picked->items[i].lot == page->lot && strcmp(picked->items[i].shown.name.text, page->shown.name.text) == 0)
             return OCRPREP_OK;
     if (picked->count < pick->options->pages && !LIST_ADD(picked))
         return FAIL_MEMORY(error);
@@ -74,28 +75,32 @@ static ocrprep_status consider(picker *pick, picked_page *page, ocrprep_error *e
             return OCRPREP_OK;
         return text_list_printf(pick->messages, error, "%s: %s", record->source, record->error);
     }
-    TRY(origins_find(&pick->nearby, record->source, &page->origin, error));
-    if (!page->origin)
-        TRY(ocrprep_page_new(record->source, record->number, &page->origin, error));
-    TRY(origin_name(page->origin, &page->name, error));
-    if (origins_have(&pick->earlier, &page->name)) {
+    bool was_reviewed;
+    TRY(origins_find(&pick->nearby, record->source, &page->shown, error));
+    page->is_page_image = page->shown.source != NULL;
+    if (!page->is_page_image)
+        TRY(origin_set(&page->shown, record->source, record->number, error));
+    TRY(origins_have(&pick->earlier, &page->shown, &was_reviewed, error));
+    if (was_reviewed) {
         pick->reviewed++;
         return OCRPREP_OK;
     }
     page->confidence = pick->options->least_confident ? confidence_of(record) : 0;
-    page->lot = hash_bytes(page->name.text, strlen(page->name.text), pick->options->seed);
+    page->lot = hash_bytes(page->shown.name.text, strlen(page->shown.name.text), pick->options->seed);
     return keep_if_better(pick, page, error);
 }
 
-static ocrprep_status read_if_origins(void *earlier, const char *path, bool named, ocrprep_error *error)
+static ocrprep_status read_if_origins(void *earlier, const char *path, bool is_folder, ocrprep_error *error)
 {
-    return named || strcmp(path_name(path), ORIGINS_FILE) == 0 ? origins_read(earlier, path, error) : OCRPREP_OK;
+    return !is_folder && strcmp(path_name(path), ORIGINS_FILE) == 0 ? origins_read(earlier, path, error) : OCRPREP_OK;
 }
 
 static ocrprep_status consider_all(picker *pick, label_reader *results, ocrprep_error *error)
 {
-    if (pick->options->except)
-        TRY(ocrprep_walk_inputs(NULL, &pick->options->except, 1, read_if_origins, &pick->earlier, error));
+    const char *except = pick->options->except;
+    if (except)
+        TRY(path_is_folder(except) ? file_tree_visit(except, read_if_origins, &pick->earlier, error)
+                                   : origins_read(&pick->earlier, except, error));
     ocrprep_status status;
     for (label_item *item; (status = label_reader_next(results, &item, error)) == OCRPREP_OK;) {
         picked_page page = {item, .place = pick->read++};

@@ -9,7 +9,7 @@ static bool caller_judges(const ocrprep_batch *batch)
 
 void work_enter(ocrprep_batch *batch)
 {
-    pthread_rwlock_rdlock(&batch->calm);
+    pthread_rwlock_rdlock(&batch->work_lock);
 }
 
 void work_leave(ocrprep_batch *batch)
@@ -18,13 +18,13 @@ void work_leave(ocrprep_batch *batch)
         batch->trial_announced = false;
         batch->callbacks.trial(batch->callbacks.context, NULL, 0, NULL);
     }
-    pthread_rwlock_unlock(&batch->calm);
+    pthread_rwlock_unlock(&batch->work_lock);
 }
 
 void trial_begin(ocrprep_batch *batch, const char *path, int number, bool lost_trial, ocrprep_error *verdict)
 {
-    pthread_rwlock_unlock(&batch->calm);
-    pthread_rwlock_wrlock(&batch->calm);
+    pthread_rwlock_unlock(&batch->work_lock);
+    pthread_rwlock_wrlock(&batch->work_lock);
     batch->trial_announced = caller_judges(batch);
     if (batch->trial_announced)
         verdict->status = batch->callbacks.trial(batch->callbacks.context, path, number, verdict);

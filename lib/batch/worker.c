@@ -2,19 +2,17 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "batch/batch.h"
+#include "batch/destinations.h"
 #include "batch/page_work.h"
 #include "batch/read/pdf_work.h"
 #include "batch/read/read_run.h"
 #include "batch/trial.h"
 #include "codecs/encode.h"
 #include "core/file.h"
-#include "core/hash.h"
 #include "core/memory.h"
-#include "dataset/folder/stored_files.h"
 #include "ocrprep/draw.h"
 
 void page_result_free(page_result *result)
@@ -25,26 +23,6 @@ void page_result_free(page_result *result)
     json_decref(result->notes);
     pdf_work_free(result->pdf);
     free(result);
-}
-
-uint64_t file_stamp(const char *path, uint64_t seed)
-{
-    struct stat facts;
-    if (stat(path, &facts) != 0)
-        return 0;
-    int64_t signs[] = {facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec};
-    return hash_bytes(signs, sizeof signs, seed) | 1;
-}
-
-static uint64_t stamp_of(const ocrprep_batch *batch, const input *source)
-{
-    uint64_t seed = source->id.stamp ^ batch->texts_stamp;
-    if (source->in_memory)
-        return hash_bytes(buffer_text(&source->content), source->content.size, seed) | 1;
-    /* A folder or a label file that could not be read counts as missing, so its failure goes once it has been read. */
-    if (source->labels ? source->labels->unreadable : source->file.kind == FOUND_UNREADABLE)
-        return 0;
-    return file_stamp(source->file.path, seed);
 }
 
 /* Puts on record that work begins. Where an earlier run got no further than that, the page goes on trial. */
@@ -115,11 +93,8 @@ static ocrprep_status settle_failure(input *source, ocrprep_error *error)
 
 static ocrprep_status open_input(ocrprep_batch *batch, input *source, ocrprep_error *error)
 {
-    if (batch->folder) {
-        source->id.stamp = stamp_of(batch, source);
-        TRY(output_mark(batch->folder, ENTRY_INPUT, &source->id, (int)source->place, error));
-        TRY(output_review(batch->folder, &source->id, &source->pages, &source->replaced, error));
-    }
+    if (batch->folder)
+        TRY(output_take_up(batch->folder, &source->id, &source->pages, &source->replaced, error));
     if (source->pages.count > 0 && source->id.stamp == 0)
         return input_remark(source, error, "cannot be found now; the results of an earlier run stay");
     if (source->pages.count > 0)
@@ -215,15 +190,6 @@ static void free_pixels(ocrprep_page *page)
     }
 }
 
-static ocrprep_status store_drawing(const page_output *output, const buffer *drawing, ocrprep_error *error)
-{
-    char *name = text_format("%s-p%d.png", output->name, output->page->number);
-    ocrprep_status status =
-        name ? stored_file_write(output->settings->output.draw, name, drawing, error) : FAIL_MEMORY(error);
-    free(name);
-    return status;
-}
-
 static ocrprep_status make_page(ocrprep_batch *batch, page_work *work, buffer *drawing, ocrprep_error *error)
 {
     const input *source = work->source;
@@ -242,7 +208,7 @@ static ocrprep_status make_page(ocrprep_batch *batch, page_work *work, buffer *d
     else if (source->labels && source->labels->faults > 0)
         TRY(page_output_note(&work->output, FAULTS_NOTE, json_integer((json_int_t)source->labels->faults), error));
     if (failure.status == OCRPREP_OK && batch->settings->output.draw)
-        TRY(store_drawing(&work->output, drawing, error));
+        TRY(destinations_write_drawing(batch, source, work->output.page->number, drawing, error));
     entry_kind outcome = crashed ? ENTRY_CRASHED : failure.status != OCRPREP_OK ? ENTRY_FAILED : ENTRY_DONE;
     if (!batch->folder)
         return OCRPREP_OK;
@@ -264,21 +230,24 @@ ocrprep_status worker_do_page(ocrprep_batch *batch, input *source, int number, p
 {
     TRY(check_score_map(batch, error));
     if (batch->folder)
-        TRY(output_recall(batch->folder, &source->id, number, &result->page, &result->notes, error));
+        TRY(output_recall(batch->folder, source->id.key, number, &result->page, &result->notes, NULL, error));
     result->reused = result->page != NULL;
-    if (result->reused)
-        return OCRPREP_OK;
+    if (result->reused) /* its file may have moved since */
+        return text_replace(&result->page->source, source->file.path, error);
     if (source->labels)
         result->page = source->labels->page;
     else
         TRY(ocrprep_page_new(source->file.path, number, &result->page, error));
+    if (source->is_page_image && !source->labels)
+        TRY(text_replace(&result->page->document, source->document_page.source, error));
 
     page_work work = {batch->engine,
                       batch->texts,
                       batch->folder ? batch->folder->layout : NULL,
                       source,
                       batch->dictionary,
-                      .output = {batch->settings, batch->engine->pool, source->name.text, result->page}};
+                      .output = {batch->settings, batch->engine->pool, source->name.text, result->page,
+                                 &source->document_page, source->split_hash}};
     buffer drawing = {0};
     work_enter(batch);
     ocrprep_status status = make_page(batch, &work, &drawing, error);

@@ -15,6 +15,7 @@ void label_item_free(label_item *item)
     ocrprep_page_free(item->page);
     buffer_free(&item->embedded);
     free(item->name);
+    free((char *)item->wanted.path);
     free(item->missing);
     free(item->file);
     free(item->notes.items);
@@ -77,7 +78,8 @@ ocrprep_status label_item_add_region(label_item *item, label_note note, ocrprep_
 ocrprep_status label_add_region(const label_file *file, label_item *item, shape_start start, ocrprep_region **region,
                                 ocrprep_error *error)
 {
-    return label_item_add_region(item, (label_note){.line = file->line, .any_corner = start == STARTS_ANYWHERE}, region, error);
+    return label_item_add_region(item, (label_note){.line = file->line, .any_corner = start == STARTS_ANYWHERE}, region,
+                                 error);
 }
 
 void label_set_fault(label_item *item, const char *fault)
@@ -111,8 +113,7 @@ bool label_wants_words(const label_file *file)
     return file->settings->search.level == LEVEL_WORD;
 }
 
-ocrprep_status label_set_box(polygon *shape, double left, double top, double right, double bottom,
-                             ocrprep_error *error)
+ocrprep_status label_set_box(polygon *shape, double left, double top, double right, double bottom, ocrprep_error *error)
 {
     float x0 = fmin(left, right), x1 = fmax(left, right), y0 = fmin(top, bottom), y1 = fmax(top, bottom);
     return polygon_set(shape, (const ocrprep_point[]){{x0, y0}, {x1, y0}, {x1, y1}, {x0, y1}}, 4, error);
@@ -122,7 +123,8 @@ bool json_says_ignore(const json_t *object)
 {
     const char *key;
     const json_t *value;
-    json_object_foreach((json_t *)object, key, value) {
+    json_object_foreach((json_t *)object, key, value)
+    {
         /* CVAT exports a choice between "true" and "false" as a string. */
         bool is_on = json_is_true(value) || json_number_value(value) != 0;
         if (json_is_string(value))

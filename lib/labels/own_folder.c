@@ -1,11 +1,41 @@
 #include "labels/own_folder.h"
 
+#include <stdlib.h>
+
 #include "core/file.h"
+#include "core/memory.h"
+#include "labels/syntax/json.h"
+
+ocrprep_status output_folder_format(const char *folder, int *format, ocrprep_error *error)
+{
+    struct stat facts;
+    *format = 0;
+    if (!folder_holds(folder, RUN_FILE, &facts) || !S_ISREG(facts.st_mode) || facts.st_size > LARGEST_RUN_FILE)
+        return OCRPREP_OK;
+    buffer text = {0};
+    json_t *run = NULL;
+    char *path = path_join(folder, RUN_FILE);
+    ocrprep_status status = path ? file_read(path, LARGEST_RUN_FILE, &text, error) : FAIL_MEMORY(error);
+    if (status == OCRPREP_IO && errno_is_absence())
+        status = OCRPREP_OK;
+    else if (status == OCRPREP_IO)
+        error_prefix(error, "%s", path);
+    else if (status == OCRPREP_OK && json_parse(buffer_text(&text), text.size, &run, NULL, NULL) == OCRPREP_NO_MEMORY)
+        status = FAIL_MEMORY(error);
+    if (json_text_at(run, "ocrprep") && json_is_object(json_object_get(run, "settings")))
+        *format = (int)CLAMP(json_number_value(json_object_get(run, "format")), 0, 1000);
+    json_decref(run);
+    buffer_free(&text);
+    free(path);
+    return status;
+}
 
 ocrprep_status refuse_unfinished_run(const char *folder, ocrprep_error *error)
 {
-    if (folder_holds(folder, MANIFEST_FILE, NULL) || !folder_holds(folder, RUN_FILE, NULL) ||
-        !folder_holds(folder, JOURNAL_FOLDER, NULL))
+    int format = 0;
+    if (!folder_holds(folder, MANIFEST_FILE, NULL))
+        TRY(output_folder_format(folder, &format, error));
+    if (format == 0)
         return OCRPREP_OK;
     return FAIL(error, OCRPREP_BAD_ARGUMENT,
                 "%s has no manifest yet: finish its run with --resume or, after shards, with 'ocrprep merge'", folder);

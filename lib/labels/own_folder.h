@@ -6,8 +6,10 @@
 
 #define MANIFEST_FILE "manifest.jsonl"
 #define RUN_FILE "run.json"
-#define JOURNAL_FOLDER "journal"
+#define LARGEST_RUN_FILE (16 << 20) /* bytes */
 
+/* The version of the folder's format, as its RUN_FILE gives it; 0 if it has none, or one that is someone else's. */
+ocrprep_status output_folder_format(const char *folder, int *format, ocrprep_error *error);
 /* Fails for one of our output folders whose run has not got as far as the manifest. */
 ocrprep_status refuse_unfinished_run(const char *folder, ocrprep_error *error);
 

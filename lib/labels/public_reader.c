@@ -110,7 +110,13 @@ const char *ocrprep_labels_warning(const ocrprep_labels *labels, size_t index)
 
 file_name labels_latest_name(const ocrprep_labels *labels, const ocrprep_page *page)
 {
-    return (file_name){page->source, labels->latest->stem_only && labels->latest->missing, page->number};
+    const label_item *item = labels->latest;
+    file_name name = item->missing && item->wanted.path ? item->wanted : (file_name){page->source};
+    name.page = page->number;
+    /* Labels that name no image say nothing of its folder, unless by their own. */
+    if (!item->missing && item->stem_only && !(item->wanted.path && name_has_own_folder(item->wanted)))
+        name.root_length = (size_t)(path_name(name.path) - name.path);
+    return name;
 }
 
 ocrprep_status page_set_read(page_set *pages, ocrprep_labels *labels, ocrprep_error *error)

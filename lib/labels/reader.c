@@ -9,13 +9,14 @@
 #include "core/memory.h"
 #include "core/text_file.h"
 #include "labels/file_tree.h"
-#include "labels/format.h"
-#include "labels/images/image_finder.h"
-#include "labels/own_folder.h"
 #include "labels/folders/class_names.h"
 #include "labels/folders/ppocrlabel.h"
 #include "labels/folders/stray_file.h"
+#include "labels/format.h"
+#include "labels/images/image_finder.h"
 #include "labels/images/page_number.h"
+#include "labels/own_folder.h"
+#include "store/place.h"
 
 /* Files that lie among labels and hold no regions. */
 static const char *const companions[] = {"rec_gt.txt", CLASS_LIST, "notes.json", "mets.xml", "metadata.xml"};
@@ -24,6 +25,7 @@ struct label_reader {
     const label_format *named; /* by --from, or NULL */
     bool in_folder;
     text_list paths, warnings;
+    text_list manifests; /* of the output folders below a folder of labels */
     size_t next_path, next_page;
     text_file stream;
     const label_format *line_format; /* while a file with a page a line is being read */
@@ -50,26 +52,43 @@ static ocrprep_status visit_labels(void *context, const char *path, bool is_fold
     label_reader *reader = context;
     if (!is_folder)
         return may_hold_labels(reader, path_name(path)) ? text_list_add(&reader->paths, path, error) : OCRPREP_OK;
-    if (reader->named && !label_format_has_extension(reader->named, MANIFEST_FILE))
+    int format;
+    TRY(output_folder_format(path, &format, error));
+    if (format == 0 || (reader->named && !label_format_has_extension(reader->named, MANIFEST_FILE)))
         return OCRPREP_OK;
+    const char *output = reader->file.settings->output.folder;
+    bool is_named = strcmp(path, reader->finder.labels) == 0, is_own = output && same_file(path, output);
     char *manifest = path_join(path, MANIFEST_FILE);
-    bool is_ours = manifest && access(manifest, F_OK) == 0;
     ocrprep_status status = manifest ? OCRPREP_OK : FAIL_MEMORY(error);
-    if (is_ours)
-        status = text_list_add(&reader->paths, manifest, error);
+    if (manifest && path_exists(manifest) && (is_named || !is_own))
+        status = text_list_add(&reader->manifests, manifest, error);
     free(manifest);
-    return is_ours && status == OCRPREP_OK ? OCRPREP_END : status;
+    return status == OCRPREP_OK ? OCRPREP_END : status;
+}
+
+/* Output folders among other labels are most likely what earlier runs made of those, and would double their pages. */
+static ocrprep_status settle_manifests(label_reader *reader, ocrprep_error *error)
+{
+    bool has_others = reader->paths.count > 0;
+    for (size_t i = 0; i < reader->manifests.count; i++) {
+        const char *manifest = reader->manifests.items[i];
+        TRY(has_others ? text_list_printf(&reader->warnings, error,
+                                          "%s was not read: ocrprep made it (name it to read it)", manifest)
+                       : text_list_add(&reader->paths, manifest, error));
+    }
+    return OCRPREP_OK;
 }
 
 static ocrprep_status visit_image(void *reader, const char *path, bool is_folder, ocrprep_error *error)
 {
-    return is_folder ? OCRPREP_OK : label_reader_offer(reader, path, error);
+    return is_folder ? OCRPREP_OK : label_reader_offer(reader, path, false, error);
 }
 
 static ocrprep_status list_folder(label_reader *reader, const char *path, ocrprep_error *error)
 {
     TRY(refuse_unfinished_run(path, error));
     TRY(file_tree_visit(path, visit_labels, reader, error));
+    TRY(settle_manifests(reader, error));
     ppocrlabel_order_files(&reader->paths);
     return reader->paths.count ? OCRPREP_OK : FAIL(error, OCRPREP_BAD_ARGUMENT, "%s has no label files in it", path);
 }
@@ -83,7 +102,7 @@ static ocrprep_status start_reader(label_reader *reader, const char *path, ocrpr
     if (!reader->confirmed)
         return FAIL_MEMORY(error);
     reader->in_folder = path_is_folder(path);
-    reader->finder.one_label_file = !reader->in_folder;
+    TRY(image_finder_start(&reader->finder, path, reader->file.settings, &reader->warnings, error));
     if (reader->in_folder)
         return list_folder(reader, path, error);
     if (strcmp(path, "-") != 0 && access(path, R_OK) != 0)
@@ -111,6 +130,7 @@ void label_reader_free(label_reader *reader)
     if (!reader)
         return;
     text_list_free(&reader->paths);
+    text_list_free(&reader->manifests);
     text_list_free(&reader->warnings);
     text_file_close(&reader->stream);
     label_file_clear(&reader->file);
@@ -120,14 +140,20 @@ void label_reader_free(label_reader *reader)
     free(reader);
 }
 
-ocrprep_status label_reader_offer(label_reader *reader, const char *image_path, ocrprep_error *error)
+ocrprep_status label_reader_offer(label_reader *reader, const char *image_path, bool is_named, ocrprep_error *error)
 {
-    return image_finder_offer(&reader->finder, image_path, error);
+    return image_finder_offer(&reader->finder, image_path, is_named, error);
 }
 
 ocrprep_status label_reader_offer_all(label_reader *reader, const char *path, ocrprep_error *error)
 {
+    TRY(name_roots_add(&reader->finder.roots, path, error));
     return file_tree_visit(path, visit_image, reader, error);
+}
+
+image_finder *label_reader_finder(label_reader *reader)
+{
+    return &reader->finder;
 }
 
 text_list *label_reader_files(label_reader *reader)

@@ -7,10 +7,11 @@
 #ifndef LABELS_READER_H
 #define LABELS_READER_H
 
+#include "codecs/document.h"
 #include "core/buffer.h"
 #include "core/page.h"
+#include "labels/images/name_index.h"
 #include "settings/settings.h"
-#include "codecs/document.h"
 
 typedef struct label_reader label_reader;
 
@@ -39,14 +40,15 @@ typedef struct label_item {
     size_t faults;      /* how many shapes label_settle() skipped as broken; a warning of the page names each */
 
     char *file;
-    bool unreadable;               /* the page stands for a file or a line that could not be read */
-    bool stem_only;                /* `name` comes from the label file's own, and has no extension */
-    bool from_here;                /* `name` is more likely to start at the working folder than at the labels' */
+    file_name wanted;  /* the image, as it was looked for by name; its path is NULL if it was not */
+    bool unreadable;   /* the page stands for a file or a line that could not be read */
+    bool stem_only;    /* `name` comes from the label file's own, and has no extension */
+    bool from_here;    /* `name` is more likely to start at the working folder than at the labels' */
     bool is_displayed; /* the format defines its pixels as those of the displayed page */
     page_numbering numbering;
     bool has_siblings, shares_image; /* its file has other pages; and the one before or after it names the same image */
-    float span_width, span_height; /* the page's size in the labels' own units, if those are not pixels; else 0 */
-    bool span_is_length;           /* those units are lengths, so the page must have the image's proportions */
+    float span_width, span_height;   /* the page's size in the labels' own units, if those are not pixels; else 0 */
+    bool span_is_length;             /* those units are lengths, so the page must have the image's proportions */
     struct {
         label_note *items;
         size_t count, capacity;
@@ -56,8 +58,9 @@ typedef struct label_item {
 /* `path` is a file, a folder (recursive, sorted) or "-". `settings` must outlive the reader. */
 ocrprep_status label_reader_new(const char *path, const ocrprep_settings *settings, label_reader **reader,
                                 ocrprep_error *error);
-/* Names a file among which to look when a recorded path leads nowhere. Call it before the first page. */
-ocrprep_status label_reader_offer(label_reader *reader, const char *image_path, ocrprep_error *error);
+/* Names a file among which to look when a recorded path leads nowhere. Call it before the first page, and
+ * with `is_named` for each file or folder that the user named, before the files in that. */
+ocrprep_status label_reader_offer(label_reader *reader, const char *image_path, bool is_named, ocrprep_error *error);
 /* The same for a file that must exist, or for every file in a folder. */
 ocrprep_status label_reader_offer_all(label_reader *reader, const char *path, ocrprep_error *error);
 /* OCRPREP_END after the last page. Any other failure ends the reading. One thread at a time. */

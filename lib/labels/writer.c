@@ -146,19 +146,19 @@ static ocrprep_status end_file(label_writer *writer, ocrprep_error *error)
     return close_file(writer, error);
 }
 
-static void add_stem(buffer *name, const char *prefix, const char *image)
+static void add_stem(buffer *name, const char *prefix, const char *image, int page)
 {
     const char *stem = path_name(image);
     buffer_printf(name, "%s%.*s", prefix ? prefix : "", (int)(path_extension(stem) - stem), stem);
+    if (page > 1)
+        buffer_printf(name, "_p%d", page);
 }
 
 /* The image's stem between `prefix` and `ending`, with the page's number and, if that name is taken, one more. */
 static ocrprep_status claim_name(label_writer *writer, const char *prefix, const char *image, int page,
                                  const char *ending, buffer *name, ocrprep_error *error)
 {
-    add_stem(name, prefix, image);
-    if (page > 1)
-        buffer_printf(name, "_p%d", page);
+    add_stem(name, prefix, image, page);
     size_t stem_end = name->size;
     for (json_int_t copy = 1;;) {
         buffer_add(name, ending, strcspn(ending, " "));
@@ -326,16 +326,28 @@ static ocrprep_status write_types(label_writer *writer, ocrprep_error *error)
     return close_file(writer, error);
 }
 
-ocrprep_status label_writer_check(label_writer *writer, const char *image, ocrprep_error *error)
+bool label_writer_could_name(const label_writer *writer, const char *name)
+{
+    return label_format_has_extension(writer->format, name);
+}
+
+static ocrprep_status check_name(label_writer *writer, const char *name, uint64_t source, ocrprep_error *error)
+{
+    ocrprep_store *store = writer->output.store;
+    return writer->output.adds_to_folder ? store_check_foreign(store, name, error)
+                                         : store_check(store, name, source, error);
+}
+
+ocrprep_status label_writer_check(label_writer *writer, const char *image, int page, ocrprep_error *error)
 {
     const label_format *format = writer->format;
-    ocrprep_store *store = writer->output.store;
     if (!image)
-        return format->types_file ? store_check_foreign(store, format->types_file, error) : OCRPREP_OK;
+        return format->types_file ? check_name(writer, format->types_file, writer->source_of_all, error) : OCRPREP_OK;
     buffer name = {0};
-    add_stem(&name, format->file_prefix, image);
+    add_stem(&name, format->file_prefix, image, page);
     buffer_add(&name, format->extensions, strcspn(format->extensions, " "));
-    ocrprep_status status = name.failed ? FAIL_MEMORY(error) : store_check_foreign(store, name.data, error);
+    ocrprep_status status =
+        name.failed ? FAIL_MEMORY(error) : check_name(writer, name.data, writer->source_of_page, error);
     buffer_free(&name);
     return status;
 }

@@ -32,8 +32,10 @@ ocrprep_status label_writer_new(const char *format, const ocrprep_settings *sett
 /* Says what the next files are made from, for the store's record. Unless this is called, a page's file is made from
  * its image. `of_all` is for the files that hold all pages, and `of_page` may be 0. */
 void label_writer_set_sources(label_writer *writer, uint64_t of_all, uint64_t of_page);
-/* Fails if someone else's file has the name for this image's first page or, with NULL, that of the list of types. */
-ocrprep_status label_writer_check(label_writer *writer, const char *image, ocrprep_error *error);
+/* Fails if a file is in the way of that for this page or, with no image, of the list of types. */
+ocrprep_status label_writer_check(label_writer *writer, const char *image, int page, ocrprep_error *error);
+/* Whether a file's name is of the kind that the writer gives. */
+bool label_writer_could_name(const label_writer *writer, const char *name);
 /* `image` is how the labels name the page's image; NULL derives that from the page's source. Only `jsonl` keeps failed
  * pages and skipped regions, but a region marked `ignore` is written wherever the format has such a mark. */
 ocrprep_status label_writer_add(label_writer *writer, const ocrprep_page *page, const char *image,

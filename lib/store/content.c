@@ -16,7 +16,7 @@
 uint64_t content_of_bytes(const void *bytes, size_t size)
 {
     uint64_t hash = hash_bytes(bytes, size, 0);
-    return MAX(hash, CONTENT_UNKNOWN + 1);
+    return MAX(hash, CONTENT_OTHER + 1);
 }
 
 /* False if a read fails. */
@@ -30,7 +30,7 @@ static bool hash_rest(int descriptor, uint64_t *content)
     while ((got = TEMP_FAILURE_RETRY(read(descriptor, block, sizeof block))) > 0)
         XXH3_64bits_update(&state, block, (size_t)got);
     uint64_t hash = XXH3_64bits_digest(&state);
-    *content = MAX(hash, CONTENT_UNKNOWN + 1);
+    *content = MAX(hash, CONTENT_OTHER + 1);
     return got == 0;
 }
 

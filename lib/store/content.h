@@ -4,10 +4,11 @@
 
 #include "core/error.h"
 
-/* No content hashes to either of these. */
+/* No content hashes to any of these. */
 enum {
     CONTENT_NONE = 0,    /* there is no such file */
     CONTENT_UNKNOWN = 1, /* there is one, but it is no regular file, is closed to us, or was never hashed */
+    CONTENT_OTHER = 2,   /* in a record: whatever the file has, it is not what was written */
 };
 
 uint64_t content_of_bytes(const void *bytes, size_t size);

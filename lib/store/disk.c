@@ -21,6 +21,11 @@ char *partial_path(const char *path, uint64_t writer)
     return text_format("%.*s.%016" PRIx64 ".part", (int)(name - path), path, hash_bytes(name, strlen(name), writer));
 }
 
+bool name_is_partial(const char *name)
+{
+    return name[0] == '.' && strspn(name + 1, "0123456789abcdef") == 16 && strcmp(name + 17, ".part") == 0;
+}
+
 static ocrprep_status make_folder_of(const char *path, ocrprep_error *error)
 {
     char *folder = path_folder(path);
@@ -160,15 +165,23 @@ void disk_prune(const char *root, const char *path)
     }
 }
 
+void disk_remove_if_empty(const char *folder)
+{
+    rmdir(folder);
+}
+
 ocrprep_status disk_set_aside(const char *path, char **kept, ocrprep_error *error)
 {
     struct stat facts;
-    *kept = text_format("%s.edited", path);
+    *kept = text_format("%s" EDITED_SUFFIX, path);
     for (int number = 2; *kept && lstat(*kept, &facts) == 0; number++) {
         free(*kept);
-        *kept = text_format("%s.edited-%d", path, number);
+        *kept = text_format("%s" EDITED_SUFFIX "-%d", path, number);
     }
-    return *kept ? disk_rename(path, *kept, error) : FAIL_MEMORY(error);
+    ocrprep_status status = *kept ? disk_rename(path, *kept, error) : FAIL_MEMORY(error);
+    if (status != OCRPREP_OK)
+        text_replace(kept, NULL, NULL);
+    return status;
 }
 
 ocrprep_status disk_lock(const char *path, int *descriptor, ocrprep_error *error)
@@ -184,6 +197,15 @@ ocrprep_status disk_lock(const char *path, int *descriptor, ocrprep_error *error
             return OCRPREP_OK;
         close(*descriptor); /* the last holder replaced the file */
     }
+}
+
+ocrprep_status disk_append(const char *path, const void *bytes, size_t size, ocrprep_error *error)
+{
+    int descriptor;
+    TRY(disk_lock(path, &descriptor, error));
+    ocrprep_status status = file_write_descriptor(descriptor, path, bytes, size, error);
+    close(descriptor);
+    return status == OCRPREP_OK ? disk_sync(path, error) : status;
 }
 
 ocrprep_status disk_scratch(const char *folder, int *descriptor, ocrprep_error *error)

@@ -4,7 +4,7 @@
 
 #include "core/error.h"
 
-#define DISK_TABLE_MAX_VALUE 56 /* bytes */
+#define DISK_TABLE_MAX_VALUE 152 /* bytes */
 
 /* Start with {.folder, .value_size}. The file is made in `folder` on first use, and has no name. One thread at a time.
  */

@@ -19,16 +19,35 @@ bool name_is_inside(const char *name)
     return *name != '/' && strncmp(name, "../", 3) != 0 && !strstr(name, "/../");
 }
 
+void path_add_escaped(buffer *out, const char *path)
+{
+    while (*path) {
+        size_t plain = strcspn(path, "\\\n\t");
+        buffer_add(out, path, plain);
+        path += plain;
+        if (*path) {
+            buffer_add_text(out, *path == '\n' ? "\\n" : *path == '\t' ? "\\t" : "\\\\");
+            path++;
+        }
+    }
+}
+
+char *path_unescape(char *field)
+{
+    char *to = field;
+    for (const char *from = field; *from; from++) {
+        bool is_escaped = from[0] == '\\' && from[1];
+        from += is_escaped;
+        *to++ = is_escaped && *from == 'n' ? '\n' : is_escaped && *from == 't' ? '\t' : *from;
+    }
+    *to = '\0';
+    return field;
+}
+
 void recorded_file_format(const recorded_file *file, buffer *out)
 {
     buffer_printf(out, "%" PRIx64 " %" PRIx64 " %s ", file->content, file->source, kind_names[file->kind]);
-    for (const char *name = file->name; *name;) {
-        size_t plain = strcspn(name, "\\\n");
-        buffer_add(out, name, plain);
-        name += plain;
-        if (*name)
-            buffer_add_text(out, *name++ == '\n' ? "\\n" : "\\\\");
-    }
+    path_add_escaped(out, file->name);
     buffer_add_text(out, " .\n");
 }
 
@@ -47,10 +66,7 @@ static bool parse_line(char *line, size_t length, recorded_file *file)
         return false;
     while (file->kind < COUNT_OF(kind_names) && strcmp(kind, kind_names[file->kind]) != 0)
         file->kind++;
-    char *to = file->name = at + start + 1;
-    for (const char *from = to; *from; from++)
-        *to++ = *from != '\\' || !from[1] ? *from : *++from == 'n' ? '\n' : *from;
-    *to = '\0';
+    file->name = path_unescape(at + start + 1);
     return file->kind < COUNT_OF(kind_names) && *file->name &&
            (file->kind >= RECORDED_INPUT || name_is_inside(file->name));
 }

@@ -9,6 +9,8 @@
 #include "core/key_map.h"
 
 #define FILE_RECORD ".ocrprep-files"
+/* In an output folder: the files of its pages, and its inputs, for when the journals have been removed. */
+#define PAGE_RECORD ".ocrprep-pages"
 
 typedef enum recorded_kind {
     RECORDED_RESULT,
@@ -54,6 +56,11 @@ void file_record_free(file_record *record);
 ocrprep_status file_record_append(const char *folder, const recorded_file *file, int *lock, ocrprep_error *error);
 /* Leaves one line for each name, in the names' order, so that the record does not depend on how the work went. */
 ocrprep_status file_record_tidy(const char *folder, ocrprep_error *error);
+
+/* A path as one field of a line: a tab, a line end and a backslash are written \t, \n and \\. */
+void path_add_escaped(buffer *out, const char *path);
+/* Undoes that, in place. */
+char *path_unescape(char *field);
 
 /* Names come from records and journals, and a folder may come from anyone. */
 bool name_is_inside(const char *name);

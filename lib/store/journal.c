@@ -14,8 +14,8 @@
 
 #define END_LINE_ROOM 128 /* bytes: more than an ENTRY_END takes */
 
-static const char *const kind_names[] = {"drop",  "try",   "files",   "done",     "failed", "crashed",
-                                         "input", "begin", "summary", "gathered", "end"};
+static const char *const kind_names[] = {"drop",   "try",   "files", "done",    "failed",   "crashed", "input",
+                                         "source", "owner", "begin", "summary", "gathered", "end"};
 
 void journal_format(const journal_entry *entry, buffer *out)
 {
@@ -63,10 +63,18 @@ ocrprep_status journal_create(const char *journals, int number, journal_writer *
 
 ocrprep_status journal_append(journal_writer *writer, const journal_entry *entry, ocrprep_error *error)
 {
+    return journal_append_at(writer, entry, &(int64_t){0}, error);
+}
+
+ocrprep_status journal_append_at(journal_writer *writer, const journal_entry *entry, int64_t *offset,
+                                 ocrprep_error *error)
+{
     buffer line = {0};
     journal_format(entry, &line);
     ocrprep_status status = buffer_status(&line, error);
     pthread_mutex_lock(&writer->lock);
+    *offset = writer->size;
+    writer->size += (int64_t)line.size;
     /* A failed write may leave half a line, which does no harm only as long as it is the last. */
     if (status == OCRPREP_OK && writer->failure.status == OCRPREP_OK)
         file_write_descriptor(writer->descriptor, writer->path, line.data, line.size, &writer->failure);
@@ -130,6 +138,16 @@ ocrprep_status journal_read(journal_reader *reader, journal_entry *entry, ocrpre
     return OCRPREP_OK;
 }
 
+ocrprep_status journal_read_at(journal_reader *reader, int number, int64_t offset, journal_entry *entry,
+                               ocrprep_error *error)
+{
+    TRY(journal_seek(reader, number, offset, error));
+    ocrprep_status status = journal_read(reader, entry, error);
+    if (status == OCRPREP_END)
+        return FAIL(error, OCRPREP_BAD_DATA, "journal %d in %s was cut short", number, reader->journals);
+    return status;
+}
+
 void journal_reader_free(journal_reader *reader)
 {
     if (reader->file)
@@ -165,16 +183,26 @@ static int by_number(const void *a, const void *b)
     return ((const journal_facts *)a)->number - ((const journal_facts *)b)->number;
 }
 
+static bool is_journal(const char *name)
+{
+    size_t digits = strspn(name, "0123456789");
+    return digits >= 6 && digits <= 9 && strcmp(name + digits, ".log") == 0;
+}
+
+bool journal_name_is_ours(const char *name)
+{
+    return is_journal(name) || name_is_partial(name) || strcmp(name, "lock") == 0 || strcmp(name, "crops") == 0 ||
+           strncmp(name, "scratch-", strlen("scratch-")) == 0;
+}
+
 static ocrprep_status add_journal(journal_list *list, journal_reader *reader, const char *name, ocrprep_error *error)
 {
-    char *end;
-    long number = strtol(name, &end, 10);
-    if (end == name || strcmp(end, ".log") != 0 || number < 0 || number >= INT32_MAX)
+    if (!is_journal(name))
         return OCRPREP_OK;
     journal_facts *facts = LIST_ADD(list);
     if (!facts)
         return FAIL_MEMORY(error);
-    facts->number = (int)number;
+    facts->number = (int)strtol(name, NULL, 10);
     ocrprep_status status = read_facts(reader, facts, error);
     return status == OCRPREP_END ? OCRPREP_OK : status;
 }
@@ -194,6 +222,14 @@ ocrprep_status journal_list_read(const char *journals, journal_list *list, ocrpr
     return status;
 }
 
+journal_list journal_list_summary(const journal_list *list)
+{
+    for (size_t i = list->count; i-- > 0;)
+        if (list->items[i].is_summary)
+            return (journal_list){&list->items[i], 1};
+    return (journal_list){0};
+}
+
 ocrprep_status journal_list_remove(const char *journals, const journal_list *list, ocrprep_error *error)
 {
     ocrprep_status status = OCRPREP_OK;
@@ -205,4 +241,20 @@ ocrprep_status journal_list_remove(const char *journals, const journal_list *lis
         free(path);
     }
     return status;
+}
+
+/* The summary first takes the highest number, which voids the others in one step, and then number 0. */
+ocrprep_status journal_list_replace(const char *journals, const journal_list *list, partial_file *summary,
+                                    ocrprep_error *error)
+{
+    char *highest = journal_path(journals, list->count > 0 ? list->items[list->count - 1].number + 1 : 1);
+    char *lowest = journal_path(journals, 0);
+    ocrprep_status status = highest && lowest ? disk_rename(summary->partial, highest, error) : FAIL_MEMORY(error);
+    if (status == OCRPREP_OK)
+        status = journal_list_remove(journals, list, error);
+    if (status == OCRPREP_OK)
+        status = disk_rename(highest, lowest, error);
+    free(highest);
+    free(lowest);
+    return status == OCRPREP_OK ? disk_sync(journals, error) : status;
 }

@@ -64,6 +64,11 @@ char *place_from(const char *folder, const char *place)
     return path.data;
 }
 
+bool path_exists(const char *path)
+{
+    return stat(path, &(struct stat){0}) == 0;
+}
+
 bool same_file(const char *a, const char *b)
 {
     struct stat first, second;

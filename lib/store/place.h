@@ -14,6 +14,7 @@ char *place_from(const char *folder, const char *place);
 /* Whether a place is the folder or lies below it. */
 bool place_is_within(const char *folder, const char *place);
 
+bool path_exists(const char *path);
 /* Whether both paths lead to one file that exists. */
 bool same_file(const char *a, const char *b);
 

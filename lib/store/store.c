@@ -83,6 +83,11 @@ const char *store_folder(const ocrprep_store *store)
     return store->folder;
 }
 
+const char *store_place(const ocrprep_store *store)
+{
+    return store->place;
+}
+
 const char *ocrprep_store_message(const ocrprep_store *store, size_t index)
 {
     return text_list_at(&store->messages, index);
@@ -204,11 +209,25 @@ ocrprep_status store_inspect(ocrprep_store *store, const char *name, found_state
     return status;
 }
 
+bool store_has_recorded(ocrprep_store *store, const char *name)
+{
+    pthread_mutex_lock(&store->lock);
+    bool is_recorded = file_record_find(&store->record, name) != NULL;
+    pthread_mutex_unlock(&store->lock);
+    return is_recorded;
+}
+
+ocrprep_status store_reload(ocrprep_store *store, ocrprep_error *error)
+{
+    file_record_free(&store->record);
+    return file_record_load(&store->record, store->folder, error);
+}
+
 bool store_is_taken(ocrprep_store *store, const char *name, uint64_t source)
 {
     pthread_mutex_lock(&store->lock);
     const recorded_file *recorded = file_record_find(&store->record, name);
-    bool taken = recorded && recorded->source != source;
+    bool taken = recorded && recorded->content != CONTENT_UNKNOWN && recorded->source != source;
     pthread_mutex_unlock(&store->lock);
     return taken;
 }
@@ -222,8 +241,9 @@ static ocrprep_status check_way(const ocrprep_store *store, const char *path, co
     TRY(spare_input(store, path, error));
     if (path_is_folder(path))
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s already exists, and is a folder: choose another output", path);
-    const char *reason = found->state == FILE_FOREIGN       ? "ocrprep has no record of writing it"
-                         : found->recorded.source != source ? "it was made from another input"
+    bool is_others = found->recorded.source != source && !((store->flags & STORE_ANY_SOURCE) && found->recorded.source);
+    const char *reason = found->state == FILE_FOREIGN ? "ocrprep has no record of writing it"
+                         : is_others                  ? "it was made from another input"
                          : found->state == FILE_EDITED && !(store->flags & STORE_FOR_BATCH) ? "it has been edited"
                                                                                             : NULL;
     if (!reason || (store->flags & OCRPREP_STORE_OVERWRITE))
@@ -249,6 +269,11 @@ static ocrprep_status check(ocrprep_store *store, const char *name, const uint64
     pthread_mutex_unlock(&store->lock);
     free(path);
     return status;
+}
+
+ocrprep_status store_check(ocrprep_store *store, const char *name, uint64_t source, ocrprep_error *error)
+{
+    return check(store, name, &source, error);
 }
 
 ocrprep_status store_check_foreign(ocrprep_store *store, const char *name, ocrprep_error *error)
@@ -277,9 +302,11 @@ static ocrprep_status decide(ocrprep_store *store, change *next, ocrprep_error *
         next->what = is_on_record ? ACTION_DISCARD : ACTION_ADOPT;
         return OCRPREP_OK;
     }
-    if (found.state == FILE_EDITED && found.recorded.content == next->entry.content && !overwrites) {
+    bool has_nothing_new = found.recorded.content == next->entry.content || found.recorded.content == CONTENT_UNKNOWN;
+    if (found.state == FILE_EDITED && has_nothing_new && !overwrites) {
         next->what = ACTION_DISCARD;
-        return text_list_printf(&store->messages, error, "%s has been edited, and stays as it is", path);
+        return text_list_printf(&store->messages, error, "%s is not as ocrprep would write it, and stays as it is",
+                                path);
     }
     ocrprep_error obstacle;
     if (check_way(store, path, &found, next->entry.source, &obstacle) == OCRPREP_OK) {
@@ -302,8 +329,7 @@ static ocrprep_status set_aside(ocrprep_store *store, const char *path, ocrprep_
     char *kept;
     ocrprep_status status = disk_set_aside(path, &kept, error);
     if (status == OCRPREP_OK)
-        status =
-            text_list_printf(&store->messages, error, "%s has been edited: that version is kept as %s", path, kept);
+        status = text_list_printf(&store->messages, error, KEPT_AS_MESSAGE, path, kept);
     free(kept);
     return status;
 }
@@ -424,6 +450,12 @@ ocrprep_status store_adopt(ocrprep_store *store, const char *name, uint64_t cont
     return status;
 }
 
+ocrprep_status store_adopt_as_edited(ocrprep_store *store, const char *name, ocrprep_error *error)
+{
+    bool is_foreign = folder_holds(store->folder, name, NULL) && !store_has_recorded(store, name);
+    return is_foreign ? store_adopt(store, name, CONTENT_OTHER, error) : OCRPREP_OK;
+}
+
 /* Removing. */
 
 static ocrprep_status remove_path(ocrprep_store *store, const char *name, const char *path, ocrprep_error *error)
@@ -516,7 +548,7 @@ ocrprep_status ocrprep_store_finish(ocrprep_store *store, ocrprep_error *error)
     bool syncs = !(store->flags & STORE_NO_SYNC);
     if (store->refused)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "a file in %s was in the way", store->folder);
-    if (syncs)
+    if (syncs && !(store->flags & STORE_SYNCED))
         TRY(sync_contents(store, error));
     for (size_t i = 0; i < store->changes.count; i++)
         if (store->changes.items[i].what != ACTION_CREATE)

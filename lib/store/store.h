@@ -8,18 +8,24 @@
 #include "store/disk.h"
 #include "store/file_record.h"
 
+#define KEPT_AS_MESSAGE "%s is not as ocrprep wrote it, so it is kept as %s"
+
 /* Flags beside the public ones. */
 enum {
     /* For a long run, which has checked its names beforehand and cannot be undone. Each file takes its name at once, an
      * edited one that is in the way is set aside, and anyone else's is left in place of ours. */
     STORE_FOR_BATCH = 1 << 16,
-    STORE_COPIES = 1 << 17,  /* the files are RECORDED_COPY */
-    STORE_NO_SYNC = 1 << 18, /* the caller waits for the disk itself, or need not */
+    STORE_COPIES = 1 << 17,     /* the files are RECORDED_COPY */
+    STORE_ANY_SOURCE = 1 << 20, /* a file that was made from some input may be replaced by one made from another */
+    STORE_NO_SYNC = 1 << 18,    /* finishing does not wait for the disk */
+    STORE_SYNCED = 1 << 19,     /* it waits for the names alone: the caller has waited for the contents */
 };
 
 ocrprep_status store_open(const char *path, unsigned flags, ocrprep_store **store, ocrprep_error *error);
 /* The folder that names start at: for OCRPREP_STORE_ONE_FILE, the one that the file is in. */
 const char *store_folder(const ocrprep_store *store);
+/* The same, as store/place.h gives it. */
+const char *store_place(const ocrprep_store *store);
 /* Moves the store's messages to the end of a list. */
 ocrprep_status store_take_messages(ocrprep_store *store, text_list *messages, ocrprep_error *error);
 
@@ -40,8 +46,13 @@ typedef struct found_state {
 } found_state;
 
 ocrprep_status store_inspect(ocrprep_store *store, const char *name, found_state *found, ocrprep_error *error);
+bool store_has_recorded(ocrprep_store *store, const char *name);
+/* Reads the record again, which another process may have changed. */
+ocrprep_status store_reload(ocrprep_store *store, ocrprep_error *error);
 /* Whether the record gives the name to a file that was made from something else. */
 bool store_is_taken(ocrprep_store *store, const char *name, uint64_t source);
+/* As ocrprep_store_check(). */
+ocrprep_status store_check(ocrprep_store *store, const char *name, uint64_t source, ocrprep_error *error);
 /* Fails for an input, and without OCRPREP_STORE_OVERWRITE for a file that is not on record. */
 ocrprep_status store_check_foreign(ocrprep_store *store, const char *name, ocrprep_error *error);
 /* Fails for one of the run's inputs. */
@@ -55,8 +66,11 @@ ocrprep_status store_end(ocrprep_store *store, const char *name, uint64_t source
                          ocrprep_error *error);
 ocrprep_status store_write(ocrprep_store *store, const char *name, uint64_t source, const void *bytes, size_t size,
                            ocrprep_error *error);
-/* Puts a file that an earlier release wrote on record, with the content that it should have. */
+/* Puts a file that is there already on record, with the content that it should have. With CONTENT_UNKNOWN it is never
+ * replaced, unless by OCRPREP_STORE_OVERWRITE. */
 ocrprep_status store_adopt(ocrprep_store *store, const char *name, uint64_t content, ocrprep_error *error);
+/* Has a file that is not on record treated as an edited one from now on: it is set aside when it is in the way. */
+ocrprep_status store_adopt_as_edited(ocrprep_store *store, const char *name, ocrprep_error *error);
 
 /* Says whether store_remove() is to take a file of the record. */
 typedef bool store_filter(void *context, const recorded_file *file);

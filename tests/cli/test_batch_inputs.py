@@ -116,7 +116,7 @@ class InputTest(BatchTest):
         for crop in crops:
             self.assertRegex(crop, r"^crops/[A-Za-z0-9_][A-Za-z0-9_-]*-[0-9a-f]{10}/p1-000[12]\.png$")
             self.assertTrue((self.dir / "out" / crop).is_file())
-        self.assertEqual(len(list((self.dir / "drawn").iterdir())), len(names))
+        self.assertEqual(len(list(self.dir.glob("drawn/*.png"))), len(names))
 
         listed = b"".join(os.fsencode(name) + b"\0" for name in names)
         self.assertEqual(self.detect("-0", "-o", "out", "--resume", stdin=listed), records)

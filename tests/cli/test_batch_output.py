@@ -46,7 +46,7 @@ class OutputTest(BatchTest):
         [record] = self.detect(self.put("a.png"), "-o", "out", "--crop-format", "jpeg", "--draw", "drawn")
         crop = self.dir / "out" / record["regions"][0]["crop"]
         self.assertEqual((crop.suffix, crop.read_bytes()[:2]), (".jpg", b"\xff\xd8"))
-        [drawing] = (self.dir / "drawn").iterdir()
+        [drawing] = self.dir.glob("drawn/*.png")
         self.assertEqual(read_png(drawing)[:3], (WIDTH, HEIGHT, 3))
 
     def test_the_closing_count_says_what_was_written(self):
@@ -87,7 +87,7 @@ class OutputTest(BatchTest):
         self.assertEqual(self.manifest("second"), self.manifest("first"))
         self.assert_same_folders("second/crops", "first/crops")
         result = self.ocrprep("crop", "--labels", "first/manifest.jsonl", "-o", "first", "--overwrite", status=2)
-        self.assertIn("would replace the labels", result.stderr)
+        self.assertIn("manifest.jsonl is an input", result.stderr)
 
     def test_every_labelled_box_is_accounted_for(self):
         flat = [[10, 10], [20, 10], [30, 10], [40, 10]]

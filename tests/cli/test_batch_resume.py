@@ -28,7 +28,8 @@ class ResumeTest(BatchTest):
     def test_after_a_signal(self):
         for number in [signal.SIGKILL, signal.SIGINT, signal.SIGTERM]:
             with self.subTest(number):
-                process = self.start_fed(self.names, "-o", "out", "--overwrite", "-j2", results=2)
+                shutil.rmtree(self.dir / "out", ignore_errors=True)
+                process = self.start_fed(self.names, "-o", "out", "-j2", results=2)
                 process.send_signal(number)
                 messages = process.communicate()[1]
                 self.assertEqual(process.returncode, -number)
@@ -93,19 +94,16 @@ class ResumeTest(BatchTest):
         self.assert_as_unbroken("in", "--tensors")
 
     def test_results_are_not_replaced_in_silence(self):
-        def run_in(month):
-            command = [PROGRAM, "detect", ".", "-o", "../out", "--resume"]
-            return subprocess.run(command, cwd=self.dir / month, capture_output=True, text=True, check=True).stderr
-
         self.put("jan/scan.png", page_png(1))
-        self.put("feb/scan.png", page_png(2))
-        self.put("feb/other.png")
-        self.assertNotIn("replaced", run_in("jan") + run_in("jan"))
-        each, closing, _ = run_in("feb").splitlines()
+        for _ in range(2):
+            self.assertNotIn("replaced", self.ocrprep("detect", "jan", "-o", "out", "--resume").stderr)
+        self.put("jan/scan.png", page_png(2))
+        each, closing, _ = self.ocrprep("detect", "jan", "-o", "out", "--resume").stderr.splitlines()
         self.assertIn("scan.png: its earlier results were replaced", each)
-        self.assertIn("replaced for 1 changed input (a file is known by its path", closing)
-        self.put("feb/scan.png", b"no image any more")
-        self.assertIn("scan.png: its earlier results were replaced", run_in("feb"))
+        self.assertIn("replaced for 1 changed input", closing)
+        self.put("jan/scan.png", b"no image any more")
+        result = self.ocrprep("detect", "jan", "-o", "out", "--resume", status=2)
+        self.assertIn("scan.png: its earlier results were replaced", result.stderr)
 
     def test_pages_of_earlier_runs_stay(self):
         self.ocrprep("detect", "in", "-o", "out")
@@ -151,7 +149,7 @@ class ResumeTest(BatchTest):
         self.put("out/run.json", json.dumps(run | {"engine": "0123"}).encode())
         self.assertIn("another engine", self.ocrprep("detect", self.names[1], "-o", "out", "--resume").stderr)
         self.assertEqual(len(self.manifest("out")), 2)
-        self.put("out/run.json", json.dumps(run | {"format": 2}).encode())
+        self.put("out/run.json", json.dumps(run | {"format": 3}).encode())
         self.assertIn("later release", self.ocrprep("merge", "out", status=2).stderr)
 
     def test_a_release_with_other_defaults(self):
@@ -177,7 +175,7 @@ class ResumeTest(BatchTest):
         self.put("out/crops/mine.txt", b"mine")
         before = tree(self.dir / "out")
         self.assertIn("--overwrite", self.ocrprep("detect", "in", "-o", "out", status=2).stderr)
-        self.assertIn("would remove", self.ocrprep("detect", "out/crops", "-o", "out", "--overwrite", status=2).stderr)
+        self.assertIn("is an input", self.ocrprep("detect", "out/crops", "-o", "out", "--overwrite", status=2).stderr)
         self.assertEqual(tree(self.dir / "out"), before)
         self.ocrprep("detect", self.names[0], "-o", "out", "--overwrite")
         (self.dir / "out/crops/mine.txt").unlink()

@@ -11,12 +11,19 @@ from support import read_png
 BOX = [[10, 10], [190, 10], [190, 45], [10, 45]]
 
 
+def marked_page(number):
+    """No two are alike inside BOX, so none is left out of a split as a repeat."""
+    pixels = bytearray(page_pixels())
+    pixels[12 * WIDTH + 12] = number
+    return WIDTH, HEIGHT, bytes(pixels), {}
+
+
 class ReviewTest(BatchTest):
     def put_results(self, scores):
         """A three-page TIFF for every three scores, and labels with one box on each page."""
         lines = []
         for place, score in enumerate(scores):
-            source = self.put(f"scans/{place // 3}.tif", tiff(*[(WIDTH, HEIGHT, page_pixels(), {})] * 3))
+            source = self.put(f"scans/{place // 3}.tif", tiff(*map(marked_page, range(place // 3 * 3, place // 3 * 3 + 3))))
             regions = [{"points": BOX, "score": score, "text": "Harbour rood"}] if score else []
             lines.append(json.dumps({"source": source, "page": place % 3 + 1, "regions": regions}))
         self.put("results.jsonl", "\n".join(lines).encode())

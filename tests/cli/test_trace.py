@@ -77,3 +77,6 @@ class DroppedBoxes(CommandTest):
     def test_without_it_they_are_counted(self):
         self.assertNotIn("low score", self.ocrprep("detect", "page.png").stderr)
         self.assertEqual(self.detect("page.png", "--min-score", 0.999)[0]["low_scores"], 1)
+        for options in ((), ("-o", "out"), ("-o", "out", "--resume")):
+            message = self.ocrprep("detect", "page.png", "--min-score", 0.999, *options).stderr
+            self.assertIn("1 more left out for a low score", message)

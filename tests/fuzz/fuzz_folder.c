@@ -36,13 +36,13 @@ static void take_up(output_folder *folder, const input_id *input)
 {
     page_numbers finished = {0};
     bool suspect;
-    output_mark(folder, ENTRY_INPUT, input, 0, NULL);
-    output_review(folder, input, &finished, &(bool){false}, NULL);
+    output_note_input(folder, input, &(source_name){0}, 0, NULL);
+    output_take_up(folder, input, &finished, &(bool){false}, NULL);
     output_suspects(folder, input, 0, &suspect, NULL);
     for (size_t i = 0; i < finished.count; i++) {
         ocrprep_page *page = NULL;
         json_t *notes = NULL;
-        output_recall(folder, input, finished.items[i], &page, &notes, NULL);
+        output_recall(folder, input->key, finished.items[i], &page, &notes, NULL, NULL);
         ocrprep_page_free(page);
         json_decref(notes);
     }
@@ -60,7 +60,8 @@ static void run_again(const char *option, const pass_watcher *watcher)
         ocrprep_settings_set(settings, "labels", "labels.jsonl", NULL))
         abort();
     output_folder *folder;
-    if (output_open(settings, 0, watcher->messages, &folder, NULL) == OCRPREP_OK) {
+    if (output_new(FOLDER, settings, &folder, NULL) == OCRPREP_OK &&
+        output_open(folder, 0, watcher->messages, NULL) == OCRPREP_OK) {
         inputs known = {0};
         ledger_walk(&folder->earlier, note_input, &known, NULL);
         for (size_t i = 0; i < known.count; i++)

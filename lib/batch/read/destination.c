@@ -181,7 +181,6 @@ static ocrprep_status look_ahead(destination *to, const ocrprep_settings *settin
 {
     walk *files;
     TRY(walk_new(to->operands, settings, &files, error));
-    walk_avoid_results(files);
     found_file input;
     ocrprep_status status;
     while ((status = walk_next(files, &input, error)) == OCRPREP_OK) {

@@ -2,7 +2,7 @@
 #ifndef BATCH_READ_DESTINATION_H
 #define BATCH_READ_DESTINATION_H
 
-#include "batch/walk.h"
+#include "batch/inputs/walk.h"
 #include "labels/writer.h"
 #include "ocrprep/read.h"
 

@@ -2,7 +2,10 @@
 #ifndef DATASET_FOLDER_LEDGER_H
 #define DATASET_FOLDER_LEDGER_H
 
-#include "core/text.h"
+#include <jansson.h>
+
+#include "core/page.h"
+#include "dataset/sources/source_table.h"
 #include "store/disk_table.h"
 #include "store/journal.h"
 
@@ -29,8 +32,11 @@ typedef struct ledger {
         size_t count, capacity;
     } lists;
     int latest_list;
-    text_list gathered; /* the files that last passes made */
-    bool has_results;   /* some page is done */
+    source_table sources;
+    char *working_folder; /* of the latest run, as seen from the output folder; NULL if no journal says */
+    int summary;          /* the number of the journal that the last complete pass left, or -1 */
+    key_map owners;       /* see ENTRY_OWNER: 1 + the split */
+    bool has_results;     /* some page is done */
     journal_reader reader;
 } ledger;
 
@@ -41,9 +47,17 @@ void ledger_free(ledger *book);
 /* The highest page number of which the ledger has heard, or 0. */
 ocrprep_status ledger_last_page(const ledger *book, uint64_t key, int *number, ocrprep_error *error);
 ocrprep_status ledger_find(const ledger *book, uint64_t key, int number, ledger_page *page, ocrprep_error *error);
+/* The input's source, which does not exist if no journal describes it. */
+ocrprep_status ledger_source(const ledger *book, uint64_t key, known_source *source, ocrprep_error *error);
+ocrprep_status ledger_put(ledger *book, uint64_t key, int number, const ledger_page *page, ocrprep_error *error);
 ocrprep_status ledger_drop(ledger *book, uint64_t key, int number, ocrprep_error *error);
-/* The text of the line at page->files_at or page->record_at, valid until the next call. */
+/* The text of the line at page->files_at or page->record_at, which is empty for 0, valid until the next call. */
 ocrprep_status ledger_text(ledger *book, const ledger_page *page, int64_t at, const char **text, ocrprep_error *error);
+/* The record and notes of a page that has a `record_at`. *notes may come back NULL. */
+ocrprep_status ledger_record(ledger *book, const ledger_page *stored, ocrprep_page **page, json_t **notes,
+                             ocrprep_error *error);
+/* The text of the line that ledger_record() reads. `notes` may be NULL. */
+void ledger_format_record(buffer *out, const ocrprep_page *page, const json_t *notes);
 
 typedef ocrprep_status ledger_visitor(void *context, uint64_t key, int number, const ledger_page *page,
                                       ocrprep_error *error);

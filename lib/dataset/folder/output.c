@@ -1,17 +1,13 @@
 #include "dataset/folder/output.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/file.h"
 #include "core/memory.h"
-#include "dataset/folder/file_sizes.h"
+#include "dataset/folder/format_1.h"
 #include "dataset/folder/run_file.h"
-#include "dataset/folder/stored_files.h"
+#include "store/place.h"
 
 static bool folder_has(const output_folder *folder, const char *name)
 {
@@ -25,18 +21,34 @@ static bool run_file_is_empty(const output_folder *folder)
     return folder_holds(folder->path, RUN_FILE, &facts) && facts.st_size == 0;
 }
 
-static ocrprep_status folder_new(const char *path, output_folder **folder, ocrprep_error *error)
+ocrprep_status output_new(const char *path, const ocrprep_settings *settings, output_folder **folder,
+                          ocrprep_error *error)
 {
-    *folder = malloc(sizeof **folder);
-    if (!*folder)
+    output_folder *made = *folder = malloc(sizeof **folder);
+    if (!made)
         return FAIL_MEMORY(error);
-    **folder = (output_folder){
+    *made = (output_folder){
+        .settings = settings,
         .path = path,
+        .place = place_of_folder(path),
         .journals = path_join(path, JOURNAL_FOLDER),
+        .files = {.lock = PTHREAD_MUTEX_INITIALIZER},
         .earlier_lock = PTHREAD_MUTEX_INITIALIZER,
         .lock = -1,
     };
-    return (*folder)->journals ? OCRPREP_OK : FAIL_MEMORY(error);
+    if (!made->place || !made->journals)
+        return FAIL_MEMORY(error);
+    if (settings)
+        TRY(layout_find(settings, &made->layout, error));
+    unsigned overwrites = settings && settings->output.overwrite ? OCRPREP_STORE_OVERWRITE : 0;
+    return store_open(path, STORE_FOR_BATCH | STORE_SYNCED | overwrites, &made->files.store, error);
+}
+
+static void unlock(output_folder *folder)
+{
+    if (folder->lock >= 0)
+        close(folder->lock);
+    folder->lock = -1;
 }
 
 void output_free(output_folder *folder)
@@ -45,25 +57,30 @@ void output_free(output_folder *folder)
         return;
     journal_close(&folder->journal, NULL);
     ledger_free(&folder->earlier);
-    if (folder->lock >= 0)
-        close(folder->lock);
+    page_files_free(&folder->files);
+    ocrprep_store_free(folder->files.store);
+    unlock(folder);
     free(folder->list.items);
     free(folder->journals);
+    free(folder->place);
     free(folder);
 }
 
-/* Waits for the folder's lock, and lists the journals. */
+ocrprep_status output_report(output_folder *folder, text_list *messages, ocrprep_error *error)
+{
+    if (!folder || !folder->files.store)
+        return OCRPREP_OK;
+    TRY(page_files_report(&folder->files, messages, error));
+    return store_take_messages(folder->files.store, messages, error);
+}
+
 static ocrprep_status take_lock(output_folder *folder, ocrprep_error *error)
 {
-    if (folder->lock < 0) {
-        char *path = path_join(folder->journals, "lock");
-        if (!path)
-            return FAIL_MEMORY(error);
-        folder->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-        free(path);
-    }
-    if (folder->lock < 0 || TEMP_FAILURE_RETRY(flock(folder->lock, LOCK_EX)) != 0)
-        return FAIL_ERRNO(error, "cannot lock %s/lock", folder->journals);
+    char *path = path_join(folder->journals, "lock");
+    ocrprep_status status = path ? disk_lock(path, &folder->lock, error) : FAIL_MEMORY(error);
+    free(path);
+    TRY(status);
+    TRY(store_reload(folder->files.store, error));
     return journal_list_read(folder->journals, &folder->list, error);
 }
 
@@ -93,44 +110,59 @@ static ocrprep_status refuse_rivals(output_folder *folder, shard own, ocrprep_er
     return find_rival(folder, own, error);
 }
 
-static ocrprep_status refuse_results(const output_folder *folder, ocrprep_error *error)
+ocrprep_status output_lock(output_folder *folder, shard own, ocrprep_error *error)
 {
-    return FAIL(error, OCRPREP_BAD_ARGUMENT,
-                "%s already holds results (add to them with --resume, or replace them with --overwrite)", folder->path);
+    TRY(take_lock(folder, error));
+    return refuse_rivals(folder, own, error);
 }
 
-static ocrprep_status refuse_unrecorded(const output_folder *folder, ocrprep_error *error)
+/* A folder called journal may be anyone's. */
+static ocrprep_status check_journal_folder(const output_folder *folder, ocrprep_error *error)
 {
-    return FAIL(error, OCRPREP_BAD_ARGUMENT,
-                "%s already holds results, but no record of their run (write over them with --overwrite)",
-                folder->path);
+    text_list names = {0};
+    ocrprep_status status = folder_list(folder->journals, &names, error);
+    for (size_t i = 0; i < names.count && status == OCRPREP_OK; i++)
+        if (!journal_name_is_ours(names.items[i]))
+            status =
+                FAIL(error, OCRPREP_BAD_ARGUMENT,
+                     "%s already exists, and ocrprep did not make it: choose another output folder", folder->journals);
+    text_list_free(&names);
+    return status;
 }
 
-static ocrprep_status remove_page(void *context, uint64_t key, int number, const ledger_page *page,
-                                  ocrprep_error *error)
+/* Before the folder is touched. Without journals, there is nothing to resume, and only the record says what may go. */
+static ocrprep_status check_contents(const output_folder *folder, ocrprep_error *error)
 {
-    (void)key, (void)number;
-    output_folder *folder = context;
-    const char *files = "";
-    if (page->files_at)
-        TRY(ledger_text(&folder->earlier, page, page->files_at, &files, error));
-    return stored_files_remove(folder->path, files, error);
-}
-
-/* Removes only files that the journals name. run.json goes first, so that no run can resume from half of the rest. */
-static ocrprep_status clear_results(output_folder *folder, ocrprep_error *error)
-{
-    TRY(ledger_load(&folder->earlier, folder->journals, &folder->list, error));
-    if (folder->earlier.has_results && !folder->settings->output.overwrite)
-        return folder_has(folder, RUN_FILE) ? refuse_results(folder, error) : refuse_unrecorded(folder, error);
-    TRY(stored_files_remove(folder->path, RUN_FILE "\t" MANIFEST_FILE, error));
-    for (size_t i = 0; i < folder->earlier.gathered.count; i++)
-        TRY(stored_files_remove(folder->path, folder->earlier.gathered.items[i], error));
-    TRY(ledger_walk(&folder->earlier, remove_page, folder, error));
-    ledger_free(&folder->earlier);
-    TRY(journal_list_remove(folder->journals, &folder->list, error));
-    folder->list.count = 0;
-    return OCRPREP_OK;
+    int format;
+    TRY(output_folder_format(folder->path, &format, error));
+    if (format == 0 && !run_file_is_empty(folder))
+        TRY(check_journal_folder(folder, error));
+    journal_list list = {0};
+    ocrprep_status status = journal_list_read(folder->journals, &list, error);
+    free(list.items);
+    if (status != OCRPREP_OK || list.count > 0)
+        return status;
+    if (folder->settings->output.overwrite && format > 0 && folder_has(folder, MANIFEST_FILE) &&
+        !folder_has(folder, PAGE_RECORD))
+        return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                    "%s has no journal, so --overwrite cannot tell the files of the earlier run from yours: remove the "
+                    "folder, or choose another",
+                    folder->path);
+    if (folder->settings->output.overwrite)
+        return OCRPREP_OK;
+    if (format > 0 && folder_has(folder, MANIFEST_FILE))
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, UNRECORDED_RESULTS, folder->path);
+    const char *taken = folder_has(folder, MANIFEST_FILE) ? MANIFEST_FILE : NULL;
+    if (format == 0 && folder_has(folder, RUN_FILE) && !run_file_is_empty(folder))
+        taken = RUN_FILE;
+    for (const char *const *name = layout_fixed_names(folder->layout); *name && format == 0; name++)
+        taken = folder_has(folder, *name) ? *name : taken;
+    if (!taken)
+        return OCRPREP_OK;
+    return FAIL(
+        error, OCRPREP_BAD_ARGUMENT,
+        "%s already holds %s, which ocrprep has no record of writing (choose another folder, or use --overwrite)",
+        folder->path, taken);
 }
 
 static ocrprep_status join_results(output_folder *folder, shard own, uint64_t engine, text_list *warnings,
@@ -140,77 +172,61 @@ static ocrprep_status join_results(output_folder *folder, shard own, uint64_t en
         if (folder->list.items[i].shard_count != own.count || folder->list.items[i].shard_number == own.number)
             return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s already holds results (add to them with --resume)",
                         folder->path);
-    if (!run_file_is_empty(folder))
-        return run_file_check(folder->path, folder->settings, engine, warnings, error);
-    TRY(text_list_printf(warnings, error, "%s: " RUN_FILE " is empty, so the settings are taken to be unchanged",
-                         folder->path));
-    return run_file_write(folder->path, folder->settings, engine, error);
+    if (run_file_is_empty(folder)) {
+        TRY(text_list_printf(warnings, error, "%s: " RUN_FILE " is empty, so the settings are taken to be unchanged",
+                             folder->path));
+        TRY(run_file_write(folder->path, folder->settings, engine, error));
+    } else {
+        TRY(run_file_check(folder->path, folder->settings, engine, warnings, error));
+    }
+    TRY(output_upgrade(folder, error));
+    return output_check_names(folder, error);
 }
 
-/* Labels that lie among the results could be removed or replaced before they are read. */
-static bool holds_labels(const output_folder *folder)
+static ocrprep_status begin_journal(output_folder *folder, shard own, ocrprep_error *error)
 {
-    struct stat labels, own;
-    const char *path = folder->settings->run.labels;
-    return path && stat(path, &labels) == 0 &&
-           folder_holds(folder->path, S_ISDIR(labels.st_mode) ? "." : MANIFEST_FILE, &own) &&
-           labels.st_dev == own.st_dev && labels.st_ino == own.st_ino && folder_has(folder, MANIFEST_FILE);
+    folder->journal_number = folder->list.count > 0 ? folder->list.items[folder->list.count - 1].number + 1 : 1;
+    TRY(journal_create(folder->journals, folder->journal_number, &folder->journal, error));
+    char *here = place_of_folder(".");
+    char *working_folder = here ? place_from(folder->place, here) : NULL;
+    buffer text = {0};
+    if (working_folder)
+        path_add_escaped(&text, working_folder);
+    journal_entry entry = {ENTRY_BEGIN, .number = own.number, .count = own.count, .text = text.data};
+    ocrprep_status status =
+        working_folder && !text.failed ? journal_append(&folder->journal, &entry, error) : FAIL_MEMORY(error);
+    buffer_free(&text);
+    free(working_folder);
+    free(here);
+    return status;
 }
 
-/* Ours, or another program's that the layout would write over. */
-static bool has_results(const output_folder *folder)
-{
-    bool found = folder_has(folder, MANIFEST_FILE) || folder_has(folder, RUN_FILE) || folder_has(folder, "crops");
-    for (const char *const *name = layout_fixed_names(folder->layout); *name; name++)
-        found |= folder_has(folder, *name);
-    return found;
-}
-
-static ocrprep_status start_run(output_folder *folder, uint64_t engine, text_list *warnings, ocrprep_error *error)
+ocrprep_status output_open(output_folder *folder, uint64_t engine, text_list *warnings, ocrprep_error *error)
 {
     const ocrprep_settings *settings = folder->settings;
     shard own = run_shard(&settings->run);
-    if (holds_labels(folder))
-        return FAIL(error, OCRPREP_BAD_ARGUMENT, "the output would replace the labels in %s: choose another folder",
-                    folder->path);
-    if (has_results(folder) && !path_is_folder(folder->journals) && !settings->output.overwrite)
-        return refuse_unrecorded(folder, error);
+    TRY(check_contents(folder, error));
+    if (!path_is_folder(folder->journals))
+        TRY(output_check_names(folder, error));
     TRY(folder_make(folder->path, error));
     TRY(folder_make(folder->journals, error));
-    TRY(take_lock(folder, error));
-    TRY(refuse_rivals(folder, own, error));
+    TRY(output_lock(folder, own, error));
 
     if ((settings->run.resume || own.count > 0) && folder_has(folder, RUN_FILE)) {
         TRY(join_results(folder, own, engine, warnings, error));
     } else {
-        TRY(clear_results(folder, error));
+        if (settings->output.overwrite)
+            TRY(output_upgrade(folder, error));
+        TRY(output_clear(folder, error));
         TRY(run_file_write(folder->path, settings, engine, error));
     }
-    int number = folder->list.count > 0 ? folder->list.items[folder->list.count - 1].number + 1 : 1;
-    TRY(journal_create(folder->journals, number, &folder->journal, error));
-    TRY(journal_append(&folder->journal, &(journal_entry){ENTRY_BEGIN, .number = own.number, .count = own.count},
-                       error));
-    flock(folder->lock, LOCK_UN);
+    TRY(begin_journal(folder, own, error));
+    unlock(folder);
     if (!settings->run.resume)
         folder->list.count = 0;
-    return ledger_load(&folder->earlier, folder->journals, &folder->list, error);
-}
-
-ocrprep_status output_open(const ocrprep_settings *settings, uint64_t engine, text_list *warnings,
-                           output_folder **folder, ocrprep_error *error)
-{
-    ocrprep_status status = folder_new(settings->output.folder, folder, error);
-    if (status == OCRPREP_OK) {
-        (*folder)->settings = settings;
-        status = layout_find(settings, &(*folder)->layout, error);
-    }
-    if (status == OCRPREP_OK)
-        status = start_run(*folder, engine, warnings, error);
-    if (status != OCRPREP_OK) {
-        output_free(*folder);
-        *folder = NULL;
-    }
-    return status;
+    TRY(ledger_load(&folder->earlier, folder->journals, &folder->list, error));
+    folder->earlier.sources.is_running = true;
+    return OCRPREP_OK;
 }
 
 ocrprep_status output_finish(output_folder *folder, uint64_t list_hash, const pass_watcher *watcher,
@@ -218,133 +234,12 @@ ocrprep_status output_finish(output_folder *folder, uint64_t list_hash, const pa
 {
     TRY(journal_append(&folder->journal, &(journal_entry){ENTRY_END, list_hash}, error));
     ledger_free(&folder->earlier);
-    if (folder->settings->run.shard)
-        return journal_close(&folder->journal, error);
+    if (folder->settings->run.shard) {
+        TRY(journal_close(&folder->journal, error));
+        return disk_sync_all(folder->path, error);
+    }
     TRY(take_lock(folder, error));
     TRY(journal_close(&folder->journal, error));
-    return last_pass_run(folder->path, folder->journals, &folder->list, folder->settings, true, watcher, error);
-}
-
-static const journal_facts *latest_of_shard(const journal_list *list, int number, int count)
-{
-    for (size_t i = list->count; i-- > 0 && !list->items[i].is_summary;)
-        if (list->items[i].shard_number == number && list->items[i].shard_count == count)
-            return &list->items[i];
-    return NULL;
-}
-
-/* Looks at the job that ran last. `unfinished` names its first few shards that have not ended. */
-static void survey_shards(const journal_list *list, buffer *unfinished, bool *lists_differ)
-{
-    enum { ROOM_FOR_NAMES = 200 };
-    const journal_facts *last = list->count > 0 ? &list->items[list->count - 1] : NULL;
-    if (!last || (last->shard_count == 0 && !last->is_summary && !last->ended))
-        buffer_add_text(unfinished, "the run");
-    for (int number = 1; last && number <= last->shard_count; number++) {
-        const journal_facts *facts = latest_of_shard(list, number, last->shard_count);
-        if (facts && facts->ended) {
-            *lists_differ |= last->ended && facts->list_hash != last->list_hash;
-        } else if (unfinished->size < ROOM_FOR_NAMES) {
-            buffer_printf(unfinished, "%s%d/%d", unfinished->size ? ", " : "shard ", number, last->shard_count);
-        } else {
-            buffer_add_text(unfinished, " and more");
-            return;
-        }
-    }
-}
-
-#define GO_ON "go on with --resume"
-
-static ocrprep_status report_gap(const ocrprep_error *problem, const char *remedy, bool incomplete, text_list *messages,
-                                 ocrprep_error *error)
-{
-    if (incomplete)
-        return text_list_add(messages, problem->message, error);
-    return FAIL(error, problem->status, "%s (%s, or merge with --incomplete)", problem->message, remedy);
-}
-
-static ocrprep_status check_shards(const output_folder *folder, bool incomplete, bool *complete, text_list *messages,
-                                   ocrprep_error *error)
-{
-    buffer unfinished = {0};
-    bool lists_differ = false;
-    survey_shards(&folder->list, &unfinished, &lists_differ);
-    *complete = unfinished.size == 0;
-    ocrprep_status status = buffer_status(&unfinished, error);
-    if (status == OCRPREP_OK && !*complete) {
-        ocrprep_error problem;
-        error_set(&problem, OCRPREP_BAD_ARGUMENT, "%s: %s did not finish", folder->path, unfinished.data);
-        status = report_gap(&problem, GO_ON, incomplete, messages, error);
-    }
-    buffer_free(&unfinished);
-    TRY(status);
-    if (!lists_differ)
-        return OCRPREP_OK;
-    *complete = false; /* the journals stay, so that a later merge knows it too */
-    ocrprep_error problem;
-    error_set(&problem, OCRPREP_BAD_ARGUMENT,
-              "%s: the shards did not all see the same inputs, so files may be missing, doubled or out of order",
-              folder->path);
-    return report_gap(
-        &problem, "if they spelt the paths differently, start again in an empty folder; if files were added, " GO_ON,
-        incomplete, messages, error);
-}
-
-typedef struct damage_count {
-    output_folder *folder;
-    size_t pages;
-} damage_count;
-
-static ocrprep_status count_damaged(void *context, uint64_t key, int number, const ledger_page *page,
-                                    ocrprep_error *error)
-{
-    (void)key, (void)number;
-    damage_count *count = context;
-    bool damaged = false;
-    if (page->state == ENTRY_DONE)
-        TRY(file_sizes_check(count->folder->path, &count->folder->earlier, page, &damaged, error));
-    count->pages += damaged;
-    return OCRPREP_OK;
-}
-
-static ocrprep_status check_files(output_folder *folder, bool incomplete, text_list *messages, ocrprep_error *error)
-{
-    damage_count count = {folder};
-    TRY(ledger_load(&folder->earlier, folder->journals, &folder->list, error));
-    TRY(ledger_walk(&folder->earlier, count_damaged, &count, error));
-    ledger_free(&folder->earlier);
-    if (count.pages == 0)
-        return OCRPREP_OK;
-    ocrprep_error problem;
-    error_set(&problem, OCRPREP_BAD_DATA, "%s: files are missing or cut short for %zu of its pages", folder->path,
-              count.pages);
-    return report_gap(&problem, GO_ON, incomplete, messages, error);
-}
-
-static ocrprep_status merge(output_folder *folder, const ocrprep_settings *settings, bool incomplete,
-                            const pass_watcher *watcher, ocrprep_error *error)
-{
-    bool complete;
-    TRY(refuse_rivals(folder, (shard){0, 0}, error));
-    TRY(check_shards(folder, incomplete, &complete, watcher->messages, error));
-    TRY(check_files(folder, incomplete, watcher->messages, error));
-    return last_pass_run(folder->path, folder->journals, &folder->list, settings, complete, watcher, error);
-}
-
-ocrprep_status output_merge(const char *path, bool incomplete, const pass_watcher *watcher, ocrprep_error *error)
-{
-    output_folder *folder;
-    ocrprep_settings *settings = NULL;
-    ocrprep_status status = folder_new(path, &folder, error);
-    if (status == OCRPREP_OK && !path_is_folder(folder->journals))
-        status = FAIL(error, OCRPREP_BAD_ARGUMENT, "%s is not an output folder of ocrprep: it has no journal", path);
-    if (status == OCRPREP_OK)
-        status = take_lock(folder, error);
-    if (status == OCRPREP_OK)
-        status = run_file_load(path, &settings, error);
-    if (status == OCRPREP_OK)
-        status = merge(folder, settings, incomplete, watcher, error);
-    ocrprep_settings_free(settings);
-    output_free(folder);
-    return status;
+    return last_pass_run(&folder->files, folder->journals, &folder->list, folder->settings, PASS_COMPLETE, watcher,
+                         error);
 }

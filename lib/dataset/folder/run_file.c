@@ -5,11 +5,10 @@
 #include <string.h>
 
 #include "core/file.h"
-#include "dataset/folder/stored_files.h"
 #include "labels/syntax/json.h"
+#include "store/disk.h"
 
-#define FORMAT_VERSION 1
-#define LARGEST_RUN_FILE (16 << 20)
+#define FORMAT_VERSION 2
 
 static void add_value(buffer *out, const setting *row, const text_list *texts)
 {
@@ -48,12 +47,36 @@ static void describe(buffer *out, const ocrprep_settings *settings, uint64_t eng
     buffer_add_text(out, "]\n}\n");
 }
 
+static ocrprep_status save(const char *folder, const buffer *text, ocrprep_error *error)
+{
+    char *path = text->failed ? NULL : path_join(folder, RUN_FILE);
+    ocrprep_status status = path ? disk_replace(path, text->data, text->size, error) : FAIL_MEMORY(error);
+    free(path);
+    return status;
+}
+
+ocrprep_status run_file_upgrade(const char *folder, ocrprep_error *error)
+{
+    buffer text = {0};
+    char *path = path_join(folder, RUN_FILE);
+    ocrprep_status status = path ? file_read(path, LARGEST_RUN_FILE, &text, error) : FAIL_MEMORY(error);
+    char *key = status == OCRPREP_OK && text.data ? strstr(text.data, "\"format\"") : NULL;
+    char *digit = key ? strchr(key, '1') : NULL;
+    if (digit) {
+        *digit = '0' + FORMAT_VERSION;
+        status = save(folder, &text, error);
+    }
+    free(path);
+    buffer_free(&text);
+    return status;
+}
+
 ocrprep_status run_file_write(const char *folder, const ocrprep_settings *settings, uint64_t engine,
                               ocrprep_error *error)
 {
     buffer text = {0};
     describe(&text, settings, engine);
-    ocrprep_status status = stored_file_write(folder, RUN_FILE, &text, error);
+    ocrprep_status status = save(folder, &text, error);
     buffer_free(&text);
     return status;
 }

@@ -1,10 +1,9 @@
 /* docTR's recognition data: for each split, images/ and one JSON object from their names to their texts. */
+#include <string.h>
+
 #include "core/file.h"
 #include "dataset/layouts/layout.h"
-#include "dataset/splits/splits.h"
 #include "labels/syntax/json.h"
-
-#define LABELS_FILE "%s/labels.json"
 
 static char *name_crop(const page_output *output, size_t index)
 {
@@ -19,7 +18,7 @@ static ocrprep_status add_sample(void *state, index_files *pass, const sample *i
     json_add_string(&pass->pending, path_name(*item->crop));
     buffer_add_text(&pass->pending, ": ");
     json_add_escaped(&pass->pending, item->text, ESCAPE_TO_ASCII);
-    return index_flush(pass, error, LABELS_FILE, split_names[item->split]);
+    return index_flush(pass, error, "%s", pass->layout->lists[item->split]);
 }
 
 static ocrprep_status finish(void *state, index_files *pass, ocrprep_error *error)
@@ -29,14 +28,29 @@ static ocrprep_status finish(void *state, index_files *pass, ocrprep_error *erro
         if (!begun[part])
             continue;
         buffer_add_text(&pass->pending, "\n}\n");
-        TRY(index_flush(pass, error, LABELS_FILE, split_names[part]));
+        TRY(index_flush(pass, error, "%s", pass->layout->lists[part]));
     }
     return OCRPREP_OK;
+}
+
+static ocrprep_status read_texts(char *list, json_t **texts, ocrprep_error *error)
+{
+    json_t *labels = NULL;
+    if (json_parse(list, strlen(list), &labels, NULL, NULL) == OCRPREP_NO_MEMORY)
+        return FAIL_MEMORY(error);
+    ocrprep_status status = OCRPREP_OK;
+    for (void *at = json_object_iter(labels); at && status == OCRPREP_OK; at = json_object_iter_next(labels, at))
+        if (json_is_string(json_object_iter_value(at)))
+            status = texts_set(texts, json_object_iter_key(at), json_string_value(json_object_iter_value(at)), error);
+    json_decref(labels);
+    return status;
 }
 
 const layout doctr_layout = {
     .name = "doctr",
     .text = TEXT_NEEDED,
+    .lists = LISTS_NAMED("/labels.json"),
+    .read_texts = read_texts,
     .name_crop = name_crop,
     .write_page = crop_files_add,
     .index = {sizeof(bool[SPLIT_COUNT]), .add_sample = add_sample, .finish = finish},

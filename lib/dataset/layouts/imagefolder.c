@@ -2,7 +2,6 @@
  * any depth, so there is no folder for each source, which might be called "test". */
 #include "core/file.h"
 #include "dataset/layouts/layout.h"
-#include "dataset/splits/splits.h"
 #include "labels/syntax/json.h"
 
 static char *name_crop(const page_output *output, size_t index)
@@ -21,12 +20,25 @@ static ocrprep_status add_sample(void *state, index_files *pass, const sample *i
     buffer_add_text(out, ", ");
     sample_add_origin(out, item);
     buffer_add_text(out, "}\n");
-    return index_flush(pass, error, "%s/metadata.jsonl", split_names[item->split]);
+    return index_flush(pass, error, "%s", pass->layout->lists[item->split]);
+}
+
+static ocrprep_status read_row(void *texts, const json_t *row, ocrprep_error *error)
+{
+    const char *crop = json_text_at(row, "file_name"), *text = json_text_at(row, "text");
+    return crop && text ? texts_set(texts, crop, text, error) : OCRPREP_OK;
+}
+
+static ocrprep_status read_texts(char *list, json_t **texts, ocrprep_error *error)
+{
+    return json_lines_visit(list, read_row, (void *)texts, error);
 }
 
 const layout imagefolder_layout = {
     .name = "imagefolder",
     .text = TEXT_OPTIONAL,
+    .lists = LISTS_NAMED("/metadata.jsonl"),
+    .read_texts = read_texts,
     .name_crop = name_crop,
     .write_page = crop_files_add,
     .index = {.add_sample = add_sample},

@@ -1,13 +1,13 @@
 #include "dataset/layouts/index_files.h"
 
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/file.h"
 #include "core/memory.h"
-#include "dataset/folder/stored_files.h"
+#include "store/content.h"
 
 static index_file *find_file(const index_files *pass, const char *name)
 {
@@ -17,42 +17,20 @@ static index_file *find_file(const index_files *pass, const char *name)
     return NULL;
 }
 
-bool index_has(const index_files *pass, const char *name)
+static ocrprep_status make_file(index_files *pass, const char *name, index_file **made, ocrprep_error *error)
 {
-    return find_file(pass, name) != NULL;
-}
-
-static ocrprep_status write_failure(const index_file *file, ocrprep_error *error)
-{
-    return FAIL_ERRNO(error, "cannot write %s", file->part);
-}
-
-static ocrprep_status make_file(index_files *pass, const char *name, index_file **file, ocrprep_error *error)
-{
-    index_file made = {strdup(name), text_format("%s/%s" PART_SUFFIX, pass->folder, name)};
-    char *parent = made.name && made.part ? path_folder(made.part) : NULL;
-    *file = parent ? LIST_ADD(&pass->files) : NULL;
-    ocrprep_status status = *file ? folder_make(parent, error) : FAIL_MEMORY(error);
-    free(parent);
-    if (!*file) {
-        free(made.name);
-        free(made.part);
-        return status;
-    }
-    if (status == OCRPREP_OK && !(made.stream = fopen(made.part, "we")))
-        status = write_failure(&made, error);
-    **file = made;
-    return status;
+    if (!(*made = LIST_ADD(&pass->files)))
+        return FAIL_MEMORY(error);
+    snprintf((*made)->name, sizeof(*made)->name, "%s", name);
+    return store_begin(pass->page_files->store, name, 0, &(*made)->file, error);
 }
 
 ocrprep_status index_write(index_files *pass, const char *name, const void *bytes, size_t size, ocrprep_error *error)
 {
-    index_file *file = find_file(pass, name);
-    if (!file)
-        TRY(make_file(pass, name, &file, error));
-    if (!file->stream && !(file->stream = fopen(file->part, "ae")))
-        return write_failure(file, error);
-    return size == 0 || fwrite(bytes, 1, size, file->stream) == size ? OCRPREP_OK : write_failure(file, error);
+    index_file *found = find_file(pass, name);
+    if (!found)
+        TRY(make_file(pass, name, &found, error));
+    return partial_append(&found->file, bytes, size, error);
 }
 
 ocrprep_status index_flush(index_files *pass, ocrprep_error *error, const char *name_format, ...)
@@ -68,55 +46,74 @@ ocrprep_status index_flush(index_files *pass, ocrprep_error *error, const char *
     return status;
 }
 
-static ocrprep_status close_file(index_file *file, ocrprep_error *error)
-{
-    FILE *stream = file->stream;
-    file->stream = NULL;
-    return !stream || fclose(stream) == 0 ? OCRPREP_OK : write_failure(file, error);
-}
-
 ocrprep_status index_close(index_files *pass, const char *name, ocrprep_error *error)
 {
-    index_file *file = find_file(pass, name);
-    return file ? close_file(file, error) : OCRPREP_OK;
+    index_file *found = find_file(pass, name);
+    return found ? partial_close(&found->file, NULL, 0, error) : OCRPREP_OK;
 }
 
 ocrprep_status index_reserve(index_files *pass, const char *name, const char **path, ocrprep_error *error)
 {
-    index_file *file;
-    TRY(make_file(pass, name, &file, error));
-    *path = file->part;
-    return close_file(file, error);
+    index_file *made;
+    TRY(make_file(pass, name, &made, error));
+    *path = made->file.partial;
+    return partial_close(&made->file, NULL, 0, error);
 }
 
-static ocrprep_status publish_file(index_file *file, ocrprep_error *error)
+/* An empty file holds nobody's work, and is what a power cut can leave. */
+static ocrprep_status make_way(index_files *pass, index_file *made, ocrprep_error *error)
 {
-    char *whole = strndup(file->part, strlen(file->part) - strlen(PART_SUFFIX));
-    if (!whole)
-        return FAIL_MEMORY(error);
-    ocrprep_status status = rename(file->part, whole) == 0 ? OCRPREP_OK : FAIL_ERRNO(error, "cannot write %s", whole);
-    free(whole);
+    struct stat facts;
+    TRY(partial_close(&made->file, NULL, 0, error));
+    TRY(store_check_foreign(pass->page_files->store, made->name, error));
+    bool is_empty = stat(made->file.path, &facts) == 0 && facts.st_size == 0;
+    return is_empty ? disk_remove(made->file.path, error) : OCRPREP_OK;
+}
+
+static ocrprep_status publish(index_files *pass, index_file *made, ocrprep_error *error)
+{
+    char *folder = path_folder(made->file.path);
+    ocrprep_status status =
+        folder ? store_end(pass->page_files->store, made->name, 0, &made->file, error) : FAIL_MEMORY(error);
+    if (status == OCRPREP_OK && strchr(made->name, '/'))
+        status = disk_sync(folder, error);
+    free(folder);
     return status;
+}
+
+static bool is_outdated(void *pass, const recorded_file *file)
+{
+    return file->source == 0 && file->kind == RECORDED_RESULT && !find_file(pass, file->name);
 }
 
 ocrprep_status index_publish(index_files *pass, ocrprep_error *error)
 {
+    ocrprep_store *store = pass->page_files->store;
     for (size_t i = 0; i < pass->files.count; i++)
-        TRY(close_file(&pass->files.items[i], error));
+        TRY(make_way(pass, &pass->files.items[i], error));
+    TRY(disk_sync_all(pass->folder, error));
     for (size_t i = pass->files.count; i-- > 0;)
-        TRY(publish_file(&pass->files.items[i], error));
+        TRY(publish(pass, &pass->files.items[i], error));
+    TRY(store_remove(store, is_outdated, pass, error));
+    return ocrprep_store_finish(store, error);
+}
+
+ocrprep_status index_adopt(index_files *pass, ocrprep_error *error)
+{
+    for (size_t i = pass->files.count; i-- > 0;) {
+        index_file *made = &pass->files.items[i];
+        uint64_t content;
+        TRY(partial_close(&made->file, NULL, 0, error));
+        TRY(content_of_file(made->file.partial, &content, error));
+        TRY(store_adopt(pass->page_files->store, made->name, content, error));
+    }
     return OCRPREP_OK;
 }
 
 void index_files_free(index_files *pass)
 {
-    for (size_t i = 0; i < pass->files.count; i++) {
-        index_file *file = &pass->files.items[i];
-        close_file(file, NULL);
-        unlink(file->part);
-        free(file->name);
-        free(file->part);
-    }
+    for (size_t i = 0; i < pass->files.count; i++)
+        partial_free(&pass->files.items[i].file);
     free(pass->files.items);
     buffer_free(&pass->pending);
 }

@@ -4,6 +4,7 @@
 
 #include "core/memory.h"
 #include "dataset/splits/splits.h"
+#include "labels/syntax/json.h"
 
 extern const layout crops_layout, paddle_rec_layout, paddle_det_layout, ppocrlabel_layout, tesstrain_layout,
     doctr_layout, doctr_det_layout, lmdb_layout, imagefolder_layout, webdataset_layout, npy_layout;
@@ -32,11 +33,31 @@ ocrprep_status layout_find(const ocrprep_settings *settings, const layout **foun
 
 const char *const *layout_fixed_names(const layout *chosen)
 {
-    static const char *const none[] = {NULL};
+    static const char *const crops[] = {"crops", NULL};
     static const char *const names[] = {
-        "train",      "val",       "test",      "train.txt", "val.txt",          "test.txt",
-        "list.train", "list.eval", "list.test", "dict.txt",  "pages/Cache.cach", NULL};
-    return chosen == &crops_layout ? none : names;
+        "crops",      "train",     "val",       "test",     "train.txt",        "val.txt", "test.txt",
+        "list.train", "list.eval", "list.test", "dict.txt", "pages/Cache.cach", NULL};
+    return chosen == &crops_layout ? crops : names;
+}
+
+ocrprep_status texts_set(json_t **texts, const char *key, const char *text, ocrprep_error *error)
+{
+    *texts = *texts ? *texts : json_object();
+    return json_object_set_new_nocheck(*texts, key, json_string_nocheck(text)) ? FAIL_MEMORY(error) : OCRPREP_OK;
+}
+
+ocrprep_status json_lines_visit(const char *text, json_visitor *visit, void *context, ocrprep_error *error)
+{
+    for (size_t size; *(text += strspn(text, "\n")); text += size) {
+        json_t *value = NULL;
+        size = strcspn(text, "\n");
+        if (json_parse(text, size, &value, NULL, NULL) == OCRPREP_NO_MEMORY)
+            return FAIL_MEMORY(error);
+        ocrprep_status status = value ? visit(context, value, error) : OCRPREP_OK;
+        json_decref(value);
+        TRY(status);
+    }
+    return OCRPREP_OK;
 }
 
 char *flat_crop_name(const page_output *output, size_t index, const char *before, const char *after)

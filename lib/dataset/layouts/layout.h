@@ -1,7 +1,7 @@
 /* How an output folder is laid out. A layout is one file in layouts/ and one row in layout.c.
  *
  * It works in two phases, and so gets --resume and --shard for nothing. For each page, on any thread or machine, it
- * turns the crops into files. The last pass then shows it every record, in order, to gather what spans pages. That pass
+ * turns the crops into files. The last pass then shows it every record, in order, to write what spans pages. That pass
  * may be repeated at any time, so it must depend only on the settings, the records, their notes and the pages' files.
  */
 #ifndef DATASET_LAYOUTS_LAYOUT_H
@@ -23,6 +23,15 @@ typedef struct indexer {
     void (*release)(void *state); /* also after a failure, even one before `begin` */
 } indexer;
 
+/* In a layout of whole pages, the path of the page's image. */
+#define PAGE_IMAGE_NOTE "image"
+
+/* The `lists` of a layout whose files are named after the splits. */
+#define LISTS_NAMED(after)                       \
+    {                                            \
+        "train" after, "val" after, "test" after \
+    }
+
 typedef enum text_need {
     TEXT_UNUSED,
     TEXT_OPTIONAL, /* needed only on a page that was given texts */
@@ -32,9 +41,13 @@ typedef enum text_need {
 typedef struct layout {
     const char *name;
     text_need text;
-    const char *forbidden;      /* bytes of a text that it writes as spaces, or NULL */
-    const char *text_extension; /* of a file beside each crop, or NULL */
-    size_t stock_limit;         /* its trainers drop longer texts unless they are told not to; or 0 */
+    const char *forbidden;          /* bytes of a text that it writes as spaces, or NULL */
+    const char *text_extension;     /* of a file beside each crop, or NULL */
+    size_t stock_limit;             /* its trainers drop longer texts unless they are told not to; or 0 */
+    const char *margin;             /* the default of --margin, where its trainer needs another; or NULL */
+    const char *lists[SPLIT_COUNT]; /* for each split, the first file that the last pass writes; or NULL */
+    /* Adds the texts in such a file, which someone has edited, to *texts, by their crops' names. May be NULL. */
+    ocrprep_status (*read_texts)(char *list, json_t **texts, ocrprep_error *error);
     /* Refuses settings that do not suit it, before any work. May be NULL. */
     ocrprep_status (*check)(const ocrprep_settings *settings, ocrprep_error *error);
     /* The `crop` of the region at `index`, as a new string. NULL in a layout of whole pages. */
@@ -49,6 +62,12 @@ ocrprep_status layout_find(const ocrprep_settings *settings, const layout **foun
 
 /* Names in the output folder that a data set from elsewhere may have too, ending in NULL. */
 const char *const *layout_fixed_names(const layout *chosen);
+
+/* For `read_texts`: sets a member of an object, which is made if it is NULL. */
+ocrprep_status texts_set(json_t **texts, const char *key, const char *text, ocrprep_error *error);
+typedef ocrprep_status json_visitor(void *context, const json_t *value, ocrprep_error *error);
+/* Visits each line of a text that is JSON, and passes over the others. */
+ocrprep_status json_lines_visit(const char *text, json_visitor *visit, void *context, ocrprep_error *error);
 
 /* These return new strings, or NULL if memory ran out. */
 

@@ -1,11 +1,11 @@
 /* For each split, the LMDB database that deep-text-recognition-benchmark, PARSeq and PaddleOCR read. */
 #include <errno.h>
 #include <lmdb.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "core/memory.h"
 #include "dataset/layouts/layout.h"
-#include "dataset/splits/splits.h"
 
 /* Bytes. A transaction holds what it writes in memory. */
 #define TRANSACTION_ROOM ((size_t)32 << 20)
@@ -33,9 +33,7 @@ static ocrprep_status checked(const database *base, int result, ocrprep_error *e
 /* Nobody else sees the file before it is whole, so it needs no lock. */
 static ocrprep_status create(database *base, index_files *pass, split_part split, ocrprep_error *error)
 {
-    char name[INDEX_NAME_SIZE];
-    snprintf(name, sizeof name, "%s/data.mdb", split_names[split]);
-    TRY(index_reserve(pass, name, &base->path, error));
+    TRY(index_reserve(pass, pass->layout->lists[split], &base->path, error));
     TRY(checked(base, mdb_env_create(&base->environment), error));
     return checked(base, mdb_env_open(base->environment, base->path, MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOSYNC, 0666),
                    error);
@@ -118,6 +116,7 @@ const layout lmdb_layout = {
     .name = "lmdb",
     .text = TEXT_NEEDED,
     .stock_limit = 25,
+    .lists = LISTS_NAMED("/data.mdb"),
     .name_crop = bare_crop_name,
     .write_page = samples_pack,
     .index = {sizeof(database[SPLIT_COUNT]), .add_sample = add_sample, .finish = finish, .release = release},

@@ -3,7 +3,9 @@
  * The array's width is known only after the last crop, so the encoded crops wait in a scratch file until then. */
 #include "codecs/npy.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "codecs/document.h"
 #include "core/image.h"
@@ -18,15 +20,14 @@
 
 typedef struct array {
     const char *split;
-    const char *scratch_path;
-    FILE *scratch; /* for each crop, its size and then its bytes */
+    const char *folder; /* of the scratch file */
+    FILE *scratch;      /* for each crop, its size and then its bytes */
     int64_t rows;
     line_slot slot;
 } array;
 
 typedef struct arrays {
     array parts[SPLIT_COUNT];
-    index_files scratch_files; /* never published */
     buffer encoded;
     size_t squeezed;
 } arrays;
@@ -50,10 +51,13 @@ static ocrprep_status open_scratch(arrays *all, const index_files *pass, split_p
 {
     array *part = &all->parts[split];
     part->split = split_names[split];
-    all->scratch_files.folder = pass->folder;
-    TRY(index_reserve(&all->scratch_files, part->split, &part->scratch_path, error));
-    part->scratch = fopen(part->scratch_path, "w+e");
-    return part->scratch ? OCRPREP_OK : FAIL_ERRNO(error, "cannot write %s", part->scratch_path);
+    part->folder = pass->folder;
+    int descriptor;
+    TRY(disk_scratch(pass->folder, &descriptor, error));
+    if ((part->scratch = fdopen(descriptor, "w+")))
+        return OCRPREP_OK;
+    close(descriptor);
+    return FAIL_MEMORY(error);
 }
 
 static ocrprep_status add_sample(void *state, index_files *pass, const sample *item, ocrprep_error *error)
@@ -64,7 +68,7 @@ static ocrprep_status add_sample(void *state, index_files *pass, const sample *i
     TRY(widen(part, &pass->settings->recognize, item, error));
     if (fwrite(&item->size, sizeof item->size, 1, part->scratch) != 1 ||
         fwrite(item->bytes, item->size, 1, part->scratch) != 1)
-        return FAIL_ERRNO(error, "cannot write %s", part->scratch_path);
+        return FAIL_ERRNO(error, "cannot write a scratch file in %s", part->folder);
 
     buffer *out = &pass->pending;
     buffer_printf(out, "{\"row\": %lld", (long long)part->rows++);
@@ -81,11 +85,11 @@ static ocrprep_status read_back(const array *part, buffer *encoded, ocrprep_imag
     size_t size;
     buffer_truncate(encoded, 0);
     if (fread(&size, sizeof size, 1, part->scratch) != 1)
-        return FAIL_ERRNO(error, "cannot read %s", part->scratch_path);
+        return FAIL_ERRNO(error, "cannot read a scratch file in %s", part->folder);
     if (!buffer_extend(encoded, size))
         return FAIL_MEMORY(error);
     if (fread(encoded->data, size, 1, part->scratch) != 1)
-        return FAIL_ERRNO(error, "cannot read %s", part->scratch_path);
+        return FAIL_ERRNO(error, "cannot read a scratch file in %s", part->folder);
     return image_decode(encoded->data, size, image, error);
 }
 
@@ -117,7 +121,7 @@ static ocrprep_status write_array(arrays *all, const array *part, index_files *p
     TRY(npy_encode_header(OCRPREP_INT32, 1, shape, &pass->pending, error));
     TRY(index_flush(pass, error, WIDTHS_FILE, part->split));
     if (fseek(part->scratch, 0, SEEK_SET) != 0)
-        return FAIL_ERRNO(error, "cannot write %s", part->scratch_path);
+        return FAIL_ERRNO(error, "cannot write a scratch file in %s", part->folder);
     for (int64_t row = 0; row < part->rows; row++)
         TRY(write_row(all, part, pass, &rule, error));
     return OCRPREP_OK;
@@ -140,13 +144,13 @@ static void release(void *state)
     for (split_part split = 0; split < SPLIT_COUNT; split++)
         if (all->parts[split].scratch)
             fclose(all->parts[split].scratch);
-    index_files_free(&all->scratch_files);
     buffer_free(&all->encoded);
 }
 
 const layout npy_layout = {
     .name = "npy",
     .text = TEXT_OPTIONAL,
+    .lists = LISTS_NAMED("/index.jsonl"),
     .name_crop = bare_crop_name,
     .write_page = samples_pack,
     .index = {sizeof(arrays), .add_sample = add_sample, .finish = finish, .release = release},

@@ -1,6 +1,7 @@
 /* PaddleOCR's recognition data: the crops, and for each split a list of path, tab, text. */
+#include <string.h>
+
 #include "dataset/layouts/layout.h"
-#include "dataset/splits/splits.h"
 
 #define FORBIDDEN "\t\r\n"
 
@@ -10,7 +11,17 @@ static ocrprep_status add_sample(void *state, index_files *pass, const sample *i
     buffer_printf(&pass->pending, "%s\t", *item->crop);
     text_add_plain(&pass->pending, item->text, FORBIDDEN);
     buffer_add_char(&pass->pending, '\n');
-    return index_flush(pass, error, "%s.txt", split_names[item->split]);
+    return index_flush(pass, error, "%s", pass->layout->lists[item->split]);
+}
+
+static ocrprep_status read_texts(char *list, json_t **texts, ocrprep_error *error)
+{
+    for (char *line; (line = strsep(&list, "\n"));) {
+        const char *crop = strsep(&line, "\t");
+        if (line)
+            TRY(texts_set(texts, crop, line, error));
+    }
+    return OCRPREP_OK;
 }
 
 const layout paddle_rec_layout = {
@@ -18,6 +29,8 @@ const layout paddle_rec_layout = {
     .text = TEXT_NEEDED,
     .forbidden = FORBIDDEN,
     .stock_limit = 25,
+    .lists = LISTS_NAMED(".txt"),
+    .read_texts = read_texts,
     .name_crop = crops_name_crop,
     .write_page = crop_files_add,
     .index = {.add_sample = add_sample},

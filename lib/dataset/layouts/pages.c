@@ -1,11 +1,12 @@
 /* The layouts for detectors and editors: each page's image, and its regions in a label format. */
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/file.h"
 #include "core/memory.h"
-#include "dataset/folder/stored_files.h"
+#include "core/utf8.h"
 #include "dataset/layouts/layout.h"
 #include "dataset/page/filters.h"
 #include "dataset/sources/origins.h"
@@ -14,28 +15,24 @@
 #include "labels/syntax/json.h"
 #include "labels/writer.h"
 
-/* The path of the page's image. */
-#define NOTE "image"
 /* The indexes of the regions whose texts are not labels, in order. */
 #define NO_LABEL_NOTE "no_label"
+/* What the list of origins says of the page's document, beyond its record. */
+#define CONTENT_NOTE "content"
+#define FOLDER_NOTE "folder"
 
 typedef struct page_style {
     const char *format;
-    const char *images[SPLIT_COUNT], *labels[SPLIT_COUNT];
+    const char *images[SPLIT_COUNT];
     bool one_list;   /* for all splits */
     bool bare_names; /* the labels name an image without its folder */
 } page_style;
 
-static const page_style paddle_det = {"paddle", {"images", "images", "images"}, {"train.txt", "val.txt", "test.txt"}};
+static const page_style paddle_det = {"paddle", {"images", "images", "images"}};
 
-static const page_style doctr_det = {"doctr",
-                                     {"train/images", "val/images", "test/images"},
-                                     {"train/labels.json", "val/labels.json", "test/labels.json"},
-                                     .bare_names = true};
+static const page_style doctr_det = {"doctr", {"train/images", "val/images", "test/images"}, .bare_names = true};
 
-/* Never Label.txt: that is where people's corrections go, and a later run would write over them. */
-static const page_style ppocrlabel = {
-    "ppocrlabel", {"pages", "pages", "pages"}, {"pages/Cache.cach"}, .one_list = true};
+static const page_style ppocrlabel = {"ppocrlabel", {"pages", "pages", "pages"}, .one_list = true};
 
 static const page_style *style_of(const ocrprep_settings *settings)
 {
@@ -73,9 +70,8 @@ static char *name_image(const page_output *output)
 {
     const char *folder = style_of(output->settings)->images[split_of(output->page)];
     const char *extension = crop_extension(output->settings);
-    ocrprep_page origin = origin_of(output->page);
-    source_name name;
-    if (origin_name(&origin, &name, NULL) == OCRPREP_OK && strcmp(name.text, output->name) == 0)
+    const char *last_part = strrchr(output->name, '-');
+    if (last_part && last_part[1] == 'p')
         return text_format("%s/%s.%s", folder, output->name, extension);
     return text_format("%s/%s-p%d.%s", folder, output->name, output->page->number, extension);
 }
@@ -110,9 +106,13 @@ static ocrprep_status write_page(page_output *output, ocrprep_error *error)
             return skip_proposals(output->page, error);
         TRY(note_other_texts(output, error));
     }
+    TRY(page_output_note(output, CONTENT_NOTE, json_integer((json_int_t)output->document->content), error));
+    if (*output->document->folder && !utf8_fault(output->document->folder))
+        TRY(page_output_note(output, FOLDER_NOTE, json_string(output->document->folder), error));
     buffer *bytes;
     char *path = name_image(output);
-    ocrprep_status status = path ? page_output_note(output, NOTE, json_string(path), error) : FAIL_MEMORY(error);
+    ocrprep_status status =
+        path ? page_output_note(output, PAGE_IMAGE_NOTE, json_string(path), error) : FAIL_MEMORY(error);
     if (status == OCRPREP_OK)
         status = page_output_add(output, path, &bytes, error);
     free(path);
@@ -171,20 +171,24 @@ static ocrprep_status add_labels(const label_list *list, const ocrprep_page *pag
 
 static ocrprep_status add(void *state, index_files *pass, ocrprep_page *page, const json_t *notes, ocrprep_error *error)
 {
-    const char *image = json_text_at(notes, NOTE);
-    if (!image || !stored_name_is_inside(image))
+    const char *image = json_text_at(notes, PAGE_IMAGE_NOTE);
+    if (!image || !name_is_inside(image))
         return OCRPREP_OK;
     const page_style *style = style_of(pass->settings);
     split_part split = style->one_list ? SPLIT_TRAIN : split_of(page);
     label_list *list = (label_list *)state + split;
     if (!list->writer) {
-        *list = (label_list){pass, style->labels[split]};
+        *list = (label_list){pass, pass->layout->lists[split]};
         TRY(label_writer_new(style->format, pass->settings, (label_output){write_labels, list}, &list->writer, error));
     }
     TRY(add_labels(list, page, notes, image, error));
     /* So that labels which are read back from here are still split by their documents. */
-    ocrprep_page origin = origin_of(page);
-    origin_write(&pass->pending, &origin);
+    page_origin shown = origin_of_record(page);
+    const char *name = path_name(image), *folder = json_text_at(notes, FOLDER_NOTE);
+    snprintf(shown.name.text, sizeof shown.name.text, "%.*s", (int)(path_extension(name) - name), name);
+    snprintf(shown.folder, sizeof shown.folder, "%s", folder ? folder : "");
+    shown.content = (uint64_t)json_integer_value(json_object_get(notes, CONTENT_NOTE));
+    origin_write(&pass->pending, &shown);
     return index_flush(pass, error, "%s/" ORIGINS_FILE, style->images[split_of(page)]);
 }
 
@@ -217,6 +221,7 @@ static void release(void *state)
     .check = check, .write_page = write_page, \
     .index = {sizeof(label_list[SPLIT_COUNT]), .add = add, .finish = finish, .release = release}
 
-const layout paddle_det_layout = {"paddle-det", OF_PAGES};
-const layout doctr_det_layout = {"doctr-det", OF_PAGES};
-const layout ppocrlabel_layout = {"ppocrlabel", OF_PAGES};
+const layout paddle_det_layout = {"paddle-det", .lists = LISTS_NAMED(".txt"), OF_PAGES};
+const layout doctr_det_layout = {"doctr-det", .lists = LISTS_NAMED("/labels.json"), OF_PAGES};
+/* Never Label.txt: that is where the editor saves people's corrections. */
+const layout ppocrlabel_layout = {"ppocrlabel", .lists = {"pages/Cache.cach"}, OF_PAGES};

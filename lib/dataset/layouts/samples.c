@@ -4,15 +4,11 @@
 #include <string.h>
 
 #include "core/file.h"
-#include "dataset/folder/stored_files.h"
 #include "dataset/page/crop_files.h"
 #include "dataset/splits/splits.h"
 #include "labels/label_file.h"
 #include "labels/syntax/json.h"
 #include "store/journal.h"
-
-/* The note names the pack, in which each crop is a line of its size, a space and its name, and then its bytes. */
-#define NOTE "pack"
 
 static bool is_set_apart(const char *crop)
 {
@@ -81,7 +77,7 @@ ocrprep_status samples_pack(page_output *output, ocrprep_error *error)
     if (!pack.data)
         return buffer_status(&pack, error);
     char *path = text_format(JOURNAL_FOLDER "/crops/%s-p%d.pack", output->name, output->page->number);
-    ocrprep_status status = path ? page_output_note(output, NOTE, json_string(path), error) : FAIL_MEMORY(error);
+    ocrprep_status status = path ? page_output_note(output, PACK_NOTE, json_string(path), error) : FAIL_MEMORY(error);
     if (status == OCRPREP_OK)
         status = page_output_add(output, path, &bytes, error);
     if (status == OCRPREP_OK)
@@ -121,8 +117,10 @@ static ocrprep_status unpack(pack_reader *pack, sample *item, ocrprep_error *err
 
 static ocrprep_status open_pack(const index_files *pass, const char *name, pack_reader *pack, ocrprep_error *error)
 {
-    if (!stored_name_is_inside(name))
+    if (!name_is_inside(name))
         return FAIL(error, OCRPREP_BAD_DATA, "a journal is damaged: it names a file outside its folder");
+    if (!folder_holds(pass->folder, name, NULL))
+        return FAIL(error, OCRPREP_BAD_DATA, "%s/%s is missing (run again with --resume)", pass->folder, name);
     if (!(pack->path = path_join(pass->folder, name)))
         return FAIL_MEMORY(error);
     ocrprep_status status = file_read(pack->path, SIZE_MAX / 2, &pack->bytes, error);
@@ -154,7 +152,7 @@ ocrprep_status samples_visit(index_files *pass, ocrprep_page *page, const json_t
                              void *state, ocrprep_error *error)
 {
     pack_reader pack = {0};
-    const char *name = json_text_at(notes, NOTE);
+    const char *name = json_text_at(notes, PACK_NOTE);
     ocrprep_status status = name ? open_pack(pass, name, &pack, error) : OCRPREP_OK;
     if (status == OCRPREP_OK)
         status = visit_regions(pass, page, &pack, visit, state, error);

@@ -8,6 +8,9 @@
 /* Where crops are set apart that lack the label which their layout needs. */
 #define UNLABELLED_FOLDER "unlabelled/"
 
+/* Names a page's pack, in which each crop is a line of its size, a space and its name, and then its bytes. */
+#define PACK_NOTE "pack"
+
 /* White space alone is no text. */
 bool region_has_text(const ocrprep_region *region);
 /* Whether a trainer may learn from texts of this origin. `is_requested` if this run was told to make or take them. */

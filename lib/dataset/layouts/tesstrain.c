@@ -53,9 +53,8 @@ static ocrprep_status write_page(page_output *output, ocrprep_error *error)
 static ocrprep_status add_sample(void *state, index_files *pass, const sample *item, ocrprep_error *error)
 {
     (void)state;
-    static const char *const lists[SPLIT_COUNT] = {"train", "eval", "test"};
     buffer_printf(&pass->pending, "%.*s.lstmf\n", stem_length(*item->crop), *item->crop);
-    return index_flush(pass, error, "list.%s", lists[item->split]);
+    return index_flush(pass, error, "%s", pass->layout->lists[item->split]);
 }
 
 const layout tesstrain_layout = {
@@ -63,6 +62,8 @@ const layout tesstrain_layout = {
     .text = TEXT_NEEDED,
     .forbidden = FORBIDDEN,
     .text_extension = TEXT_EXTENSION,
+    .margin = "0", /* Tesseract reads stray punctuation into a line's blank ends */
+    .lists = {"list.train", "list.eval", "list.test"},
     .check = check,
     .name_crop = name_crop,
     .write_page = write_page,

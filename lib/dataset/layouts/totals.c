@@ -6,6 +6,7 @@
 #include "core/utf8.h"
 #include "dataset/page/characters.h"
 #include "dataset/page/filters.h"
+#include "dataset/splits/leaks.h"
 #include "dataset/splits/splits.h"
 
 typedef struct totals {
@@ -20,7 +21,9 @@ typedef struct totals {
 
 static ocrprep_status begin(void *state, index_files *pass, ocrprep_error *error)
 {
-    return layout_find(pass->settings, &((totals *)state)->layout, error);
+    (void)error;
+    ((totals *)state)->layout = pass->layout;
+    return OCRPREP_OK;
 }
 
 static void count_text(totals *found, const char *text, size_t times)
@@ -55,7 +58,7 @@ static ocrprep_status add(void *state, index_files *pass, ocrprep_page *page, co
 {
     (void)pass;
     totals *found = state;
-    found->pages[split_of(page)] += !page->error;
+    found->pages[split_of(page)] += !page->error && !json_object_get(notes, LEFT_OUT_NOTE);
     found->normalized += (size_t)json_integer_value(json_object_get(notes, NORMALIZED_NOTE));
     for (size_t i = 0; i < page->regions.count; i++) {
         const ocrprep_region *region = &page->regions.items[i];
@@ -79,8 +82,7 @@ static ocrprep_status report_splits(totals *found, index_files *pass, ocrprep_er
 {
     const dataset_settings *settings = &pass->settings->dataset;
     double shares[SPLIT_COUNT] = {0};
-    if (!(settings->split && split_shares(settings->split, shares)) &&
-        found->pages[SPLIT_VAL] + found->pages[SPLIT_TEST] == 0)
+    if (!settings_split_shares(settings, shares) && found->pages[SPLIT_VAL] + found->pages[SPLIT_TEST] == 0)
         return OCRPREP_OK;
     buffer *line = &found->scratch;
     buffer_truncate(line, 0);

@@ -1,4 +1,5 @@
 /* WebDataset: for each split, tar files in which a sample's image, text and origin lie side by side. */
+#include <stdio.h>
 #include <string.h>
 
 #include "core/file.h"
@@ -85,6 +86,7 @@ static ocrprep_status finish(void *state, index_files *pass, ocrprep_error *erro
 const layout webdataset_layout = {
     .name = "webdataset",
     .text = TEXT_OPTIONAL,
+    .lists = LISTS_NAMED("/crops-000000.tar"),
     .name_crop = bare_crop_name,
     .write_page = samples_pack,
     .index = {sizeof(tar_series[SPLIT_COUNT]), .add_sample = add_sample, .finish = finish},

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "codecs/encode.h"
+#include "core/hash.h"
 #include "core/memory.h"
 #include "engine/crop_page.h"
 
@@ -16,6 +17,16 @@ ocrprep_status crop_encode(const output_settings *settings, ocrprep_view image, 
 {
     return image_encode(image, settings->crop_format == CROP_JPEG ? OCRPREP_JPEG : OCRPREP_PNG, settings->quality, out,
                         error);
+}
+
+bool settings_compare_pixels(const dataset_settings *settings)
+{
+    return settings->dedupe == DUPLICATES_IMAGE || settings->split;
+}
+
+uint64_t pixels_hash(ocrprep_view image)
+{
+    return hash_bytes(image.pixels, image.stride * image.height, (uint64_t)image.width);
 }
 
 typedef struct cutting_work {
@@ -34,6 +45,8 @@ static ocrprep_status encode_fresh_crop(void *context, size_t index, ocrprep_err
                                         &work->output->encoded.items[index], error);
     if (status == OCRPREP_UNSUPPORTED)
         return OCRPREP_OK; /* too large for the format, which matters only if no filter leaves it out */
+    if (work->output->encoded.pixel_hashes)
+        work->output->encoded.pixel_hashes[index] = pixels_hash(ocrprep_image_view(region->pixels));
     ocrprep_image_free(region->pixels);
     region->pixels = NULL;
     return lap(watch, STAGE_ENCODE, status);
@@ -45,6 +58,9 @@ ocrprep_status crop_files_cut(const ocrprep_engine *engine, page_output *output,
     if (!(output->encoded.items = alloc_zeroed(count, sizeof(buffer))))
         return FAIL_MEMORY(error);
     output->encoded.count = count;
+    if (settings_compare_pixels(&output->settings->dataset) &&
+        !(output->encoded.pixel_hashes = alloc_zeroed(count, sizeof(uint64_t))))
+        return FAIL_MEMORY(error);
     cutting_work work = {output, pthread_self(), watch};
     return crop_page(engine, output->image, output->page, encode_fresh_crop, &work, error);
 }

@@ -10,6 +10,10 @@ const char *crop_extension(const ocrprep_settings *settings);
 /* Appends the image in the crops' file format. */
 ocrprep_status crop_encode(const output_settings *settings, ocrprep_view image, buffer *out, ocrprep_error *error);
 
+/* Whether the last pass will look for identical crops, by this hash. */
+bool settings_compare_pixels(const dataset_settings *settings);
+uint64_t pixels_hash(ocrprep_view image);
+
 /* Cuts the crops and keeps only their encoded form, for a page whose `pixels` nothing else will ask for. Together,
  * those can take as much memory as the page. */
 ocrprep_status crop_files_cut(const ocrprep_engine *engine, page_output *output, stopwatch *watch,

@@ -32,6 +32,7 @@ void page_output_clear(page_output *output)
     for (size_t i = 0; i < output->encoded.count; i++)
         buffer_free(&output->encoded.items[i]);
     free(output->encoded.items);
+    free(output->encoded.pixel_hashes);
     memset(&output->encoded, 0, sizeof output->encoded);
     json_decref(output->notes);
     output->notes = NULL;

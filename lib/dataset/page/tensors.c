@@ -8,7 +8,6 @@
 #include "labels/syntax/json.h"
 #include "ocrprep/lines.h"
 
-#define INDEX_FILE "tensors/index.jsonl"
 /* The note is a list of batches, each [file, [[region's index, width], ...]]. */
 #define NOTE "tensors"
 
@@ -93,7 +92,7 @@ ocrprep_status tensors_add(const ocrprep_engine *engine, page_output *output, oc
 static ocrprep_status begin_index(void *state, index_files *pass, ocrprep_error *error)
 {
     (void)state;
-    return pass->settings->output.tensors ? index_write(pass, INDEX_FILE, NULL, 0, error) : OCRPREP_OK;
+    return pass->settings->output.tensors ? index_write(pass, TENSOR_INDEX_FILE, NULL, 0, error) : OCRPREP_OK;
 }
 
 static void index_batch(buffer *out, const ocrprep_page *page, const json_t *batch)
@@ -123,7 +122,7 @@ static ocrprep_status add_to_index(void *state, index_files *pass, ocrprep_page 
         index_batch(&lines, page, json_array_get(batches, i));
     ocrprep_status status = buffer_status(&lines, error);
     if (status == OCRPREP_OK && lines.size > 0)
-        status = index_write(pass, INDEX_FILE, lines.data, lines.size, error);
+        status = index_write(pass, TENSOR_INDEX_FILE, lines.data, lines.size, error);
     buffer_free(&lines);
     return status;
 }

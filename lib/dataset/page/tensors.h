@@ -5,10 +5,12 @@
 #include "dataset/layouts/layout.h"
 #include "ocrprep/stages.h"
 
+#define TENSOR_INDEX_FILE "tensors/index.jsonl"
+
 /* Adds a file for each batch. A batch holds lines of one page, so it does not depend on how pages are shared out. */
 ocrprep_status tensors_add(const ocrprep_engine *engine, page_output *output, ocrprep_error *error);
 
-/* Gathers tensors/index.jsonl, if the settings ask for tensors. */
+/* Writes tensors/index.jsonl, if the settings ask for tensors. */
 extern const indexer tensor_index;
 
 #endif

@@ -1,84 +1,79 @@
 #include "dataset/splits/duplicates.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/file.h"
 #include "core/hash.h"
-#include "core/image.h"
-#include "dataset/folder/stored_files.h"
 #include "store/disk_table.h"
-
-/* A hash for each region. */
-#define NOTE "pixels"
-
-typedef struct remover {
-    disk_table seen;
-    const layout *layout;
-} remover;
-
-static uint64_t hash_image(const ocrprep_image *image)
-{
-    return image ? hash_bytes(image->pixels, image->stride * image->height, (uint64_t)image->width) : 0;
-}
 
 ocrprep_status duplicates_note(page_output *output, ocrprep_error *error)
 {
-    if (output->settings->dataset.dedupe != DUPLICATES_IMAGE)
+    if (output->settings->dataset.split)
+        TRY(page_output_note(output, PAGE_PIXELS_NOTE, json_integer((json_int_t)pixels_hash(output->image)), error));
+    if (!settings_compare_pixels(&output->settings->dataset))
         return OCRPREP_OK;
     json_t *hashes = json_array();
-    TRY(page_output_note(output, NOTE, hashes, error));
-    for (size_t i = 0; i < output->page->regions.count; i++)
-        if (json_array_append_new(hashes, json_integer((json_int_t)hash_image(output->page->regions.items[i].pixels))))
+    TRY(page_output_note(output, CROP_PIXELS_NOTE, hashes, error));
+    for (size_t i = 0; i < output->page->regions.count; i++) {
+        const ocrprep_image *pixels = output->page->regions.items[i].pixels;
+        uint64_t hash = pixels                         ? pixels_hash(ocrprep_image_view(pixels))
+                        : output->encoded.pixel_hashes ? output->encoded.pixel_hashes[i]
+                                                       : 0;
+        if (json_array_append_new(hashes, json_integer((json_int_t)hash)))
             return FAIL_MEMORY(error);
-    return OCRPREP_OK;
-}
-
-/* A duplicate's files are only renamed, because a later run may drop or change the page that it repeats. */
-static ocrprep_status place_file(const char *folder, const char *crop, const char *extension, bool aside,
-                                 ocrprep_error *error)
-{
-    if (!stored_name_is_inside(crop))
-        return OCRPREP_OK;
-    char *usual = text_format("%s/%.*s%s", folder, (int)(path_extension(crop) - crop), crop, extension);
-    char *other = usual ? text_format("%s" DUPLICATE_SUFFIX, usual) : NULL;
-    ocrprep_status status = other ? OCRPREP_OK : FAIL_MEMORY(error);
-    if (other && rename(aside ? usual : other, aside ? other : usual) != 0 && errno != ENOENT)
-        status = FAIL_ERRNO(error, "cannot rename %s", aside ? usual : other);
-    free(usual);
-    free(other);
-    return status;
-}
-
-static ocrprep_status place_files(const remover *state, const ocrprep_region *region, bool aside, ocrprep_error *error)
-{
-    for (size_t k = 0; k <= region->copies.count; k++) {
-        const char *crop = k == 0 ? region->crop : region->copies.items[k - 1].crop;
-        if (crop)
-            TRY(place_file(state->seen.folder, crop, path_extension(crop), aside, error));
-        if (crop && state->layout->text_extension)
-            TRY(place_file(state->seen.folder, crop, state->layout->text_extension, aside, error));
     }
     return OCRPREP_OK;
 }
 
-static ocrprep_status judge(remover *state, ocrprep_region *region, uint64_t key, ocrprep_error *error)
+uint64_t noted_crop_pixels(const json_t *notes, size_t index)
 {
-    bool repeated;
-    TRY(disk_table_get(&state->seen, key, &repeated, error));
-    TRY(place_files(state, region, repeated, error));
-    if (!repeated)
-        return disk_table_put(&state->seen, key, &(bool){true}, error);
-    region_forget_crops(region);
-    return text_replace(&region->skipped, "duplicate", error);
+    return (uint64_t)json_integer_value(json_array_get(json_object_get(notes, CROP_PIXELS_NOTE), index));
 }
 
-static ocrprep_status begin(void *context, index_files *pass, ocrprep_error *error)
+uint64_t noted_page_pixels(const json_t *notes)
 {
-    remover *state = context;
-    state->seen = (disk_table){pass->folder, sizeof(bool)};
-    return layout_find(pass->settings, &state->layout, error);
+    return (uint64_t)json_integer_value(json_object_get(notes, PAGE_PIXELS_NOTE));
+}
+
+static ocrprep_status hide_crop(index_files *pass, const char *crop, bool hidden, ocrprep_error *error)
+{
+    TRY(page_file_hide(pass->page_files, crop, hidden, error));
+    if (!pass->layout->text_extension)
+        return OCRPREP_OK;
+    char *text = text_format("%.*s%s", (int)(path_extension(crop) - crop), crop, pass->layout->text_extension);
+    ocrprep_status status = text ? page_file_hide(pass->page_files, text, hidden, error) : FAIL_MEMORY(error);
+    free(text);
+    return status;
+}
+
+ocrprep_status region_leave_out(index_files *pass, ocrprep_region *region, const char *reason, ocrprep_error *error)
+{
+    for (size_t k = 0; k <= region->copies.count; k++) {
+        const char *crop = k == 0 ? region->crop : region->copies.items[k - 1].crop;
+        if (crop)
+            TRY(hide_crop(pass, crop, reason != NULL, error));
+    }
+    if (!reason)
+        return OCRPREP_OK;
+    region_forget_crops(region);
+    return text_replace(&region->skipped, reason, error);
+}
+
+static ocrprep_status judge(disk_table *seen, index_files *pass, ocrprep_region *region, uint64_t key,
+                            ocrprep_error *error)
+{
+    bool repeated;
+    TRY(disk_table_get(seen, key, &repeated, error));
+    TRY(region_leave_out(pass, region, repeated ? "duplicate" : NULL, error));
+    return repeated ? OCRPREP_OK : disk_table_put(seen, key, &(bool){true}, error);
+}
+
+static ocrprep_status begin(void *seen, index_files *pass, ocrprep_error *error)
+{
+    (void)error;
+    *(disk_table *)seen = (disk_table){pass->folder, sizeof(bool)};
+    return OCRPREP_OK;
 }
 
 static ocrprep_status add(void *state, index_files *pass, ocrprep_page *page, const json_t *notes, ocrprep_error *error)
@@ -89,10 +84,10 @@ static ocrprep_status add(void *state, index_files *pass, ocrprep_page *page, co
         /* A crop with no label must not push out its twin that has one. */
         bool is_labelled = region_is_sample(region) && region_has_text(region);
         if (rule == DUPLICATES_TEXT && is_labelled)
-            TRY(judge(state, region, hash_bytes(region->text, strlen(region->text), 0), error));
+            TRY(judge(state, pass, region, hash_bytes(region->text, strlen(region->text), 0), error));
         if (region->crop && rule == DUPLICATES_IMAGE) {
-            json_int_t pixels = json_integer_value(json_array_get(json_object_get(notes, NOTE), i));
-            TRY(judge(state, region, hash_bytes(&pixels, sizeof pixels, is_labelled), error));
+            uint64_t pixels = noted_crop_pixels(notes, i);
+            TRY(judge(state, pass, region, hash_bytes(&pixels, sizeof pixels, is_labelled), error));
         }
     }
     return OCRPREP_OK;
@@ -100,7 +95,7 @@ static ocrprep_status add(void *state, index_files *pass, ocrprep_page *page, co
 
 static void release(void *state)
 {
-    disk_table_free(&((remover *)state)->seen);
+    disk_table_free(state);
 }
 
-const indexer duplicate_remover = {sizeof(remover), begin, add, .release = release};
+const indexer duplicate_remover = {sizeof(disk_table), begin, add, .release = release};

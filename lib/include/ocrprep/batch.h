@@ -83,6 +83,7 @@ typedef enum ocrprep_count {
     OCRPREP_COPIES = 10,          /* jittered copies of those */
     OCRPREP_LABELS = 11,          /* those with text that are neither in doubt nor set apart */
     OCRPREP_TEXTS_SET_APART = 12, /* the others with text */
+    OCRPREP_BOXES_LOW_SCORE = 13, /* left out for a low score: not among the regions, so neither kept nor skipped */
 } ocrprep_count;
 
 /* The counts so far. Call these from a callback, or once the run has ended. */
@@ -96,7 +97,7 @@ OCRPREP_API const char *ocrprep_batch_reason(const ocrprep_batch *batch, ocrprep
 typedef ocrprep_status ocrprep_input_visitor(void *context, const char *path, bool named, ocrprep_error *error);
 
 /* Visits the files that a batch would read, in its order: `inputs`, and then the list in the setting "files-from".
- * The folder in the setting "output" is left out if it exists; those of other runs, unlike in a batch, are not. A
+ * The folder in the setting "output" is left out if it exists, and so are the images that ocrprep has made. A
  * folder that cannot be read is visited as a named file, so that opening it reports the cause. Any status but
  * OCRPREP_OK from `visit` ends the walk with it. */
 OCRPREP_API ocrprep_status ocrprep_walk_inputs(const ocrprep_settings *settings, const char *const *inputs,

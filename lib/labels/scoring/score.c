@@ -2,10 +2,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/file.h"
 #include "core/memory.h"
 #include "geometry/bounds_index.h"
 #include "labels/format.h"
 #include "labels/public_reader.h"
+#include "store/place.h"
 
 /* A region with more than this share of its area on one ignored label does not count. */
 #define IGNORED_SHARE 0.5
@@ -82,18 +84,57 @@ static ocrprep_status score_page(ocrprep_page_score *score, double threshold, oc
     return status;
 }
 
-static ocrprep_status find_partner(const page_set *results, const ocrprep_labels *truth, ocrprep_page *page,
-                                   bool *paired, const ocrprep_page **partner, ocrprep_error *error)
+/* The two sides, whose pages pair up by the names of their images. */
+typedef struct sides {
+    page_set truth, results;
+    size_t truth_root; /* the length of the folder that all labelled images lie below */
+    bool *paired;      /* for each page of the results */
+    bool has_warned;
+} sides;
+
+static size_t common_folder_length(const name_index *index)
 {
+    const char *first = index->names.count > 0 ? index->names.items[0].path : "";
+    size_t length = (size_t)(path_name(first) - first);
+    for (size_t i = 1; i < index->names.count; i++)
+        while (length > 0 && (first[length - 1] != '/' || strncmp(first, index->names.items[i].path, length) != 0))
+            length--;
+    return length;
+}
+
+/* Results may be for copies of the labelled images, in a folder of another name, unless other labels fit them better.
+ */
+static ocrprep_status check_loose_match(sides *both, size_t index, size_t position, name_match *match,
+                                        ocrprep_error *error)
+{
+    file_name labelled = both->truth.names.names.items[index], found = both->results.names.names.items[position];
+    size_t best;
+    *match = name_index_find(&both->truth.names, found, &best) == MATCH_ONE && best != index ? MATCH_NONE : MATCH_ONE;
+    if (*match == MATCH_NONE || both->has_warned || !name_has_own_folder(labelled) ||
+        same_file(labelled.path, found.path))
+        return OCRPREP_OK;
+    both->has_warned = true;
+    return page_warn(both->truth.items[index], error, "scored against the results for %s, in a folder of another name",
+                     found.path);
+}
+
+static ocrprep_status find_partner(sides *both, size_t index, const ocrprep_page **partner, ocrprep_error *error)
+{
+    const page_set *results = &both->results;
+    ocrprep_page *page = both->truth.items[index];
+    file_name name = both->truth.names.names.items[index];
+    name.root_length = MAX(name.root_length, both->truth_root);
     size_t position;
-    name_match match = name_index_find(&results->names, labels_latest_name(truth, page), &position);
+    name_match match = name_index_find(&results->names, name, &position);
+    if (match == MATCH_LOOSE)
+        TRY(check_loose_match(both, index, position, &match, error));
     if (match == MATCH_SEVERAL)
         return FAIL(error, OCRPREP_BAD_DATA, "several pages of the results could be %s", page->source);
     if (match == MATCH_NONE)
         return OCRPREP_OK;
-    if (paired[position])
+    if (both->paired[position])
         return FAIL(error, OCRPREP_BAD_DATA, "several labelled pages could be %s", results->items[position]->source);
-    paired[position] = true;
+    both->paired[position] = true;
     const ocrprep_page *found = *partner = results->items[position];
     if (page->width && found->width && (page->width != found->width || page->height != found->height))
         return page_warn(page, error, "the labels are for %d x %d, but the results for %d x %d", page->width,
@@ -101,25 +142,22 @@ static ocrprep_status find_partner(const page_set *results, const ocrprep_labels
     return OCRPREP_OK;
 }
 
-static ocrprep_status score_pages(ocrprep_labels *truth, const page_set *results, bool *paired, double threshold,
-                                  ocrprep_score_sink *sink, void *context, ocrprep_error *error)
+static ocrprep_status score_pages(sides *both, double threshold, ocrprep_score_sink *sink, void *context,
+                                  ocrprep_error *error)
 {
-    ocrprep_page *page;
-    ocrprep_status status;
-    while ((status = ocrprep_labels_next(truth, &page, error)) == OCRPREP_OK) {
-        ocrprep_page_score score = {.labelled = page};
-        status = find_partner(results, truth, page, paired, &score.found, error);
-        if (status == OCRPREP_OK)
-            status = score_page(&score, threshold, error);
-        if (status == OCRPREP_OK)
-            sink(context, &score);
-        ocrprep_page_free(page);
-        TRY(status);
+    both->truth_root = common_folder_length(&both->truth.names);
+    if (!(both->paired = alloc_zeroed(both->results.count, sizeof *both->paired)))
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < both->truth.count; i++) {
+        ocrprep_page_score score = {.labelled = both->truth.items[i]};
+        TRY(find_partner(both, i, &score.found, error));
+        TRY(score_page(&score, threshold, error));
+        sink(context, &score);
     }
-    for (size_t i = 0; status == OCRPREP_END && i < results->count; i++)
-        if (!paired[i])
-            sink(context, &(ocrprep_page_score){.found = results->items[i]});
-    return status == OCRPREP_END ? OCRPREP_OK : status;
+    for (size_t i = 0; i < both->results.count; i++)
+        if (!both->paired[i])
+            sink(context, &(ocrprep_page_score){.found = both->results.items[i]});
+    return OCRPREP_OK;
 }
 
 ocrprep_status ocrprep_labels_score(ocrprep_labels *truth, ocrprep_labels *results, double threshold,
@@ -128,12 +166,14 @@ ocrprep_status ocrprep_labels_score(ocrprep_labels *truth, ocrprep_labels *resul
     if (!(threshold >= 0 && threshold < 1))
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "the threshold must be from 0 to below 1");
     truth->settings->labels.boxes_only = results->settings->labels.boxes_only = true;
-    page_set found = {0};
-    ocrprep_status status = page_set_read(&found, results, error);
-    bool *paired = alloc_zeroed(found.count, sizeof *paired);
+    sides both = {0};
+    ocrprep_status status = page_set_read(&both.results, results, error);
     if (status == OCRPREP_OK)
-        status = paired ? score_pages(truth, &found, paired, threshold, sink, context, error) : FAIL_MEMORY(error);
-    free(paired);
-    page_set_free(&found);
+        status = page_set_read(&both.truth, truth, error);
+    if (status == OCRPREP_OK)
+        status = score_pages(&both, threshold, sink, context, error);
+    free(both.paired);
+    page_set_free(&both.truth);
+    page_set_free(&both.results);
     return status;
 }

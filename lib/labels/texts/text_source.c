@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "core/hash.h"
 #include "core/memory.h"
 #include "core/text_file.h"
 #include "labels/format.h"
@@ -14,6 +15,8 @@
 #include "labels/texts/pairing.h"
 #include "labels/texts/pdf/text_layer.h"
 #include "labels/texts/word_boxes.h"
+#include "labels/texts/word_stamps.h"
+#include "store/place.h"
 
 /* Word boxes made at another resolution are scaled, if the page's shape is the same to within this share. */
 #define SHAPE_TOLERANCE 0.01
@@ -23,6 +26,8 @@ struct text_source {
     const char *name;
     crop_texts *by_crop; /* or NULL */
     page_set word_boxes;
+    word_stamps stamps;
+    name_roots inputs;
     bool names_no_image, one_input;
     atomic_bool was_asked, had_page;
 };
@@ -33,6 +38,8 @@ void text_source_free(text_source *source)
         return;
     crop_texts_free(source->by_crop);
     page_set_free(&source->word_boxes);
+    word_stamps_free(&source->stamps);
+    key_map_free(&source->inputs);
     free(source);
 }
 
@@ -51,6 +58,7 @@ static ocrprep_status read_crop_texts(text_source *source, text_file *stream, la
     if (label_format_recognise(file->text, false) || label_format_recognise(skip_space(file->text), true))
         return can_reopen ? OCRPREP_OK : FAIL(error, OCRPREP_UNSUPPORTED, "word boxes must be in a file, not a pipe");
     TRY(text_file_check(stream, &file->line, error));
+    source->stamps.of_all = hash_bytes(file->text, stream->text.size, 0);
     return crop_texts_read(file, &source->by_crop, error);
 }
 
@@ -93,7 +101,7 @@ static ocrprep_status read_word_boxes(text_source *source, const ocrprep_setting
     source->names_no_image = pages->count && pages->unnamed == pages->count &&
                              strcmp(pages->items[0]->source, pages->items[pages->count - 1]->source) == 0;
     ocrprep_labels_free(labels);
-    return status;
+    return status == OCRPREP_OK ? word_stamps_make(&source->stamps, pages, error) : status;
 }
 
 ocrprep_status text_source_new(const ocrprep_settings *settings, text_source **source, ocrprep_error *error)
@@ -123,6 +131,35 @@ void text_source_expect_one_input(text_source *source)
         source->one_input = true;
 }
 
+ocrprep_status text_source_add_input(text_source *source, const char *path, ocrprep_error *error)
+{
+    return name_roots_add(&source->inputs, path, error);
+}
+
+static file_name name_of_input(const text_source *source, const char *path, int page)
+{
+    return (file_name){path, false, page, name_root_length(&source->inputs, path)};
+}
+
+uint64_t text_source_stamp(const text_source *source, const char *path)
+{
+    if (source->by_crop || (source->names_no_image && source->one_input))
+        return source->stamps.of_all;
+    return word_stamps_find(&source->stamps, name_of_input(source, path, 0));
+}
+
+/* Words for an image in a folder of another name are this page's only if that image is gone, having been moved here. */
+static name_match find_words(const text_source *source, const ocrprep_page *page, size_t *position)
+{
+    const name_index *names = &source->word_boxes.names;
+    name_match match = name_index_find(names, name_of_input(source, page->source, page->number), position);
+    if (match != MATCH_LOOSE)
+        return match;
+    file_name image = names->names.items[*position];
+    bool is_another = name_has_own_folder(image) && path_exists(image.path) && !same_file(image.path, page->source);
+    return is_another ? MATCH_NONE : MATCH_ONE;
+}
+
 bool text_source_is_by_crop(const text_source *source)
 {
     return source->by_crop != NULL;
@@ -133,7 +170,7 @@ static ocrprep_status apply_word_boxes(text_source *source, ocrprep_view image, 
 {
     const page_set *pages = &source->word_boxes;
     size_t position;
-    name_match match = name_index_find(&pages->names, (file_name){page->source, false, page->number}, &position);
+    name_match match = find_words(source, page, &position);
     for (size_t i = 0; match == MATCH_NONE && source->names_no_image && source->one_input && i < pages->count; i++) {
         position = i;
         match = pages->items[i]->number == page->number ? MATCH_ONE : MATCH_NONE;

@@ -13,6 +13,10 @@ typedef struct text_source text_source;
 ocrprep_status text_source_new(const ocrprep_settings *settings, text_source **source, ocrprep_error *error);
 /* Says that the run has a single input file, to which word boxes that name no image then belong. */
 void text_source_expect_one_input(text_source *source);
+/* Names a file or folder that the user gave as an input. */
+ocrprep_status text_source_add_input(text_source *source, const char *path, ocrprep_error *error);
+/* A hash of the texts that the pages of this file can be given. */
+uint64_t text_source_stamp(const text_source *source, const char *path);
 /* Whether the texts go by the names of crops, and not by where they stand. */
 bool text_source_is_by_crop(const text_source *source);
 void text_source_free(text_source *source);

@@ -1,4 +1,4 @@
-#include "batch/feed.h"
+#include "batch/inputs/feed.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,12 +9,8 @@
 #include "core/file.h"
 #include "core/hash.h"
 #include "core/memory.h"
+#include "dataset/splits/splits.h"
 #include "labels/record.h"
-
-typedef struct name_use {
-    uint64_t identity;
-    int64_t count;
-} name_use;
 
 static void read_stream(input *source, const ocrprep_settings *settings)
 {
@@ -42,10 +38,8 @@ static const char *reason_to_pass_over(found_kind kind)
     switch (kind) {
     case FOUND_LOOP:
         return "it leads back to a folder that it lies in";
-    case FOUND_RESULTS:
-        return "it is an output folder of ocrprep (name it as an input to read it)";
-    case FOUND_DRAWINGS:
-        return "its files are all named as --draw names them (name it as an input to read it)";
+    case FOUND_COPIES:
+        return "the images in it that ocrprep made (name a folder that holds only those to read them)";
     default:
         return NULL;
     }
@@ -71,7 +65,6 @@ static ocrprep_status next_file(feed *inputs, input **source, ocrprep_error *err
     return OCRPREP_OK;
 }
 
-/* The stamp starts from the labels, so that --resume does a page again when they change. */
 static ocrprep_status take_labels(input *made, label_item *item, ocrprep_error *error)
 {
     made->labels = item;
@@ -84,26 +77,45 @@ static ocrprep_status take_labels(input *made, label_item *item, ocrprep_error *
 
     buffer record = {0};
     record_write(&record, item->page);
-    made->id.stamp = hash_bytes(record.data, record.size, 0);
+    made->format_1_labels = hash_bytes(record.data, record.size, 0);
     ocrprep_status status = buffer_status(&record, error);
     buffer_free(&record);
     return status == OCRPREP_OK ? source_name_of_path(made->file.path, &made->name, error) : status;
 }
 
-/* An image that `review` wrote is named after the page that it shows, so a later correction replaces an earlier one. */
+/* Finds the page that an image of a review shows. Corrections are named after that, so a later one replaces an earlier.
+ * Without the list of origins, the image's name still tells which pages belong together. */
 static ocrprep_status trace_origin(feed *inputs, input *made, ocrprep_error *error)
 {
-    ocrprep_page *page = made->labels->page, *origin;
-    TRY(origins_find(&inputs->reviewed, made->file.path, &origin, error));
-    if (!origin && !page->document && made->failure.status == OCRPREP_OK && looks_reviewed(made->file.path))
-        return page_warn(page, error, "no " ORIGINS_FILE " beside it says which document it is a page of");
-    if (!origin)
+    ocrprep_page *labelled = made->labels ? made->labels->page : NULL;
+    page_origin *shown = &made->document_page;
+    source_name document;
+    TRY(origins_find(&inputs->reviewed, made->file.path, shown, error));
+    made->is_page_image = shown->source != NULL;
+    if (made->is_page_image) {
+        made->shown_document = document_key(&shown->name);
+        made->name = labelled ? shown->name : made->name;
+        return labelled ? text_replace(&labelled->document, shown->source, error) : OCRPREP_OK;
+    }
+    if (labelled && labelled->document) {
+        page_origin recorded = origin_of_record(labelled);
+        TRY(origin_set(shown, recorded.source, recorded.page, error));
+        made->shown_document = document_key(&shown->name);
         return OCRPREP_OK;
-    ocrprep_status status = origin_name(origin, &made->name, error);
-    if (status == OCRPREP_OK)
-        status = text_replace(&page->document, origin->source, error);
-    ocrprep_page_free(origin);
-    return status;
+    }
+    /* A pipe has only its content. */
+    TRY(origin_set(shown, made->in_memory && !labelled ? made->name.text : made->file.path,
+                   labelled ? labelled->number : 1, error));
+    if (made->in_memory && !labelled)
+        *shown->folder = '\0';
+    if (!is_named_as_page_image(made->file.path) || !source_name_in_path(path_name(made->file.path), &document, NULL))
+        return OCRPREP_OK;
+    made->shown_document = source_name_key(&document);
+    if (inputs->settings->dataset.split_by == SPLIT_BY_FILE)
+        TRY(text_replace(&shown->source, document.text, error));
+    if (!labelled || made->failure.status != OCRPREP_OK)
+        return OCRPREP_OK;
+    return page_warn(labelled, error, "no " ORIGINS_FILE " beside it says which document it is a page of");
 }
 
 static ocrprep_status share_document(feed *inputs, input *made, ocrprep_error *error)
@@ -130,14 +142,16 @@ static ocrprep_status next_labelled(feed *inputs, input **source, ocrprep_error 
         return FAIL_MEMORY(error);
     }
     TRY(take_labels(*source, item, error));
-    TRY(trace_origin(inputs, *source, error));
     return share_document(inputs, *source, error);
 }
 
 /* The caller frees *source, also after a failure. */
 static ocrprep_status read_next(feed *inputs, input **source, ocrprep_error *error)
 {
-    return inputs->labels ? next_labelled(inputs, source, error) : next_file(inputs, source, error);
+    TRY(inputs->labels ? next_labelled(inputs, source, error) : next_file(inputs, source, error));
+    TRY(trace_origin(inputs, *source, error));
+    (*source)->split_hash = split_hash_by_name(&inputs->settings->dataset, &(*source)->document_page);
+    return OCRPREP_OK;
 }
 
 ocrprep_status feed_peek(feed *inputs, size_t index, const input **source, ocrprep_error *error)
@@ -164,47 +178,29 @@ static ocrprep_status take_next(feed *inputs, input **source, ocrprep_error *err
     return OCRPREP_OK;
 }
 
-/* Gives the input its key. A file that comes again is passed over. Further labels for one page, and a name that two
- * paths share by chance, get a number after the name. */
-static ocrprep_status claim_name(feed *inputs, input *source, ocrprep_error *error)
+/* By name and not by position, so that an input stays with its shard when others are added. */
+bool feed_owns(const feed *inputs, const input *source)
 {
-    char *name = source->name.text;
-    size_t length = strlen(name);
-    uint64_t page = source->labels ? (uint64_t)source->labels->page->number : 0;
-    uint64_t key = source->id.key = hash_bytes(name, length, page);
-    if (!inputs->names.folder || source->passed_over)
-        return OCRPREP_OK;
-    name_use use;
-    TRY(disk_table_get(&inputs->names, key, &use, error));
-    if (use.count > 0 && use.identity == source->name.identity && !source->labels) {
-        source->passed_over = true;
-        return input_remark(source, error, "passed over: it is among the inputs more than once");
-    }
-    if (use.count++ == 0) {
-        use.identity = source->name.identity;
-    } else {
-        snprintf(name + length, sizeof source->name.text - length, "-%d", (int)use.count);
-        source->id.key = hash_bytes(name, strlen(name), page);
-    }
-    return disk_table_put(&inputs->names, key, &use, error);
+    shard own = run_shard(&inputs->settings->run);
+    return own.count == 0 || source_name_key(&source->name) % (uint64_t)own.count == (uint64_t)own.number - 1;
 }
 
 ocrprep_status feed_next(feed *inputs, input **source, ocrprep_error *error)
 {
-    shard own = run_shard(&inputs->settings->run);
     for (;;) {
         input *made = NULL;
         ocrprep_status status = take_next(inputs, &made, error);
-        if (status == OCRPREP_OK) {
-            made->place = inputs->place++;
-            /* By name and not by place, so that an input stays with its shard when others are added. */
-            uint64_t hash = hash_bytes(made->name.text, strlen(made->name.text), 0);
+        if (status == OCRPREP_OK)
+            made->position = inputs->position;
+        /* Copies that the first shards have made must not give the later ones another list. */
+        if (status == OCRPREP_OK && made->file.kind != FOUND_COPIES) {
+            uint64_t hash = source_name_key(&made->name);
             inputs->list_hash = hash_bytes(&hash, sizeof hash, inputs->list_hash);
-            bool is_own = own.count == 0 || hash % (uint64_t)own.count == (uint64_t)own.number - 1;
-            if (is_own && (status = claim_name(inputs, made, error)) == OCRPREP_OK) {
-                *source = made;
-                return OCRPREP_OK;
-            }
+            inputs->position++;
+        }
+        if (status == OCRPREP_OK && feed_owns(inputs, made)) {
+            *source = made;
+            return OCRPREP_OK;
         }
         input_free(made);
         TRY(status);
@@ -221,6 +217,9 @@ static ocrprep_status fail_on_missing(const char *path, ocrprep_error *error)
 static ocrprep_status offer_images(feed *inputs, ocrprep_error *error)
 {
     TRY(walk_new(inputs->operands, inputs->settings, &inputs->files, error));
+    for (size_t i = 0; i < inputs->operands->count; i++)
+        if (path_is_folder(inputs->operands->items[i]))
+            TRY(label_reader_offer(inputs->labels, inputs->operands->items[i], true, error));
     found_file file;
     ocrprep_status status;
     while ((status = walk_next(inputs->files, &file, error)) == OCRPREP_OK) {
@@ -229,26 +228,18 @@ static ocrprep_status offer_images(feed *inputs, ocrprep_error *error)
         else if (file.kind == FOUND_NAMED && access(file.path, F_OK) != 0)
             status = fail_on_missing(file.path, error);
         else if (file.kind == FOUND_NAMED || file.kind == FOUND_IN_FOLDER)
-            status = label_reader_offer(inputs->labels, file.path, error);
+            status = label_reader_offer(inputs->labels, file.path, file.kind == FOUND_NAMED, error);
         free(file.path);
         TRY(status);
     }
     return status == OCRPREP_END ? OCRPREP_OK : status;
 }
 
-/* Without labels every image is a page, and earlier crops would be too. */
-static ocrprep_status walk_pages(const feed *inputs, walk **files, ocrprep_error *error)
-{
-    TRY(walk_new(inputs->operands, inputs->settings, files, error));
-    walk_avoid_results(*files);
-    return OCRPREP_OK;
-}
-
 ocrprep_status feed_prepare(feed *inputs, ocrprep_error *error)
 {
     TRY(walk_check(inputs->operands, inputs->settings, error));
     if (!inputs->settings->run.labels)
-        return walk_pages(inputs, &inputs->files, error);
+        return walk_new(inputs->operands, inputs->settings, &inputs->files, error);
     TRY(label_reader_new(inputs->settings->run.labels, inputs->settings, &inputs->labels, error));
     TRY(offer_images(inputs, error));
     const input *first;
@@ -258,41 +249,55 @@ ocrprep_status feed_prepare(feed *inputs, ocrprep_error *error)
     return status;
 }
 
-void feed_start(feed *inputs, const char *scratch)
+static ocrprep_status preview_held(feed *inputs, input_visitor *visit, void *context, ocrprep_error *error)
 {
-    inputs->names = (disk_table){scratch, sizeof(name_use)};
+    for (size_t i = 0;; i++) {
+        TRY(feed_peek(inputs, i, &(const input *){NULL}, error));
+        TRY(visit(context, inputs->held.items[i].source, error));
+    }
 }
 
-static int64_t count_labelled(const ocrprep_settings *settings)
+static ocrprep_status preview_anew(feed *again, input_visitor *visit, void *context, ocrprep_error *error)
+{
+    TRY(feed_prepare(again, error));
+    for (;;) {
+        input *made = NULL;
+        ocrprep_status status = take_next(again, &made, error);
+        if (status == OCRPREP_OK)
+            status = visit(context, made, error);
+        input_free(made);
+        TRY(status);
+    }
+}
+
+ocrprep_status feed_preview(feed *inputs, bool holds, input_visitor *visit, void *context, ocrprep_error *error)
+{
+    feed again = {inputs->operands, inputs->settings};
+    ocrprep_status status = OCRPREP_END;
+    if (walk_is_repeatable(inputs->operands, inputs->settings))
+        status = preview_anew(&again, visit, context, error);
+    else if (holds)
+        status = preview_held(inputs, visit, context, error);
+    feed_free(&again);
+    return status == OCRPREP_END ? OCRPREP_OK : status;
+}
+
+static ocrprep_status count_input(void *count, input *source, ocrprep_error *error)
+{
+    (void)error;
+    *(int64_t *)count += source->file.kind != FOUND_COPIES;
+    return OCRPREP_OK;
+}
+
+int64_t feed_count(feed *inputs)
 {
     enum { MOST_BYTES_TO_READ_TWICE = 64 << 20 };
+    const char *labels = inputs->settings->run.labels;
     struct stat facts;
-    label_reader *reader;
-    ocrprep_error ignored;
-    if (stat(settings->run.labels, &facts) != 0 || facts.st_size > MOST_BYTES_TO_READ_TWICE ||
-        label_reader_new(settings->run.labels, settings, &reader, &ignored) != OCRPREP_OK)
+    if (labels && (stat(labels, &facts) != 0 || facts.st_size > MOST_BYTES_TO_READ_TWICE))
         return 0;
     int64_t count = 0;
-    for (label_item *item; label_reader_next(reader, &item, &ignored) == OCRPREP_OK; count++)
-        label_item_free(item);
-    label_reader_free(reader);
-    return count;
-}
-
-int64_t feed_count(const feed *inputs)
-{
-    if (!walk_is_repeatable(inputs->operands, inputs->settings))
-        return 0;
-    if (inputs->labels)
-        return count_labelled(inputs->settings);
-    walk *files;
-    if (walk_pages(inputs, &files, NULL) != OCRPREP_OK)
-        return 0;
-    int64_t count = 0;
-    for (found_file file; walk_next(files, &file, NULL) == OCRPREP_OK; count++)
-        free(file.path);
-    walk_free(files);
-    return count;
+    return feed_preview(inputs, false, count_input, &count, &(ocrprep_error){0}) == OCRPREP_OK ? count : 0;
 }
 
 void feed_free(feed *inputs)
@@ -304,5 +309,4 @@ void feed_free(feed *inputs)
     origins_free(&inputs->reviewed);
     walk_free(inputs->files);
     label_reader_free(inputs->labels);
-    disk_table_free(&inputs->names);
 }

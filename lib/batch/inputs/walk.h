@@ -1,6 +1,6 @@
 /* Turns the inputs that the user gave (files, folders, a list) into files, one at a time. */
-#ifndef BATCH_WALK_H
-#define BATCH_WALK_H
+#ifndef BATCH_INPUTS_WALK_H
+#define BATCH_INPUTS_WALK_H
 
 #include "settings/settings.h"
 
@@ -12,8 +12,7 @@ typedef enum found_kind {
     FOUND_IN_FOLDER,
     FOUND_SPECIAL,    /* in a folder, but no regular file */
     FOUND_LOOP,       /* a link to a folder that it lies in */
-    FOUND_RESULTS,    /* an output folder of some other run */
-    FOUND_DRAWINGS,   /* a folder such as --draw fills */
+    FOUND_COPIES,     /* a folder with images that ocrprep made, which are left out; its other files follow */
     FOUND_UNREADABLE, /* a folder; `cause` says why */
 } found_kind;
 
@@ -30,11 +29,9 @@ bool walk_is_repeatable(const text_list *inputs, const ocrprep_settings *setting
 /* Refuses inputs that cannot work, before anything is written. */
 ocrprep_status walk_check(const text_list *inputs, const ocrprep_settings *settings, ocrprep_error *error);
 
-/* The output folders, which must exist before the first file is asked for, are left out. Both arguments must outlive
- * the walk. */
+/* The run's own output folders are left out. So are the images that ocrprep has made, unless they are only looked among
+ * for labels, or a named folder holds no others. Both arguments must outlive the walk. */
 ocrprep_status walk_new(const text_list *inputs, const ocrprep_settings *settings, walk **files, ocrprep_error *error);
-/* From now on, a folder of ocrprep's making is read only if it is named, and is otherwise reported. */
-void walk_avoid_results(walk *files);
 /* OCRPREP_END after the last. A folder's entries come in the order of their names' bytes. */
 ocrprep_status walk_next(walk *files, found_file *found, ocrprep_error *error);
 void walk_free(walk *files);

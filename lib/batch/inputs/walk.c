@@ -1,4 +1,4 @@
-#include "batch/walk.h"
+#include "batch/inputs/walk.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -8,11 +8,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "batch/inputs/own_copies.h"
+#include "codecs/document.h"
 #include "core/file.h"
 #include "core/memory.h"
 #include "core/text_file.h"
-#include "dataset/sources/origins.h"
-#include "labels/own_folder.h"
 #include "ocrprep/batch.h"
 
 #define LONGEST_LIST (1 << 30) /* bytes, of one in UTF-16, which is read whole */
@@ -22,8 +22,9 @@
 typedef struct level {
     char *path;
     struct stat facts;
-    bool among_results; /* it is an output folder that the user named, or lies in one */
-    buffer entries;     /* each a DT_ type, a name and a NUL */
+    folder_records records;
+    bool is_reported; /* the user has been told that copies in it are left out */
+    buffer entries;   /* each a DT_ type, a name and a NUL */
     struct {
         uint32_t *items;
         size_t count, capacity;
@@ -35,8 +36,9 @@ struct walk {
     const text_list *inputs;
     size_t next_input;
     const ocrprep_settings *settings;
-    bool avoids_results;
-    text_file list; /* with no stream if the settings name none */
+    enum { SCANS_UNKNOWN, SCANS_NONE, SCANS_FOUND } scans; /* whether the named folder holds images that are not ours */
+    bool seeks_scans;                                      /* this walk only finds that out, for another */
+    text_file list;                                        /* with no stream if the settings name none */
     struct {
         level *items;
         size_t count, capacity;
@@ -82,18 +84,6 @@ static bool is_output(const struct stat *facts, const ocrprep_settings *settings
     return false;
 }
 
-static bool is_among_crops(const char *path, const char *output)
-{
-    char *folder = realpath(output, NULL), *real = realpath(path, NULL);
-    char *crops = folder ? path_join(folder, "crops") : NULL;
-    size_t length = crops ? strlen(crops) : 0;
-    bool inside = crops && real && strncmp(real, crops, length) == 0 && (real[length] == '/' || real[length] == '\0');
-    free(folder);
-    free(real);
-    free(crops);
-    return inside;
-}
-
 ocrprep_status walk_check(const text_list *inputs, const ocrprep_settings *settings, ocrprep_error *error)
 {
     const char *list = walk_list_name(settings);
@@ -103,9 +93,6 @@ ocrprep_status walk_check(const text_list *inputs, const ocrprep_settings *setti
     for (size_t i = 0; i < inputs->count; i++) {
         struct stat facts;
         dashes += is_dash(inputs->items[i]);
-        if (settings->output.overwrite && settings->output.folder &&
-            is_among_crops(inputs->items[i], settings->output.folder))
-            return FAIL(error, OCRPREP_BAD_ARGUMENT, "--overwrite would remove the input %s", inputs->items[i]);
         if (!settings->run.labels && stat(inputs->items[i], &facts) == 0 && S_ISDIR(facts.st_mode) &&
             is_output(&facts, settings))
             return FAIL(error, OCRPREP_BAD_ARGUMENT,
@@ -130,17 +117,13 @@ ocrprep_status walk_new(const text_list *inputs, const ocrprep_settings *setting
     return status;
 }
 
-void walk_avoid_results(walk *files)
-{
-    files->avoids_results = true;
-}
-
 static void leave_folder(walk *files)
 {
     level *top = &files->levels.items[--files->levels.count];
     free(top->path);
     buffer_free(&top->entries);
     free(top->starts.items);
+    folder_records_free(&top->records);
 }
 
 void walk_free(walk *files)
@@ -168,7 +151,7 @@ static int list_folder(level *top)
         return errno;
     int cause = 0;
     for (struct dirent *entry; !cause && (errno = 0, entry = readdir(folder));) {
-        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
+        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0 || name_is_bookkeeping(entry->d_name))
             continue;
         uint32_t *start = top->entries.size < UINT32_MAX ? LIST_ADD(&top->starts) : NULL;
         if (start)
@@ -184,25 +167,6 @@ static int list_folder(level *top)
     return cause;
 }
 
-static bool holds_results(const char *folder)
-{
-    return folder_holds(folder, RUN_FILE, NULL) && folder_holds(folder, JOURNAL_FOLDER, NULL);
-}
-
-/* Nothing marks a --draw folder but its files' names, which are like those of a review's images. */
-static bool holds_only_drawings(const level *top)
-{
-    bool found = false;
-    for (size_t i = 0; i < top->starts.count; i++) {
-        const char *name = top->entries.data + top->starts.items[i] + 1;
-        if (looks_reviewed(name))
-            found = true;
-        else if (name[0] != '.') /* a viewer may leave hidden files */
-            return false;
-    }
-    return found;
-}
-
 /* Lists the folder that the walk has just entered. FOUND_IN_FOLDER, or why it is not to be read. */
 static found_kind open_folder(walk *files, bool is_named, int *cause)
 {
@@ -210,14 +174,7 @@ static found_kind open_folder(walk *files, bool is_named, int *cause)
     bool searched_for_labels = files->settings->run.labels && is_named;
     if (is_output(&top->facts, files->settings) && !searched_for_labels)
         return FOUND_IN_FOLDER;
-    bool is_results = files->avoids_results && holds_results(top->path);
-    if (is_results && !is_named)
-        return FOUND_RESULTS;
-    top->among_results = is_named ? is_results : top[-1].among_results;
-    if ((*cause = list_folder(top)))
-        return FOUND_UNREADABLE;
-    bool is_drawings = files->avoids_results && !is_named && !top->among_results && holds_only_drawings(top);
-    return is_drawings ? FOUND_DRAWINGS : FOUND_IN_FOLDER;
+    return (*cause = list_folder(top)) ? FOUND_UNREADABLE : FOUND_IN_FOLDER;
 }
 
 /* Takes over found->path, unless there is something to say about the folder. */
@@ -234,12 +191,70 @@ static ocrprep_status enter_folder(walk *files, found_file *found, const struct 
         return FAIL_MEMORY(error);
     *top = (level){found->path, *facts};
     found->kind = open_folder(files, found->kind == FOUND_NAMED, &found->cause);
-    if (found->kind == FOUND_IN_FOLDER) {
-        found->path = NULL;
-    } else {
+    if (found->kind != FOUND_IN_FOLDER) {
         top->path = NULL;
         leave_folder(files);
+        return OCRPREP_OK;
     }
+    found->path = NULL;
+    bool is_named = files->levels.count == 1;
+    if (is_named && !files->seeks_scans)
+        files->scans = SCANS_UNKNOWN;
+    if (files->settings->run.labels || top->starts.count == 0)
+        return OCRPREP_OK;
+    return folder_records_read(&top->records, top->path, is_named ? NULL : &top[-1].records, error);
+}
+
+static ocrprep_status seek_scans(walk *files, ocrprep_error *error)
+{
+    walk *seeker = malloc(sizeof *seeker);
+    if (!seeker)
+        return FAIL_MEMORY(error);
+    const text_list named = {&files->levels.items[0].path, 1};
+    *seeker = (walk){&named, .settings = files->settings, .scans = SCANS_FOUND, .seeks_scans = true};
+    files->scans = SCANS_NONE;
+    ocrprep_status status = OCRPREP_OK;
+    for (found_file file; files->scans == SCANS_NONE && (status = walk_next(seeker, &file, error)) == OCRPREP_OK;) {
+        if (file.kind == FOUND_IN_FOLDER && path_has_image_extension(file.path))
+            files->scans = SCANS_FOUND;
+        free(file.path);
+    }
+    walk_free(seeker);
+    return status == OCRPREP_END ? OCRPREP_OK : status;
+}
+
+/* Whoever names a folder of ours that holds no scans means the copies. The results of `transform` are meant as inputs
+ * too, unless they lie in a folder below scans. */
+static ocrprep_status is_left_out(walk *files, const char *path, bool *left_out, ocrprep_error *error)
+{
+    const folder_records *named = &files->levels.items[0].records;
+    const folder_records *records = &files->levels.items[files->levels.count - 1].records;
+    copy_kind kind = COPY_NONE;
+    if (folder_may_hold_copies(records))
+        TRY(copy_kind_of(records, path, &kind, error));
+    *left_out = kind == COPY_OF_PAGE || (kind == COPY_RESULT && records != named);
+    if (!*left_out || (kind == COPY_OF_PAGE && records != named && !named->in_output))
+        return OCRPREP_OK;
+    if (files->scans == SCANS_UNKNOWN)
+        TRY(seek_scans(files, error));
+    *left_out = files->scans == SCANS_FOUND;
+    return OCRPREP_OK;
+}
+
+/* Takes a copy's path away. For the first copy of a folder, or of a whole output folder, it gives that folder's. */
+static ocrprep_status leave_out_copy(walk *files, found_file *found, ocrprep_error *error)
+{
+    bool left_out = false;
+    if (found->kind == FOUND_IN_FOLDER)
+        TRY(is_left_out(files, found->path, &left_out, error));
+    if (!left_out)
+        return OCRPREP_OK;
+    level *owner = &files->levels.items[files->levels.count - 1];
+    while (owner > files->levels.items && owner->records.in_output && !owner->records.is_output)
+        owner--;
+    found->kind = FOUND_COPIES;
+    TRY(text_replace(&found->path, owner->is_reported ? NULL : owner->path, error));
+    owner->is_reported = true;
     return OCRPREP_OK;
 }
 
@@ -302,23 +317,31 @@ static ocrprep_status next_entry(walk *files, found_file *found, int *type, ocrp
     return text_replace(&found->path, files->list.text.data, error);
 }
 
+/* Leaves found->path NULL if there is nothing to report of it. */
+static ocrprep_status look_at(walk *files, found_file *found, int type, ocrprep_error *error)
+{
+    struct stat facts;
+    if (found->kind == FOUND_STANDARD_INPUT || (type != DT_REG && stat(found->path, &facts) != 0))
+        return OCRPREP_OK;
+    if (type == DT_REG || S_ISREG(facts.st_mode))
+        return leave_out_copy(files, found, error);
+    if (S_ISDIR(facts.st_mode))
+        return enter_folder(files, found, &facts, error);
+    if (found->kind == FOUND_IN_FOLDER)
+        found->kind = FOUND_SPECIAL;
+    return OCRPREP_OK;
+}
+
 ocrprep_status walk_next(walk *files, found_file *found, ocrprep_error *error)
 {
     do {
         int type = DT_UNKNOWN;
         TRY(next_entry(files, found, &type, error));
-        struct stat facts;
-        if (type == DT_REG || found->kind == FOUND_STANDARD_INPUT || stat(found->path, &facts) != 0)
-            return OCRPREP_OK;
-        if (!S_ISDIR(facts.st_mode)) {
-            if (found->kind == FOUND_IN_FOLDER && !S_ISREG(facts.st_mode))
-                found->kind = FOUND_SPECIAL;
-            return OCRPREP_OK;
-        }
-        if (enter_folder(files, found, &facts, error) != OCRPREP_OK) {
+        ocrprep_status status = look_at(files, found, type, error);
+        if (status != OCRPREP_OK) {
             free(found->path);
             found->path = NULL;
-            return OCRPREP_NO_MEMORY;
+            return status;
         }
     } while (!found->path);
     return OCRPREP_OK;
@@ -333,7 +356,7 @@ static ocrprep_status visit_all(walk *files, ocrprep_input_visitor *visit, void 
         errno = file.cause;
         if (file.kind == FOUND_UNREADABLE && !errno_is_absence())
             status = FAIL_ERRNO(error, "cannot read the folder %s", file.path);
-        else if (file.kind != FOUND_SPECIAL && file.kind != FOUND_LOOP)
+        else if (file.kind != FOUND_SPECIAL && file.kind != FOUND_LOOP && file.kind != FOUND_COPIES)
             status = visit(context, file.path, file.kind != FOUND_IN_FOLDER, error);
         free(file.path);
         TRY(status);

@@ -1,11 +1,12 @@
 /* One input of a batch: a file with all its pages or, where labels lead, one labelled page. */
-#ifndef BATCH_INPUT_H
-#define BATCH_INPUT_H
+#ifndef BATCH_INPUTS_INPUT_H
+#define BATCH_INPUTS_INPUT_H
 
-#include "batch/walk.h"
+#include "batch/inputs/walk.h"
 #include "codecs/document.h"
 #include "dataset/folder/output.h"
 #include "dataset/sources/names.h"
+#include "dataset/sources/origins.h"
 #include "labels/reader.h"
 
 /* An open document, which the labelled pages of one file share: finding the pages of a long one takes time. */
@@ -26,10 +27,17 @@ typedef struct input {
     label_item *labels; /* NULL without labels */
     buffer content;     /* the file's bytes, if it is a stream or lies in the labels */
     bool in_memory;
-    shared_document *shared; /* NULL if the document is the input's own */
+    shared_document *shared;   /* NULL if the document is the input's own */
+    int64_t position;          /* in the list of all shards' inputs */
+    page_origin document_page; /* the page that it is an image of, if it is one; otherwise itself */
+    bool is_page_image;        /* a list of origins says that it is one */
+    uint64_t shown_document;   /* document_key() of that page's document, by that list or by the file's name; or 0 */
+    uint64_t format_1_labels;  /* a hash of the labels, as the stamps of format 1 have it */
+
+    /* The feed sets these from its path, and with an output folder identities_settle() has the last word. */
     source_name name;
+    uint64_t split_hash;
     input_id id;
-    int64_t place; /* in the list of all shards' inputs */
 
     bool passed_over;
     char *remark;          /* a line for the user, or NULL */
@@ -49,6 +57,11 @@ void input_close(input *source);
 void input_free(input *source);
 
 ocrprep_status input_remark(input *source, ocrprep_error *error, const char *format, ...) PRINTF_LIKE(3);
+/* Whether it starts as an image or a PDF does. Nothing is decoded. */
+ocrprep_status input_is_image(const input *source, bool *is_image, ocrprep_error *error);
+/* See store/content.h. Other files than images are not read, and a label file or folder that cannot be read counts as
+ * missing. */
+ocrprep_status input_content(const input *source, uint64_t *content, ocrprep_error *error);
 /* Sets `document`. */
 ocrprep_status input_open(input *source, const ocrprep_settings *settings, ocrprep_error *error);
 /* A document apart from the input's, which the caller frees. */

@@ -1,9 +1,8 @@
-/* The inputs of a batch in order, each with its name and key, less those of other shards. One thread at a time. */
-#ifndef BATCH_FEED_H
-#define BATCH_FEED_H
+/* The inputs of a batch in order, each with its usual name, less those of other shards. One thread at a time. */
+#ifndef BATCH_INPUTS_FEED_H
+#define BATCH_INPUTS_FEED_H
 
-#include "batch/input.h"
-#include "dataset/sources/origins.h"
+#include "batch/inputs/input.h"
 
 typedef struct held_input {
     input *source;
@@ -22,8 +21,7 @@ typedef struct feed {
     size_t held_taken;
     shared_document *latest; /* that of the latest labelled page */
     origins reviewed;
-    disk_table names;   /* those given out, where there is an output folder */
-    int64_t place;      /* how many inputs have come, of all shards */
+    int64_t position;   /* how many inputs have come, of all shards */
     uint64_t list_hash; /* of their names */
 } feed;
 
@@ -31,10 +29,16 @@ typedef struct feed {
 ocrprep_status feed_prepare(feed *inputs, ocrprep_error *error);
 /* Shows an input ahead of its turn, before the first feed_next(). OCRPREP_END past the last. */
 ocrprep_status feed_peek(feed *inputs, size_t index, const input **source, ocrprep_error *error);
-/* `scratch` is a folder for the table of names; NULL if names may repeat. */
-void feed_start(feed *inputs, const char *scratch);
+
+/* OCRPREP_END ends the preview early. */
+typedef ocrprep_status input_visitor(void *context, input *source, ocrprep_error *error);
+/* Visits the inputs of all shards ahead of their turn, by reading their list once more. Where that comes through a
+ * pipe it visits none, unless `holds` says to read the list to its end and keep it in memory. */
+ocrprep_status feed_preview(feed *inputs, bool holds, input_visitor *visit, void *context, ocrprep_error *error);
 /* How many inputs there will be, of all shards; 0 if that cannot be known. */
-int64_t feed_count(const feed *inputs);
+int64_t feed_count(feed *inputs);
+/* Whether an input that still has its usual name is this shard's. */
+bool feed_owns(const feed *inputs, const input *source);
 /* OCRPREP_END after the last. */
 ocrprep_status feed_next(feed *inputs, input **source, ocrprep_error *error);
 void feed_free(feed *inputs);
