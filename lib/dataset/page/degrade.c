@@ -13,7 +13,7 @@
 #include "dataset/page/ink_plane.h"
 #include "image/color.h"
 #include "image/resize.h"
-#include "image/warp.h"
+#include "ocrprep/lines.h"
 
 #define FAX_STRETCH 1.6F    /* a fax has fewer rows than columns to the inch */
 #define LEAST_CONTRAST 60.F /* grey levels; text that is fainter already is not faded further */
@@ -21,6 +21,7 @@
 
 /* The most of each kind of wear. A copy draws its own amount of each, from none up to this. */
 typedef struct wear {
+    const char *name;
     float bend;                   /* of the baseline, in heights of the crop */
     float thinnest, thickest;     /* the ink's area afterwards, as a multiple of its own */
     float raggedness;             /* of the strokes' edges, in amounts of ink */
@@ -33,16 +34,16 @@ typedef struct wear {
 } wear;
 
 static const wear kinds[] = {
-    [DEGRADE_SCAN] = {0.03F, 0.85F, 1.7F, 0.25F, 0.2F, 0.7F, 15, 44, 0.1F, 0.4F, 0.08F, 0.06F, 0.3F, 0.6F},
-    [DEGRADE_PHOTO] = {0.08F, 0.95F, 1.3F, 0.1F, 0.12F, 1.0F, 18, 44, 0.45F, 0.45F, 0.18F, 0.08F, 0, 1},
-    [DEGRADE_FAX] = {0.03F, 0.95F, 1.7F, 0.3F, 0, 0.5F, 28, 44, 0, 0, 0, 0.1F, 1, 0},
+    [DEGRADE_SCAN] = {"scan", 0.03F, 0.85F, 1.7F, 0.25F, 0.2F, 0.7F, 15, 44, 0.1F, 0.4F, 0.08F, 0.06F, 0.3F, 0.6F},
+    [DEGRADE_PHOTO] = {"photo", 0.08F, 0.95F, 1.3F, 0.1F, 0.12F, 1.0F, 18, 44, 0.45F, 0.45F, 0.18F, 0.08F, 0, 1},
+    [DEGRADE_FAX] = {"fax", 0.03F, 0.95F, 1.7F, 0.3F, 0, 0.5F, 28, 44, 0, 0, 0, 0.1F, 1, 0},
 };
 
 typedef struct worn_crop {
     const wear *most;
     uint64_t random; /* the generator's state */
     float height;    /* across the line, in pixels */
-    bool is_column, is_thresholded;
+    bool is_thresholded;
     ink_plane ink, spare;
     crop_colours colours;
 } worn_crop;
@@ -79,23 +80,23 @@ static void swap_planes(worn_crop *work)
 /* The line is squeezed by as much as it sways, so that no stroke leaves the crop. */
 static ocrprep_status bend(worn_crop *work, ocrprep_error *error)
 {
-    int width = work->ink.width, height = work->ink.height, length = work->is_column ? height : width;
-    float *xs = alloc_array(2 * (size_t)width + length, sizeof *xs), *ys = xs + width, *sways = ys + width;
-    if (!xs)
+    int width = work->ink.width, height = work->ink.height;
+    float sway = draw(work, 0, work->most->bend), phase = draw(work, 0, 7), period = draw(work, 6, 40) * (float)height;
+    float *sways = alloc_array(width, sizeof *sways), middle = (float)(height - 1) / 2, last = (float)(height - 1);
+    if (!sways)
         return FAIL_MEMORY(error);
-    float sway = draw(work, 0, work->most->bend), phase = draw(work, 0, 7), period = draw(work, 6, 40) * work->height;
-    for (int i = 0; i < length; i++)
-        sways[i] = sway * work->height * sinf(phase + 6.283F * (float)i / period);
-    float middle = (work->height - 1) / 2, stretch = 1 + 2 * sway;
-    const warp_options options = {FILTER_LINEAR, BORDER_CONSTANT};
+    for (int x = 0; x < width; x++)
+        sways[x] = sway * (float)height * sinf(phase + 6.283F * (float)x / period);
     for (int y = 0; y < height; y++) {
+        float *row = work->spare.values + (size_t)y * width, level = middle + ((float)y - middle) * (1 + 2 * sway);
         for (int x = 0; x < width; x++) {
-            xs[x] = work->is_column ? middle + ((float)x - middle) * stretch + sways[y] : (float)x;
-            ys[x] = work->is_column ? (float)y : middle + ((float)y - middle) * stretch + sways[x];
+            float from = CLAMP(level + sways[x], 0, last);
+            int above = MIN((int)from, height - 2);
+            const float *source = work->ink.values + (size_t)above * width + x;
+            row[x] = source[0] + (from - (float)above) * (source[width] - source[0]);
         }
-        warp_points(plane_raster(work->ink), xs, ys, width, &options, work->spare.values + (size_t)y * width);
     }
-    free(xs);
+    free(sways);
     swap_planes(work);
     return OCRPREP_OK;
 }
@@ -244,7 +245,8 @@ static ocrprep_status wear_down(worn_crop *work, ocrprep_image *crop, bool is_fa
     TRY(plane_new(crop->width, crop->height, &work->spare, error));
     work->colours = plane_from_crop(crop, work->ink);
     work->is_thresholded = draw(work, 0, 1) < work->most->threshold_chance;
-    TRY(bend(work, error));
+    if (crop->width > crop->height && crop->height > 1)
+        TRY(bend(work, error));
     TRY(spread_ink(work, error));
     if (!work->is_thresholded)
         show_back(work);
@@ -259,11 +261,31 @@ static ocrprep_status wear_down(worn_crop *work, ocrprep_image *crop, bool is_fa
 ocrprep_status degrade_crop(ocrprep_image *crop, degrade_kind kind, uint64_t seed, ocrprep_error *error)
 {
     bool is_column = crop->height > 2 * crop->width;
-    worn_crop work = {&kinds[kind], seed, (float)(is_column ? crop->width : crop->height), is_column};
+    worn_crop work = {&kinds[kind], seed, (float)(is_column ? crop->width : crop->height)};
     ocrprep_image *picture = NULL;
     ocrprep_status status = wear_down(&work, crop, kind == DEGRADE_FAX, &picture, error);
     ocrprep_image_free(picture);
     free(work.ink.values);
     free(work.spare.values);
+    return status;
+}
+
+ocrprep_status ocrprep_degrade(ocrprep_view crop, const char *kind, uint64_t seed, ocrprep_image **degraded,
+                               ocrprep_error *error)
+{
+    *degraded = NULL;
+    TRY(view_check(crop, error));
+    degrade_kind chosen = DEGRADE_NONE;
+    for (degrade_kind each = DEGRADE_SCAN; each < COUNT_OF(kinds) && kind; each++)
+        chosen = strcmp(kinds[each].name, kind) == 0 ? each : chosen;
+    if (chosen == DEGRADE_NONE)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "the kind of wear must be scan, photo or fax, not '%s'",
+                    kind ? kind : "");
+    TRY(image_with_channels(crop, crop.channels < 3 ? 1 : 3, degraded, error));
+    ocrprep_status status = degrade_crop(*degraded, chosen, seed, error);
+    if (status != OCRPREP_OK) {
+        ocrprep_image_free(*degraded);
+        *degraded = NULL;
+    }
     return status;
 }

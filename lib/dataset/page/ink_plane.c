@@ -132,7 +132,8 @@ float plane_level_for_area(ink_plane plane, float area)
     enum { STEPS = 128 };
     size_t histogram[STEPS + 1] = {0}, above = 0;
     for (size_t i = 0; i < plane_size(plane); i++)
-        histogram[(int)CLAMP(plane.values[i] * STEPS, 0, STEPS)]++;
+        if (plane.values[i] * STEPS >= 1) /* most of a crop is paper */
+            histogram[(int)MIN(plane.values[i] * STEPS, STEPS)]++;
     int level = STEPS;
     while (level > 0 && (float)(above += histogram[level]) < area)
         level--;

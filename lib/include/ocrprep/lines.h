@@ -15,4 +15,9 @@ OCRPREP_API ocrprep_status ocrprep_recognition_prehandle(const ocrprep_engine *e
                                                          size_t count, ocrprep_tensor **batch, int *widths,
                                                          ocrprep_error *error);
 
+/* A copy of a crop that looks like a "scan", a "photo" or a "fax", as the setting "degrade" makes them. It has the
+ * crop's size, and is grey or RGB as the crop is. The same seed gives the same pixels. */
+OCRPREP_API ocrprep_status ocrprep_degrade(ocrprep_view crop, const char *kind, uint64_t seed, ocrprep_image **degraded,
+                                           ocrprep_error *error);
+
 #endif

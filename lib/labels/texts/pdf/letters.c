@@ -13,9 +13,7 @@
 #include "labels/texts/pdf/characters.h"
 
 /* Where a glyph's shape is not known, as in an OCR layer, its ink is taken to reach this many ems past its cell. */
-#define UNKNOWN_INK_BESIDE 0.1F
-#define UNKNOWN_INK_ABOVE 0.2F
-#define UNKNOWN_INK_BELOW 0.15F
+#define UNKNOWN_INK 0.1F
 /* The same letter again within this many ems is a shadow, or a cheap kind of bold. */
 #define SAME_PLACE 0.1F
 #define MOST_NEIGHBOURS 256
@@ -60,9 +58,12 @@ static oriented_box place_cell(const pdf_glyph *glyph, float scale)
 static oriented_box place_ink(const pdf_glyph *glyph, float scale)
 {
     bounds ink = {glyph->ink_start, glyph->ink_top, glyph->ink_end, glyph->ink_bottom};
-    if (glyph->flags & PDF_GLYPH_INVISIBLE || ink.left == ink.right)
-        ink = (bounds){-UNKNOWN_INK_BESIDE, 1 - CELL_DESCENT + UNKNOWN_INK_ABOVE, glyph->advance + UNKNOWN_INK_BESIDE,
-                       -CELL_DESCENT - UNKNOWN_INK_BELOW};
+    /* Tesseract squeezes a word and the space after it into the word's width, so its words end a letter early. */
+    if (glyph->flags & PDF_GLYPH_INVISIBLE)
+        ink = (bounds){-UNKNOWN_INK, 1 - CELL_DESCENT + UNKNOWN_INK, 2 * glyph->advance, -CELL_DESCENT - UNKNOWN_INK};
+    else if (ink.left == ink.right)
+        ink = (bounds){-UNKNOWN_INK, 1 - CELL_DESCENT + UNKNOWN_INK, glyph->advance + UNKNOWN_INK,
+                       -CELL_DESCENT - UNKNOWN_INK};
     return place_part(glyph, scale, ink);
 }
 
@@ -237,11 +238,11 @@ static ocrprep_status find_words(pdf_letters *letters, ocrprep_error *error)
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < letters->count; i++) {
         const pdf_letter *letter = &letters->items[i];
-        bool continues = i > 0 && continues_word(letter - 1, letter);
-        /* Tesseract squeezes a word and the space after it into the word's width. */
-        if (continues && (!letter->is_space || letter->is_hidden)) {
+        if (letter->is_space)
+            continue;
+        if (i > 0 && continues_word(letter - 1, letter)) {
             box_grow_to_hold(&letters->word_boxes[letters->word_count - 1], &letter->box);
-        } else if (!letter->is_space) {
+        } else {
             letters->word_starts[letters->word_count] = i;
             letters->word_boxes[letters->word_count++] = letter->box;
         }
