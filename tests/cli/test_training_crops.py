@@ -1,5 +1,6 @@
-"""--degrade and --long-lines, which shape a training set's crops."""
+"""What suits a sample to its trainer: wear, shorter lines, and the order of a right-to-left label."""
 
+import json
 from difflib import SequenceMatcher
 
 from articles import show, text_page
@@ -96,3 +97,32 @@ class LongLines(LabelsTest):
         regions = self.crop("labels.jsonl", "--max-length", 7, "--long-lines", "cut")
         found = [(region["text"], region["points"][0][0], region["points"][1][0]) for region in regions]
         self.assertEqual(found, [("אבגד", 294, 360), ("הוזח", 194, 256), ("NT 10", 30, 156)])
+
+
+class LabelOrder(LabelsTest):
+    LOGICAL, DRAWN = "אב (גד 12", "12 דג) בא"
+
+    def setUp(self):
+        super().setUp()
+        self.blank()
+        self.records([{"points": box(10, 10 + 50 * i, 200, 40 + 50 * i), "text": self.LOGICAL} for i in range(2)])
+
+    def test_each_trainer_gets_its_own_order(self):
+        drawn = {"paddle-rec": "train.txt", "lmdb": "train/data.mdb", "doctr": "train/labels.json"}
+        logical = {"tesstrain": "ground-truth/*/*.txt", "imagefolder": "train/*.jsonl", "webdataset": "train/*.tar"}
+        for layout, pattern in (drawn | logical).items():
+            regions = self.crop("labels.jsonl", "--layout", layout, out=layout)
+            self.assertEqual(regions[0]["text"], self.LOGICAL)
+            wanted = self.DRAWN if layout in drawn else self.LOGICAL
+            stored = json.dumps(wanted) if layout == "doctr" else wanted
+            self.assertIn(stored.encode().lower(), min((self.dir / layout).glob(pattern)).read_bytes().lower(), layout)
+        self.assertIn(")", (self.dir / "paddle-rec/dict.txt").read_text())
+
+    def test_a_correction_in_the_list_comes_back_in_logical_order(self):
+        """The second list is as the first release wrote them."""
+        for out, listed in ("a", self.DRAWN), ("b", self.LOGICAL):
+            self.crop("labels.jsonl", "--layout", "paddle-rec", out=out)
+            text = (self.dir / out / "train.txt").read_text().replace(self.DRAWN, listed)
+            self.write(f"{out}/train.txt", text.replace("ג", "ש", 1))
+            regions = self.crop("labels.jsonl", "--layout", "paddle-rec", "--resume", out=out)
+            self.assertEqual([region["text"] for region in regions], ["אב (שד 12", self.LOGICAL])

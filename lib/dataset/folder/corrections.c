@@ -7,6 +7,7 @@
 #include "core/file.h"
 #include "core/text_file.h"
 #include "dataset/folder/ledger.h"
+#include "dataset/layouts/label_order.h"
 #include "dataset/layouts/layout.h"
 #include "dataset/splits/splits.h"
 #include "labels/label_file.h"
@@ -21,8 +22,9 @@ typedef struct comparison {
     corrections *known;
     const index_files *pass;
     ledger published;
-    json_t *by_crop; /* the texts in the layout's lists, by their crops' names there */
-    json_t *by_box;  /* those in the manifest, by source, page and corners */
+    json_t *by_crop;   /* the texts in the layout's lists, by their crops' names there */
+    json_t *by_box;    /* those in the manifest, by source, page and corners */
+    label_order order; /* of the page in hand */
     buffer lines, scratch;
 } comparison;
 
@@ -126,7 +128,10 @@ static const char *find_edit(comparison *job, const ocrprep_page *page, const oc
         const char *crop = k == 0 ? region->crop : region->copies.items[k - 1].crop;
         const char *text = !crop ? NULL : json_text_at(job->by_crop, crop);
         text = text || !crop ? text : json_text_at(job->by_crop, path_name(crop));
-        if (text && *text && strcmp(text, forbidden ? buffer_text(&job->scratch) : written) != 0)
+        const char *listed = forbidden ? buffer_text(&job->scratch) : written;
+        if (text && label_from_layout(&job->order, listed, &text, NULL) != OCRPREP_OK)
+            job->scratch.failed = true;
+        if (text && *text && strcmp(text, listed) != 0)
             return text;
     }
     const char *text = json_text_at(job->by_box, box_key(&job->scratch, page->source, page->number, region));
@@ -162,7 +167,9 @@ static ocrprep_status visit_page(void *context, uint64_t key, int number, const 
     if (stored->state != ENTRY_DONE || !source_exists(&source))
         return OCRPREP_OK;
     TRY(ledger_record(&job->published, stored, &page, &notes, error));
+    job->order = label_order_of(job->pass->layout, page);
     compare_page(job, &source.facts.name, page);
+    buffer_free(&job->order.text);
     ocrprep_page_free(page);
     json_decref(notes);
     return job->scratch.failed || job->known->key.failed ? FAIL_MEMORY(error) : OCRPREP_OK;

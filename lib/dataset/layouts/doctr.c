@@ -49,6 +49,7 @@ static ocrprep_status read_texts(char *list, json_t **texts, ocrprep_error *erro
 const layout doctr_layout = {
     .name = "doctr",
     .text = TEXT_NEEDED,
+    .in_drawing_order = true,
     .lists = LISTS_NAMED("/labels.json"),
     .read_texts = read_texts,
     .name_crop = name_crop,

@@ -41,6 +41,7 @@ typedef enum text_need {
 typedef struct layout {
     const char *name;
     text_need text;
+    bool in_drawing_order;          /* of right-to-left labels: see label_order.h */
     const char *forbidden;          /* bytes of a text that it writes as spaces, or NULL */
     const char *text_extension;     /* of a file beside each crop, or NULL */
     size_t stock_limit;             /* its trainers drop longer texts unless they are told not to; or 0 */

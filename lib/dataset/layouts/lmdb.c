@@ -115,6 +115,7 @@ static void release(void *state)
 const layout lmdb_layout = {
     .name = "lmdb",
     .text = TEXT_NEEDED,
+    .in_drawing_order = true,
     .stock_limit = 25,
     .lists = LISTS_NAMED("/data.mdb"),
     .name_crop = bare_crop_name,

@@ -27,6 +27,7 @@ static ocrprep_status read_texts(char *list, json_t **texts, ocrprep_error *erro
 const layout paddle_rec_layout = {
     .name = "paddle-rec",
     .text = TEXT_NEEDED,
+    .in_drawing_order = true,
     .forbidden = FORBIDDEN,
     .stock_limit = 25,
     .lists = LISTS_NAMED(".txt"),

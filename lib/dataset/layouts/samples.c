@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/file.h"
+#include "dataset/layouts/label_order.h"
 #include "dataset/page/crop_files.h"
 #include "dataset/splits/splits.h"
 #include "labels/label_file.h"
@@ -129,8 +130,8 @@ static ocrprep_status open_pack(const index_files *pass, const char *name, pack_
     return status;
 }
 
-static ocrprep_status visit_regions(index_files *pass, ocrprep_page *page, pack_reader *pack, sample_visitor *visit,
-                                    void *state, ocrprep_error *error)
+static ocrprep_status visit_regions(index_files *pass, ocrprep_page *page, pack_reader *pack, label_order *order,
+                                    sample_visitor *visit, void *state, ocrprep_error *error)
 {
     for (size_t i = 0; i < page->regions.count; i++) {
         ocrprep_region *region = &page->regions.items[i];
@@ -140,6 +141,7 @@ static ocrprep_status visit_regions(index_files *pass, ocrprep_page *page, pack_
                            region_has_text(region) ? region->text : NULL};
             if (!*item.crop)
                 continue;
+            TRY(label_to_layout(order, &item.text, error));
             if (pack->path)
                 TRY(unpack(pack, &item, error));
             TRY(visit(state, pass, &item, error));
@@ -152,10 +154,12 @@ ocrprep_status samples_visit(index_files *pass, ocrprep_page *page, const json_t
                              void *state, ocrprep_error *error)
 {
     pack_reader pack = {0};
+    label_order order = label_order_of(pass->layout, page);
     const char *name = json_text_at(notes, PACK_NOTE);
     ocrprep_status status = name ? open_pack(pass, name, &pack, error) : OCRPREP_OK;
     if (status == OCRPREP_OK)
-        status = visit_regions(pass, page, &pack, visit, state, error);
+        status = visit_regions(pass, page, &pack, &order, visit, state, error);
+    buffer_free(&order.text);
     free(pack.path);
     buffer_free(&pack.bytes);
     return status;

@@ -31,7 +31,7 @@ typedef struct sample {
     const ocrprep_region *region;
     split_part split;
     char **crop;       /* the name in the record, which a layout may replace */
-    const char *text;  /* NULL if it has none */
+    const char *text;  /* in the layout's order; NULL if it has none */
     const char *bytes; /* the encoded image, if the page's samples were packed */
     size_t size;
 } sample;

@@ -1,4 +1,5 @@
 #include "dataset/layouts/totals.h"
+#include "dataset/layouts/label_order.h"
 
 #include <string.h>
 
@@ -60,17 +61,21 @@ static ocrprep_status add(void *state, index_files *pass, ocrprep_page *page, co
     totals *found = state;
     found->pages[split_of(page)] += !page->error && !json_object_get(notes, LEFT_OUT_NOTE);
     found->normalized += (size_t)json_integer_value(json_object_get(notes, NORMALIZED_NOTE));
-    for (size_t i = 0; i < page->regions.count; i++) {
+    label_order order = label_order_of(found->layout, page); /* a mirrored bracket is another character */
+    ocrprep_status status = OCRPREP_OK;
+    for (size_t i = 0; i < page->regions.count && status == OCRPREP_OK; i++) {
         const ocrprep_region *region = &page->regions.items[i];
         if (region_is_set_apart(region))
             count_set_apart(found, region);
         if (!region_is_sample(region))
             continue;
         found->samples[split_of(page)] += 1 + region->copies.count;
-        if (region_has_text(region))
-            count_text(found, region->text, 1 + region->copies.count);
+        const char *text = region->text;
+        if (region_has_text(region) && (status = label_to_layout(&order, &text, error)) == OCRPREP_OK)
+            count_text(found, text, 1 + region->copies.count);
     }
-    return buffer_status(&found->scratch, error);
+    buffer_free(&order.text);
+    return status == OCRPREP_OK ? buffer_status(&found->scratch, error) : status;
 }
 
 static const char *plural(size_t count)
