@@ -7,6 +7,7 @@
 
 #include "core/memory.h"
 #include "geometry/region_box.h"
+#include "geometry/row_votes.h"
 
 #define SAME_WAY 0.9f      /* the cosine of the angle within which a box runs as the page does */
 #define LEAST_ASPECT 3     /* of a box whose tilt counts */
@@ -14,7 +15,7 @@
 #define LEAST_ERROR 0.003f /* of a slope */
 #define MOST_SLOPE 0.5f
 
-enum { TERMS = 4, ROUNDS = 4, STEPS = 4 };
+enum { TERMS = 4, ROUNDS = 4, FIRST_ROUND_WITH_ROWS = 2, STEPS = 4 };
 
 /* How large each term's factor is likely to be: for 1, y, x and xy. Perspective gives the second; curl, the last two.
  */
@@ -92,7 +93,7 @@ static void solve(equations sums, double factors[TERMS])
 static void fit_slopes(slope_field *field, int round, const oriented_box *own, read_box *boxes, size_t count)
 {
     equations sums = {0};
-    bool uses_rows = round >= ROUNDS / 2;
+    bool uses_rows = round >= FIRST_ROUND_WITH_ROWS;
     if (uses_rows)
         order_by_rows(boxes, count);
     for (size_t i = 0; i < count; i++) {
@@ -174,6 +175,12 @@ ocrprep_status level_boxes(const ocrprep_page *page, read_box *boxes, size_t cou
     slope_field field = {{(all.left + all.right) / 2, (all.top + all.bottom) / 2},
                          MAX(all.right - all.left, all.bottom - all.top) / 2 + 1};
     for (int round = 0; round < ROUNDS; round++) {
+        if (round == FIRST_ROUND_WITH_ROWS) {
+            row_fan fan = vote_for_rows(boxes, count, field.centre.y, field.radius);
+            field.factors[0] += fan.tilt;
+            field.factors[1] += fan.spread;
+            place_boxes(&field, own, boxes, count);
+        }
         fit_slopes(&field, round, own, boxes, count);
         place_boxes(&field, own, boxes, count);
     }

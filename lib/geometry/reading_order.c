@@ -195,10 +195,11 @@ static bool find_gutter(const page_part *part, size_t band, const read_box *box,
     if (!(gap.to > gap.from) || isinf(gap.to) || !pass_band(part, band, &gap, &seen))
         return false;
     size_t top = follow(part, band, -1, gap, &seen), bottom = follow(part, band, 1, gap, &seen);
-    *found = (gutter){part->bands[top], part->bands[bottom + 1], part->bands[band]};
+    float width = seen.narrowest * (float)(seen.boxes[0] + seen.boxes[1]) / seen.heights;
     bool repeats = MIN(seen.beside[0], seen.beside[1]) >= NARROW_GUTTER_ROWS;
-    bool is_wide = seen.narrowest >= WIDE_GUTTER * seen.heights / (seen.boxes[0] + seen.boxes[1]);
-    return top < bottom && (repeats || is_wide) && part->test(part->boxes, found, part->scratch);
+    *found =
+        (gutter){part->bands[top], part->bands[bottom + 1], part->bands[band], width, repeats || width >= WIDE_GUTTER};
+    return top < bottom && part->test(part->boxes, found, part->scratch);
 }
 
 static size_t count_left(const read_box *boxes, gutter strip)
@@ -256,7 +257,7 @@ bool any_gutter(const read_box *boxes, gutter *strip, read_box *scratch)
 {
     (void)boxes, (void)scratch;
     strip->first = strip->found_at;
-    return true;
+    return strip->is_certain;
 }
 
 ocrprep_status order_by_columns(read_box *boxes, size_t count, gutter_test *parts_columns, ocrprep_error *error)

@@ -37,11 +37,13 @@ size_t row_end(const read_box *boxes, size_t count, size_t first);
 typedef struct gutter {
     size_t first, end;
     size_t found_at; /* the first box of the rows in which it was found; it was then followed up and down */
+    float width;     /* at its narrowest, in box heights */
+    bool is_certain; /* too wide or too long to be spaces between words that happen to line up */
 } gutter;
 
 /* Whether the two sides are read one after the other. It may narrow the range. `scratch` has room for the range. */
 typedef bool gutter_test(const read_box *boxes, gutter *strip, read_box *scratch);
-/* Takes every gutter, so that a table too is read column by column. */
+/* Takes every certain gutter, so that a table too is read column by column. */
 gutter_test any_gutter;
 
 /* Sorts the boxes so that a column is read to its end before the next. A heading that spans a gutter ends that gutter,

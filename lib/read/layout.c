@@ -130,12 +130,13 @@ static bool is_shown(const ocrprep_region *region)
 
 static bool is_mostly_digits(const char *text)
 {
-    size_t digits = 0, others = 0;
-    for (; *text; text++) {
-        digits += *text >= '0' && *text <= '9';
-        others += !strchr("0123456789 .,:/-", *text);
+    size_t digits = 0, letters = 0;
+    for (const uint8_t *byte = (const uint8_t *)text; *byte; byte++) {
+        digits += *byte >= '0' && *byte <= '9';
+        letters +=
+            ((*byte | ' ') >= 'a' && (*byte | ' ') <= 'z') || *byte >= 0xC0; /* or starts a character past ASCII */
     }
-    return digits > others;
+    return digits > letters;
 }
 
 static ocrprep_status lay_out(layout *work, read_box *boxes, ocrprep_error *error)

@@ -13,6 +13,11 @@
 #define SECTION_GAP 1.0f  /* of blank paper across both sides */
 #define LEVEL 0.25f       /* rows whose middles are nearer than this are level with each other */
 
+/* A gutter that could be spaces in line by chance must be this wide, between columns that differ by less than a share.
+ */
+#define LEAST_GUTTER 0.4f
+#define SAME_WIDTH 0.05f
+
 #define FULL 0.7f       /* of a line's length: how much of it the next one must match */
 #define MOST_CELLS 0.6f /* the share of a side's rows that may have a short cell beside another */
 
@@ -20,6 +25,7 @@
 typedef struct side {
     read_box *boxes; /* in rows */
     size_t count, rows;
+    float width; /* of its longest line */
     size_t rows_with_cells;
     size_t long_rows, worded_rows; /* that have a line of LONG_LINE, or of SHORT_LINE, which is no number */
     size_t full_rows;              /* long, and about as long as the row above or below */
@@ -40,12 +46,14 @@ static row_facts measure_row(const read_box *boxes, size_t count)
     row_facts row = {{0, 0, 0, 1}};
     for (size_t first = 0, end; first < count; first = end) {
         bounds run = boxes[first].area;
-        bool is_number = boxes[first].is_number;
-        for (end = first + 1; end < count && boxes[end].area.left - run.right < CELL_GAP * read_box_height(&boxes[end]);
+        float numeric = 0; /* of its length */
+        for (end = first; end < count && boxes[end].area.left - run.right < CELL_GAP * read_box_height(&boxes[end]);
              end++) {
             run.right = MAX(run.right, boxes[end].area.right);
-            is_number &= boxes[end].is_number;
+            numeric += boxes[end].is_number ? boxes[end].area.right - boxes[end].area.left : 0;
         }
+        end = MAX(end, first + 1); /* for a box with no area */
+        bool is_number = 3 * numeric > run.right - run.left;
         row.has_cells |= end - first < count && (is_number || aspect_of(run) < SHORT_LINE);
         if (!is_number && aspect_of(run) > aspect_of(row.longest))
             row.longest = run;
@@ -75,6 +83,7 @@ static side measure_side(const read_box *boxes, gutter strip, bool is_right, rea
         row_facts row = measure_row(half.boxes + first, end - first);
         bool is_full = continues_paragraph(above.longest, row.longest);
         half.rows++;
+        half.width = MAX(half.width, row.longest.right - row.longest.left);
         half.rows_with_cells += row.has_cells;
         half.long_rows += aspect_of(row.longest) >= LONG_LINE;
         half.worded_rows += aspect_of(row.longest) >= SHORT_LINE;
@@ -140,6 +149,9 @@ static bool belongs_to_columns(const read_box *boxes, gutter section, read_box *
 
 bool gutter_parts_prose(const read_box *boxes, gutter *strip, read_box *scratch)
 {
+    bool is_certain = strip->is_certain;
+    if (!is_certain && strip->width < LEAST_GUTTER)
+        return false;
     gutter kept = {strip->end, strip->end};
     for (gutter section = {strip->first}; section.first < strip->end; section.first = section.end) {
         section.end = section_end(boxes, section.first, strip->end);
@@ -150,8 +162,8 @@ bool gutter_parts_prose(const read_box *boxes, gutter *strip, read_box *scratch)
     side halves[2];
     measure_sides(boxes, kept, scratch, halves);
     if (is_prose(&halves[0]) && is_prose(&halves[1]))
-        return true;
+        return is_certain || fabsf(halves[0].width - halves[1].width) < SAME_WIDTH * halves[0].width;
     bool has_note = (is_prose(&halves[0]) && has_words(&halves[1])) || (has_words(&halves[0]) && is_prose(&halves[1]));
     int fewer = halves[1].rows < halves[0].rows;
-    return has_note && !rows_are_level(&halves[fewer], &halves[!fewer]);
+    return is_certain && has_note && !rows_are_level(&halves[fewer], &halves[!fewer]);
 }
