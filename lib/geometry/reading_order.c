@@ -53,6 +53,13 @@ static int compare_sides(const void *first, const void *second)
 
 /* Rows */
 
+/* How far apart the middles of two boxes in a row may be. Small print stands on the baseline of larger. */
+static float row_reach(float height, float other_height)
+{
+    float lesser = MIN(height, other_height);
+    return lesser / 2 + MIN(fabsf(height - other_height), lesser) / 4;
+}
+
 /* Whether box `end` lies under one of those before it, which a tall box beside both could otherwise bring into its row.
  */
 static bool lies_under(const read_box *boxes, size_t first, size_t end)
@@ -73,7 +80,7 @@ void order_by_rows(read_box *boxes, size_t count)
     for (size_t first = 0, end; first < count; first = end) {
         float middles = read_box_middle(&boxes[first]), heights = read_box_height(&boxes[first]);
         for (end = first + 1; end < count; end++) {
-            float reach = MIN(heights / (end - first), read_box_height(&boxes[end])) / 2;
+            float reach = row_reach(heights / (end - first), read_box_height(&boxes[end]));
             if (read_box_middle(&boxes[end]) - middles / (end - first) > reach || lies_under(boxes, first, end))
                 break;
             middles += read_box_middle(&boxes[end]);

@@ -66,9 +66,8 @@ static bool starts_block(const text_row *rows, size_t count, size_t i, float usu
 {
     float height = MIN(rows[i - 1].height, rows[i].height), gap = gap_above(&rows[i]);
     float nearby = MIN(i > 1 ? gap_above(&rows[i - 1]) : INFINITY, i + 1 < count ? gap_above(&rows[i + 1]) : INFINITY);
-    float expected = isinf(nearby)                                ? LONE_GAP * height
-                     : rows[i - 1].has_cells && rows[i].has_cells ? MAX(nearby, usual)
-                                                                  : usual;
+    bool is_table = rows[i - 1].has_cells && rows[i].has_cells;
+    float expected = isinf(nearby) ? LONE_GAP * height : is_table ? MAX(nearby, usual) : MIN(nearby, usual);
     return gap > expected + EXTRA_GAP * height || gap > WIDEST_GAP * height || is_indented(rows, count, i);
 }
 
@@ -146,6 +145,7 @@ static ocrprep_status lay_out(layout *work, read_box *boxes, ocrprep_error *erro
     for (read_box *box = boxes; box < boxes + kept; box++) {
         const ocrprep_region *region = &page->regions.items[box->id];
         box->is_noise = region->doubt && strcmp(region->doubt, DOUBT_BLANK) == 0;
+        box->goes_on = region->text && region->text[0] >= 'a' && region->text[0] <= 'z' && strchr(region->text, ' ');
         box->is_number = region->text && is_mostly_digits(region->text);
     }
     for (size_t left = kept, count; left > 0; boxes += count, left -= count) {

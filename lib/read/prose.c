@@ -1,4 +1,5 @@
-/* Prose is rows of long lines, close under each other, most of which reach the same margin. */
+/* Prose is rows of long lines, close under each other, most of which reach the same margin. Shorter or
+ * ragged lines count too if they start in the middle of a sentence. */
 #include "read/prose.h"
 
 #include <math.h>
@@ -28,11 +29,12 @@ typedef struct side {
     float width; /* of its longest line */
     size_t rows_with_cells;
     size_t long_rows, worded_rows; /* that have a line of LONG_LINE, or of SHORT_LINE, which is no number */
-    size_t full_rows;              /* long, and about as long as the row above or below */
+    size_t prose_rows;             /* that make a paragraph with the row above or below */
 } side;
 
 typedef struct row_facts {
     bounds longest; /* of its runs of words */
+    bool goes_on;   /* that run does */
     bool has_cells;
 } row_facts;
 
@@ -55,18 +57,22 @@ static row_facts measure_row(const read_box *boxes, size_t count)
         end = MAX(end, first + 1); /* for a box with no area */
         bool is_number = 3 * numeric > run.right - run.left;
         row.has_cells |= end - first < count && (is_number || aspect_of(run) < SHORT_LINE);
-        if (!is_number && aspect_of(run) > aspect_of(row.longest))
+        if (!is_number && aspect_of(run) > aspect_of(row.longest)) {
             row.longest = run;
+            row.goes_on = boxes[first].goes_on;
+        }
     }
     return row;
 }
 
-static bool continues_paragraph(bounds above, bounds below)
+static bool continues_paragraph(const row_facts *upper, const row_facts *lower)
 {
+    bounds above = upper->longest, below = lower->longest;
     float shared = MIN(above.right, below.right) - MAX(above.left, below.left);
-    return MIN(aspect_of(above), aspect_of(below)) >= LONG_LINE &&
-           shared >= FULL * MAX(above.right - above.left, below.right - below.left) &&
-           below.top - above.bottom < MOST_LEADING * (above.bottom - above.top);
+    float shorter = MIN(aspect_of(above), aspect_of(below));
+    bool is_full = shorter >= LONG_LINE && shared >= FULL * MAX(above.right - above.left, below.right - below.left);
+    bool runs_on = lower->goes_on && shorter >= SHORT_LINE && shared > 0;
+    return (is_full || runs_on) && below.top - above.bottom < MOST_LEADING * (above.bottom - above.top);
 }
 
 static side measure_side(const read_box *boxes, gutter strip, bool is_right, read_box *scratch)
@@ -77,19 +83,19 @@ static side measure_side(const read_box *boxes, gutter strip, bool is_right, rea
             half.boxes[half.count++] = boxes[i];
     order_by_rows(half.boxes, half.count);
     row_facts above = {{0, 0, 0, 1}};
-    bool above_is_full = false;
+    bool above_is_prose = false;
     for (size_t first = 0, end; first < half.count; first = end) {
         end = row_end(half.boxes, half.count, first);
         row_facts row = measure_row(half.boxes + first, end - first);
-        bool is_full = continues_paragraph(above.longest, row.longest);
+        bool continues = continues_paragraph(&above, &row);
         half.rows++;
         half.width = MAX(half.width, row.longest.right - row.longest.left);
         half.rows_with_cells += row.has_cells;
         half.long_rows += aspect_of(row.longest) >= LONG_LINE;
         half.worded_rows += aspect_of(row.longest) >= SHORT_LINE;
-        half.full_rows += is_full ? 2 - above_is_full : 0;
+        half.prose_rows += continues ? 2 - above_is_prose : 0;
         above = row;
-        above_is_full = is_full;
+        above_is_prose = continues;
     }
     return half;
 }
@@ -102,7 +108,7 @@ static void measure_sides(const read_box *boxes, gutter strip, read_box *scratch
 
 static bool is_prose(const side *half)
 {
-    return half->full_rows >= 2 && 5 * half->full_rows >= 2 * half->rows &&
+    return half->prose_rows >= 2 && 5 * half->prose_rows >= 2 * half->rows &&
            half->rows_with_cells <= MOST_CELLS * half->rows;
 }
 
@@ -144,7 +150,8 @@ static bool belongs_to_columns(const read_box *boxes, gutter section, read_box *
         return halves[0].rows + halves[1].rows > 1;
     if (halves[0].rows == 1 && halves[1].rows == 1)
         return halves[0].long_rows + halves[1].long_rows == 2;
-    return halves[0].long_rows + halves[1].long_rows > 0 && halves[0].worded_rows > 0 && halves[1].worded_rows > 0;
+    return halves[0].long_rows + halves[1].long_rows + halves[0].prose_rows + halves[1].prose_rows > 0 &&
+           halves[0].worded_rows > 0 && halves[1].worded_rows > 0;
 }
 
 bool gutter_parts_prose(const read_box *boxes, gutter *strip, read_box *scratch)

@@ -12,8 +12,8 @@
 
 /* In heights of a word's box. The text leaves a margin free, or programs would take two words for one. */
 #define MARGIN 0.1F
-/* Programs cut a word that is not level into pieces. So one whose ends would move by less than this is laid level. */
-#define MOST_SNAP 0.25F
+/* poppler cuts a word that is not level into pieces. So one within 2 degrees, of which this is the sine, is laid level. */
+#define MOST_SNAP 0.035F
 
 void pdf_add_matrix(buffer *out, const double matrix[6], const char *command)
 {
@@ -56,7 +56,7 @@ static void show_text(layer_writer *writer, const char *text)
 static bool snap(oriented_box *box)
 {
     bool is_level = fabsf(box->axis.x) > fabsf(box->axis.y);
-    if (fabsf(is_level ? box->axis.y : box->axis.x) * box->length / 2 > MOST_SNAP * box->height)
+    if (fabsf(is_level ? box->axis.y : box->axis.x) > MOST_SNAP)
         return false;
     box->axis =
         is_level ? (ocrprep_point){copysignf(1, box->axis.x), 0} : (ocrprep_point){0, copysignf(1, box->axis.y)};
