@@ -97,7 +97,7 @@ ocrprep_status ocrprep_page_add(ocrprep_page *page, const ocrprep_point corners[
 
 static bool is_reading_doubt(const char *doubt)
 {
-    static const char *const doubts[] = {DOUBT_BLANK, DOUBT_TOO_LONG, DOUBT_OTHER_SCRIPT, DOUBT_UNKNOWN_CHARACTER};
+    static const char *const doubts[] = {DOUBT_BLANK, DOUBT_TOO_LONG, DOUBT_OTHER_SCRIPT, DOUBT_UNKNOWN_LETTER};
     for (size_t i = 0; i < COUNT_OF(doubts); i++)
         if (strcmp(doubt, doubts[i]) == 0)
             return true;

@@ -78,8 +78,6 @@ ocrprep_status line_give_text(text_line *line, const crop_settings *cut, ocrprep
     if (!reading_next_word(reading, &(word_span){0}))
         return region_set_reading(region, NULL, 0, reading->doubt, error);
 
-    crop_size size = crop_cut_size(cut, region);
-    reading_place_words(reading, (float)(line->quarters % 2 ? size.height / size.width : size.width / size.height));
     logical_line ordered = {0};
     ocrprep_status status = put_in_order(reading, &ordered, error);
     if (status == OCRPREP_OK)

@@ -76,7 +76,7 @@ static void doubt_unknown_letters(line_reading *reading)
     if (unknown == 0)
         return;
     bool is_stray = unknown * MOST_STRAYS < words;
-    reading->doubt = is_stray ? DOUBT_UNKNOWN_CHARACTER : DOUBT_OTHER_SCRIPT;
+    reading->doubt = is_stray ? DOUBT_UNKNOWN_LETTER : DOUBT_OTHER_SCRIPT;
     reading->count = is_stray ? reading->count : 0;
 }
 
@@ -151,6 +151,8 @@ static ocrprep_status read_line(void *context, size_t index, ocrprep_error *erro
         status = reader_net_run(work->net, ocrprep_image_view(picture), &frames, &count, error);
     if (status == OCRPREP_OK)
         status = builtin_decode(facts, frames, count, picture->width, reading, error);
+    if (status == OCRPREP_OK)
+        status = reading_place_words(reading, ocrprep_image_view(picture), error);
     ocrprep_image_free(picture);
     free(frames);
     return status;

@@ -11,7 +11,7 @@ typedef struct word_span {
 bool character_is_space(const read_character *character);
 /* Moves `word`, which starts as {0}, on to the next run of characters between spaces. False after the last. */
 bool reading_next_word(const line_reading *reading, word_span *word);
-/* Gives each character its word's `from` and `to`. `aspect` is the line's length over its height. */
-void reading_place_words(line_reading *reading, float aspect);
+/* Gives each character its word's `from` and `to`. `picture` is the line that was read, at any size. */
+ocrprep_status reading_place_words(line_reading *reading, ocrprep_view picture, ocrprep_error *error);
 
 #endif

@@ -127,7 +127,7 @@ class Reader(ReadTest):
         result = self.ocrprep("read", "a.png", "-f", "jsonl", "--weights", weights)
         whole, stray = json_lines(result.stdout)[0]["regions"]
         self.assertEqual((whole.get("text"), whole["doubt"]), (None, "other script"))
-        self.assertEqual((stray["text"][-3], stray["text_score"], stray["doubt"]), ("\ufffd", 0, "unknown character"))
+        self.assertEqual((stray["text"][-3], stray["text_score"], stray["doubt"]), ("\ufffd", 0, "unknown letter"))
         self.assertRegex(result.stderr, "1 line is in a script .* \\(--recognizer")
         self.ocrprep(
             "detect",

@@ -328,7 +328,7 @@ static void letters_of_other_scripts_bring_a_doubt(void **state)
 {
     (void)state;
     line_reading reading = decode("ab a? b a", "ab a\uFFFD b a");
-    assert_string_equal(reading.doubt, DOUBT_UNKNOWN_CHARACTER);
+    assert_string_equal(reading.doubt, DOUBT_UNKNOWN_LETTER);
     assert_true(reading.score == 0 && reading.items[3].word_score == 0 && reading.items[0].word_score > 0.99);
     free(reading.items);
     reading = decode("ab -?- a", "");

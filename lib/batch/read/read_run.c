@@ -111,7 +111,7 @@ static ocrprep_status begin_file(ocrprep_batch *batch, const input *source, ocrp
         return OCRPREP_OK;
     label_output output = {destination_write, to, .folder = to->store ? store_folder(to->store) : NULL};
     if (to->place == PLACE_LABEL_FOLDER) {
-        output = (label_output){.folder = output.folder, .store = to->store, .adds_to_folder = true};
+        output = (label_output){.folder = output.folder, .store = to->store};
         TRY(folder_make(output.folder, error));
     }
     return label_writer_new(to->format, batch->settings, output, &run->labels, error);

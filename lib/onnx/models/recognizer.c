@@ -247,8 +247,10 @@ static ocrprep_status decode_line(const reading *work, const planned *line, ocrp
     ocrprep_status status = pieces_join(jobs, line->job_count, line->rule, width, self->blank, &frames, error);
     if (status == OCRPREP_OK)
         status = ctc_decode(frames.items, frames.count, &self->classes, self->blank, &line->line->reading, error);
-    if (status == OCRPREP_OK)
+    if (status == OCRPREP_OK) {
         score_reading(self, &frames, &line->line->reading);
+        status = reading_place_words(&line->line->reading, line->line->pixels, error);
+    }
     free(frames.items);
     return status;
 }
