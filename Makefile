@@ -25,10 +25,13 @@ demo:
 	@$(MAKE) all
 	$(BUILD)/ocrprep detect samples -o demo --draw demo/overlays --overwrite >/dev/null
 	@echo
+	$(BUILD)/ocrprep read samples/receipt.png
+	@echo
 	@echo "demo/overlays/        each page of samples/, with the lines that were found"
 	@echo "demo/crops/           a straight picture of each line"
 	@echo "demo/manifest.jsonl   where each crop came from"
-	@echo "Now try your own:     $(BUILD)/ocrprep detect page.jpg -o out"
+	@echo "Now try your own:     $(BUILD)/ocrprep read page.jpg"
+	@echo "                      $(BUILD)/ocrprep detect page.jpg -o out"
 
 # The program finds its library by itself; ldconfig is for other programs that link it.
 install: all

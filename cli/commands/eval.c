@@ -9,12 +9,13 @@
 
 #define MOST_WORST 1000
 
-enum { LABELS, RESULTS_FROM, IOU, WORST };
+enum { LABELS, RESULTS_FROM, IOU, IGNORE_CASE, WORST };
 
 static const ocrprep_setting_info options[] = {
     [LABELS] = {"labels", "PATH", NULL, "the true labels: a file or a folder in any label format"},
     [RESULTS_FROM] = {"results-from", "FORMAT", NULL, "the format of RESULTS, where it is not recognised"},
     [IOU] = {"iou", "SHARE", "0.5", "a region matches a label if their intersection over union is above this"},
+    [IGNORE_CASE] = {"ignore-case", NULL, NULL, "in the error rates, take a capital for its small letter"},
     [WORST] = {"worst", "N", "5", "list the N pages with the most errors"},
     {NULL},
 };
@@ -27,6 +28,8 @@ typedef struct bad_page {
 
 typedef struct totals {
     size_t pages, labels, regions, matches;
+    bool ignores_case;
+    size_t texts, characters, character_errors, words, word_errors;
     size_t without_results, without_labels;
     bad_page worst[MOST_WORST + 1]; /* most errors first */
     size_t worst_count, worst_wanted;
@@ -61,6 +64,11 @@ static void add_page(void *context, const ocrprep_page_score *score)
     sum->labels += score->labels;
     sum->regions += score->regions;
     sum->matches += score->matches;
+    sum->texts += score->texts;
+    sum->characters += score->characters;
+    sum->character_errors += score->character_errors[sum->ignores_case];
+    sum->words += score->words;
+    sum->word_errors += score->word_errors[sum->ignores_case];
     rank_page(sum, score);
 }
 
@@ -83,6 +91,9 @@ static int print_totals(const totals *sum, size_t faults)
            share(sum->matches, sum->labels), share(2 * sum->matches, sum->regions + sum->labels));
     printf("pages      %zu\nlabels     %zu\nregions    %zu\nmatches    %zu\n", sum->pages, sum->labels, sum->regions,
            sum->matches);
+    if (sum->texts > 0 && sum->characters > 0)
+        printf("CER        %.4f\nWER        %.4f\ncharacters %zu\nwords      %zu\n", share(sum->character_errors, sum->characters),
+               share(sum->word_errors, sum->words), sum->characters, sum->words);
     for (size_t i = 0; i < sum->worst_count; i++)
         printf("%s%6zu %6zu %5d  %s\n", i ? "" : "\nmissed  wrong  page  source\n", sum->worst[i].missed,
                sum->worst[i].wrong, sum->worst[i].number, sum->worst[i].source);
@@ -123,7 +134,7 @@ static int run(const invocation *call)
     if (!read_whole_option(call, WORST, 0, MOST_WORST, &worst))
         return EXIT_NOT_DONE;
 
-    totals sum = {.worst_wanted = worst};
+    totals sum = {.ignores_case = call->values[IGNORE_CASE] != NULL, .worst_wanted = worst};
     ocrprep_labels *truth = NULL, *results = NULL;
     ocrprep_error error;
     int exit_status = EXIT_NOT_DONE;
@@ -145,13 +156,15 @@ static int run(const invocation *call)
 const command eval_command = {
     .name = "eval",
     .operands = "--labels PATH RESULTS [INPUT...]",
-    .summary = "Score regions against labels",
+    .summary = "Score regions and their texts against labels",
     .description =
         "Prints precision, recall and F1 by the ICDAR 2015 rule, and the pages with the most errors. RESULTS "
         "is what detect printed or wrote, other labels in any format, or - for standard input. Both sides "
         "must be at the same level: lines or words.\n"
+        "If both sides have texts, it also prints the character and word error rates, CER and WER. For those the levels may differ.\n"
         "INPUT files and folders are needed only to find the images of labels that are not in pixels.\n",
-    .examples = "ocrprep detect --level word -f jsonl images/ | ocrprep eval --labels gt/ -\n",
+    .examples = "ocrprep detect --level word -f jsonl images/ | ocrprep eval --labels gt/ -\n"
+"ocrprep read -f jsonl scans/ | ocrprep eval --labels alto/ -\n",
     .options = options,
     .settings = (const char *const[]){"--from", "--encoding", "--icdar-box", "--icdar-fields", "--labelme-text",
                                       "--level", "--label-frame", "--size-mismatch", "--region-type", NULL},

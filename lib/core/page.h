@@ -38,6 +38,7 @@ bool origin_is_guess(const char *origin);
 #define DOUBT_TOO_LONG "too long to read"
 #define DOUBT_OTHER_SCRIPT "other script"
 #define DOUBT_UNKNOWN_CHARACTER "unknown character"
+#define DOUBT_UNKNOWN_LETTER "unknown letter" /* one word of another script, in a line that keeps its text */
 
 typedef struct region_copy {
     ocrprep_point points[4];

@@ -17,6 +17,7 @@ ROWS = {
     "cold": ("end_to_end", "cold_start"),
     "threads": ("end_to_end", "threads"),
     "stages": ("end_to_end", "stages"),
+    "text": ("text", "against_tesseract"),
     "models": ("models", "run"),
     "network": ("network", "run"),
     "tensor": ("pipeline", "run"),

@@ -31,6 +31,27 @@ class Eval(LabelsTest):
         self.assertEqual(self.score("gt", "labels.jsonl", "--iou", 0.4, "--worst", 1)["matches"], 2)
         self.assertEqual(len(self.result.stdout.splitlines()), 10)
 
+    def rates(self, labels, found, *options):
+        def regions(rows):
+            return [{"points": box(*row[:4]), "text": row[4], "ignore": row[4] == "?"} for row in rows]
+
+        self.records({"source": "a.png", "regions": regions(labels)})
+        self.records({"source": "a.png", "regions": regions(found)}, name="found")
+        self.score("labels.jsonl", "found", "--worst", 0, *options)
+        return [float(line.split()[1]) for line in self.result.stdout.splitlines()[7:]]
+
+    def test_error_rates(self):
+        line, halves = [(0, 0, 200, 20, "Café au lait")], [(100, 1, 200, 21, "au  lait"), (0, 0, 90, 20, "Cafe\u0301")]
+        self.assertEqual(self.rates(line, halves), [0, 0, 12, 3])
+        self.assertEqual(self.rates(halves, line), [0, 0, 12, 3])
+        self.assertEqual(self.rates(line, [(0, 0, 200, 20, "café aulaid")]), [0.25, 1, 12, 3])
+        self.assertEqual(self.rates(line, [(0, 0, 200, 20, "CAFÉ au laid")], "--ignore-case"), [0.0833, 0.3333, 12, 3])
+        # One label is missed and one region invented; those on an ignored label and on one with no text do not count.
+        labels = [*line, (0, 30, 80, 50, "gone"), (0, 60, 80, 80, "?"), (0, 90, 80, 110, "")]
+        found = [*line, (0, 60, 80, 80, "any"), (0, 90, 80, 110, "thing"), (0, 120, 80, 140, "no")]
+        self.assertEqual(self.rates(labels, found), [0.375, 0.5, 16, 4])
+        self.assertEqual(self.rates(line, [(0, 0, 200, 20, "")]), [])
+
     def test_pages_pair_by_folder_and_number(self):
         pages = [("x/a.tif", 1), ("x/a.tif", 2), ("y/a.tif", 1)]
         records = [

@@ -40,6 +40,8 @@ SCENARIOS = [
     Scenario("detect", "detect -j1 in/pages -o out"),
     Scenario("detect-threads", "detect -j2 in/pages -o out --level word --draw out/drawn"),
     Scenario("detect-profile", "detect -j1 in/pages/a.png --pipeline rapidocr -f jsonl"),
+    Scenario("read", "read -j1 in/pages -o out"),
+    Scenario("read-words", "read -j1 in/pages/a.png -f jsonl"),
     Scenario("crop", f"{CROP} --tensors {SMALL_TENSORS} --copies 1 --dedupe image --normalize nfc --mask"),
     Scenario("crop-jpeg", f"{CROP} --crop-format jpeg --text-from in/labels.jsonl --min-sharpness 0.01 -f page"),
     Scenario("resume", "detect -j1 in/pages -o out --resume", ("detect in/pages/a.png -o out",)),

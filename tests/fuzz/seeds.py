@@ -175,7 +175,24 @@ def pipeline(_folder):
 
 
 def weights(_folder):
-    yield (ROOT / "tests/data/network/odd.weights").read_bytes()
+    def layer(fields, inputs, outputs):
+        numbers = struct.pack(f"<{len(fields)}I{2 * outputs}f", *fields, *[1e-4] * outputs, *[0.1] * outputs)
+        return numbers + random.Random(inputs).randbytes(2 * inputs * outputs)
+
+    reader = struct.pack("<fI", 1, 3) + " a\ufffd".encode("utf-32-le") + struct.pack("<2I", 1, 3)
+    reader += (
+        layer((1, 0, 0, 3, 2, 3, 1), 9, 3) + layer((1, 1, 0, 3, 2, 2, 1), 27, 2) + layer((1, 2, 2, 3, 1, 2, 1), 18, 2)
+    )
+    reader += (
+        struct.pack("<I", 3)
+        + layer((1, 1, 5, 1, 0), 16, 5)
+        + layer((3, 2, 5, 1, 1), 15, 5)
+        + layer((1, 1, 4, 0, 0), 5, 4)
+    )
+    detector = (ROOT / "tests/data/network/odd.weights").read_bytes()
+    yield detector
+    yield detector[:8] + struct.pack("<2I", 2, 12) + reader
+    yield detector[:8] + struct.pack("<2I", 2, detector[12] | 4) + detector[16:] + reader
 
 
 def any_bytes(_folder):

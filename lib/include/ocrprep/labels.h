@@ -55,6 +55,10 @@ OCRPREP_API void ocrprep_label_writer_free(ocrprep_label_writer *writer);
 typedef struct ocrprep_page_score {
     const ocrprep_page *labelled, *found; /* either is NULL where the other has no partner */
     size_t labels, regions, matches;
+    size_t texts;             /* regions of the results that have one */
+    size_t characters, words; /* of the labels' texts */
+    /* The edits that would make the results' texts right: as they are, and with capitals taken as small letters. */
+    size_t character_errors[2], word_errors[2];
 } ocrprep_page_score;
 
 typedef void ocrprep_score_sink(void *context, const ocrprep_page_score *score);

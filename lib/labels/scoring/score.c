@@ -7,6 +7,7 @@
 #include "geometry/bounds_index.h"
 #include "labels/format.h"
 #include "labels/public_reader.h"
+#include "labels/scoring/error_rates.h"
 #include "store/place.h"
 
 /* A region with more than this share of its area on one ignored label does not count. */
@@ -17,11 +18,6 @@ typedef struct candidates {
     bounds_index index;
     bool *used; /* for each region: matched, or not counted */
 } candidates;
-
-static bool is_ignored(const ocrprep_region *label)
-{
-    return label->skipped && (strcmp(label->skipped, SKIPPED_IGNORE) == 0 || strcmp(label->skipped, SKIPPED_TYPE) == 0);
-}
 
 /* Uses up the regions that lie on an ignored label, or the first that matches a counted one. Returns how many. */
 static size_t use_regions(candidates *found, const ocrprep_region *label, double threshold)
@@ -35,10 +31,10 @@ static size_t use_regions(candidates *found, const ocrprep_region *label, double
             continue;
         const ocrprep_point *other = region_shape(&found->page->regions.items[i], &other_count);
         double area = polygon_area(other, other_count), common = polygon_overlap(shape, count, other, other_count);
-        if (is_ignored(label) && common > IGNORED_SHARE * area) {
+        if (label_is_ignored(label) && common > IGNORED_SHARE * area) {
             found->used[i] = true;
             used++;
-        } else if (!is_ignored(label) && common > threshold * (area + label_area - common)) {
+        } else if (!label_is_ignored(label) && common > threshold * (area + label_area - common)) {
             first = MIN(first, i);
         }
     }
@@ -61,7 +57,7 @@ static ocrprep_status count_matches(candidates *found, double threshold, ocrprep
 
     const ocrprep_region *labels = score->labelled->regions.items;
     for (size_t i = 0; i < score->labelled->regions.count; i++)
-        if (is_ignored(&labels[i]))
+        if (label_is_ignored(&labels[i]))
             score->regions -= use_regions(found, &labels[i], threshold);
     for (size_t i = 0; i < score->labelled->regions.count; i++) {
         if (!labels[i].skipped) {
@@ -81,7 +77,7 @@ static ocrprep_status score_page(ocrprep_page_score *score, double threshold, oc
     ocrprep_status status = found.used ? count_matches(&found, threshold, score, error) : FAIL_MEMORY(error);
     bounds_index_free(&found.index);
     free(found.used);
-    return status;
+    return status == OCRPREP_OK ? score_texts(score, error) : status;
 }
 
 /* The two sides, whose pages pair up by the names of their images. */
