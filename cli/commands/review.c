@@ -9,11 +9,11 @@
 enum { OUTPUT, COUNT, PICK, FOR, EXCEPT, SEED };
 
 static const ocrprep_setting_info options[] = {
-    [OUTPUT] = {"output", "DIR", NULL, "write the pages to DIR, which must be new or empty", .letter = 'o'},
-    [COUNT] = {"count", "N", "20", "pick N pages", .letter = 'n'},
-    [PICK] = {"pick", "RULE", "random", "which pages to take",
+    [OUTPUT] = {"output", "DIR", NULL, "write the pages to DIR, which must be new or empty; for lines, it may be FILE.html", .letter = 'o'},
+    [COUNT] = {"count", "N", NULL, "pick N pages or lines; by default 20 pages or 200 lines", .letter = 'n'},
+    [PICK] = {"pick", "RULE", NULL, "which to take; by default pages at random, or the least confident lines",
               (const char *const[]){"random", "least-confident", NULL}},
-    [FOR] = {"for", "FORMAT", "ppocrlabel", "the editor's label format: ppocrlabel, label-studio, or any other"},
+    [FOR] = {"for", "FORMAT", "ppocrlabel", "the editor's label format: ppocrlabel, label-studio, or any other; or lines, for one HTML file in which to correct texts"},
     [EXCEPT] = {"except", "DIR", NULL, "leave out the pages of earlier reviews, in DIR or in folders below it"},
     [SEED] = {"seed", "N", "0", "another number gives another random choice"},
     {NULL},
@@ -21,16 +21,17 @@ static const ocrprep_setting_info options[] = {
 
 static int run(const invocation *call)
 {
+    bool of_lines = strcmp(call->values[FOR], "lines") == 0;
     ocrprep_review_options review = {
         .size = sizeof review,
-        .least_confident = strcmp(call->values[PICK], "least-confident") == 0,
+        .least_confident = call->values[PICK] ? strcmp(call->values[PICK], "least-confident") == 0 : of_lines,
         .format = call->values[FOR],
         .except = call->values[EXCEPT],
     };
     ocrprep_error error;
     if (call->operand_count == 0 || !call->values[OUTPUT])
         return report_usage("review", "name the results to pick from, and a new folder with -o DIR");
-    int pages = 0, seed = 0;
+    int pages = of_lines ? 200 : 20, seed = 0;
     if (!read_whole_option(call, COUNT, 1, INT_MAX, &pages) || !read_whole_option(call, SEED, 0, INT_MAX, &seed))
         return EXIT_NOT_DONE;
     review.pages = pages;
@@ -43,15 +44,17 @@ static int run(const invocation *call)
 const command review_command = {
     .name = "review",
     .operands = "RESULTS -o DIR [INPUT]...",
-    .summary = "Pick pages for people to correct in a label editor",
+    .summary = "Pick pages or lines for people to correct",
     .description = "RESULTS is an output folder, or labels in any format. Each page picked is written to DIR as a PNG "
                    "image, PDF and TIFF pages too, with its boxes and texts as the editor's proposals. Images that "
                    "have moved are looked for among the INPUTs.\n"
                    "'ocrprep crop --labels' reads the corrections, and knows from DIR/origins.list which document "
-                   "each page is of, so that no document is in two splits.\n",
+                   "each page is of, so that no document is in two splits.\n"
+                   "With --for lines, RESULTS is an output folder of crops. The HTML file shows each crop above its text, and saves a list for 'ocrprep crop --text-from'.\n",
     .examples = "ocrprep review out -n 50 --pick least-confident -o reviews/july\n"
                 "ocrprep crop --labels reviews/july/Label.txt -o set --layout lmdb --split 90,5,5 --resume\n"
-                "ocrprep review out -n 50 --except reviews --for label-studio -o reviews/august\n",
+                "ocrprep review out -n 50 --except reviews --for label-studio -o reviews/august\n"
+                "ocrprep review out --for lines -o lines.html\n",
     .options = options,
     .settings =
         (const char *const[]){"--jobs", "input", "!pages", "--from", "--encoding", "--icdar-box", "--icdar-fields",

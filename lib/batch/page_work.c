@@ -9,6 +9,8 @@
 #include "dataset/splits/splits.h"
 #include "engine/models.h"
 #include "engine/read_page.h"
+#include "labels/shapes/baselines.h"
+#include "labels/writer.h"
 
 static ocrprep_status find_regions(page_work *work, ocrprep_error *error)
 {
@@ -105,5 +107,7 @@ ocrprep_status page_work_run(page_work *work, ocrprep_error *error)
         TRY(lap(&watch, STAGE_CUT, cut_crops(work, &watch, error)));
     }
     TRY(filters_apply(&work->output, work->dictionary, error));
+    if (work->wants_baselines || label_format_wants_baselines(work->engine->settings->output.format))
+        TRY(baselines_measure(work->output.image, work->output.page, error));
     return lap(&watch, STAGE_ENCODE, make_files(work, error));
 }

@@ -16,6 +16,7 @@ typedef struct page_work {
     page_facts facts;
     page_output output; /* the record and the pixels, and the files so far */
     bool sorts_for_reading;
+    bool wants_baselines; /* whatever the setting "format" is */
     struct pdf_work *pdf; /* NULL unless a searchable PDF is written */
 } page_work;
 

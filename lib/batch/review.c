@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "batch/page_work.h"
+#include "batch/review_lines.h"
 #include "codecs/encode.h"
 #include "core/file.h"
 #include "core/image.h"
@@ -37,6 +38,8 @@ static ocrprep_status check_options(const review *job, ocrprep_error *error)
     const ocrprep_review_options *options = &job->options;
     if (options->pages == 0 || !options->format || !job->folder)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "a review needs a number of pages, a format and an output folder");
+    if (strcmp(options->format, REVIEW_OF_LINES) == 0)
+        return OCRPREP_OK;
     text_list names = {0};
     ocrprep_status status = folder_list(job->folder, &names, error);
     size_t entries = names.count;
@@ -161,6 +164,8 @@ static ocrprep_status write_lists(review *job, label_writer *writer, ocrprep_err
 static ocrprep_status run_review(review *job, const char *results, ocrprep_error *error)
 {
     TRY(check_options(job, error));
+    if (strcmp(job->options.format, REVIEW_OF_LINES) == 0)
+        return review_lines(job->batch, results, &job->options, error);
     TRY(pick_pages(job, results, error));
     report_messages(job->batch);
     TRY(store_open(job->folder, STORE_COPIES, &job->store, error));

@@ -65,6 +65,12 @@ bool label_format_needs_folder(const char *name)
     return format && !format->file_name && !format->joins_pages;
 }
 
+bool label_format_wants_baselines(const char *name)
+{
+    const label_format *format = format_named(name);
+    return format && format->wants_baselines;
+}
+
 const label_format *label_format_recognise(const char *text, bool page_a_line)
 {
     const label_format *const *format = label_formats;

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/file.h"
 #include "core/memory.h"
@@ -10,6 +11,8 @@
 #include "labels/public_reader.h"
 #include "labels/writer.h"
 #include "store/place.h"
+#include "labels/shapes/baselines.h"
+#include "core/image.h"
 
 struct ocrprep_label_writer {
     ocrprep_settings *settings;
@@ -109,10 +112,59 @@ ocrprep_status ocrprep_label_writer_protect(ocrprep_label_writer *writer, ocrpre
     return OCRPREP_OK;
 }
 
+/* *image is NULL if it is not needed, or is absent or damaged: the writer then guesses at the baselines. */
+static ocrprep_status load_for_baselines(const ocrprep_label_writer *writer, const ocrprep_page *page, ocrprep_image **image,
+                                         ocrprep_error *error)
+{
+    bool is_needed = false;
+    for (size_t i = 0; i < page->regions.count && writer->format->wants_baselines; i++)
+        is_needed |= baseline_is_missing(&page->regions.items[i]);
+    *image = NULL;
+    if (!is_needed || !page->source || access(page->source, R_OK) != 0)
+        return OCRPREP_OK;
+    ocrprep_document *document = NULL;
+    ocrprep_status status = ocrprep_document_open(page->source, writer->settings, &document, error);
+    if (status == OCRPREP_OK)
+        status = document_read(document, page->number, image, &(page_facts){0}, error);
+    ocrprep_document_free(document);
+    if (status == OCRPREP_IO)
+        error_prefix(error, "%s", page->source);
+    return status == OCRPREP_NO_MEMORY || status == OCRPREP_IO ? status : OCRPREP_OK;
+}
+
+/* The caller's page stays as it is, so the baselines go on a copy that borrows all else. */
+static ocrprep_status add_with_baselines(label_writer *writer, const ocrprep_page *page, ocrprep_view image, const char *image_name,
+                                         ocrprep_error *error)
+{
+    ocrprep_page copy = *page;
+    size_t count = page->regions.count;
+    if (!(copy.regions.items = alloc_array(count, sizeof *copy.regions.items)))
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < count; i++) {
+        copy.regions.items[i] = page->regions.items[i];
+        if (baseline_is_missing(&page->regions.items[i]))
+            copy.regions.items[i].baseline = (polygon){0};
+    }
+    ocrprep_status status = baselines_measure(image, &copy, error);
+    if (status == OCRPREP_OK)
+        status = label_writer_add(writer, &copy, image_name, error);
+    for (size_t i = 0; i < count; i++)
+        if (baseline_is_missing(&page->regions.items[i]))
+            polygon_free(&copy.regions.items[i].baseline);
+    free(copy.regions.items);
+    return status;
+}
+
 ocrprep_status ocrprep_label_writer_add(ocrprep_label_writer *writer, const ocrprep_page *page, const char *image_name,
                                         ocrprep_error *error)
 {
-    return label_writer_add(writer->writer, page, image_name, error);
+    ocrprep_image *image;
+    TRY(load_for_baselines(writer, page, &image, error));
+    ocrprep_status status = image && image->width == page->width && image->height == page->height
+                                ? add_with_baselines(writer->writer, page, ocrprep_image_view(image), image_name, error)
+                                : label_writer_add(writer->writer, page, image_name, error);
+    ocrprep_image_free(image);
+    return status;
 }
 
 ocrprep_status ocrprep_label_writer_finish(ocrprep_label_writer *writer, ocrprep_error *error)

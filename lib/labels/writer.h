@@ -25,6 +25,7 @@ typedef struct label_output {
 ocrprep_status label_format_check(const char *name, ocrprep_error *error);
 /* True if a file of the format holds one page only: a sink then refuses a second page. */
 bool label_format_needs_folder(const char *name);
+bool label_format_wants_baselines(const char *name);
 
 /* `settings` and the strings of `output` must outlive the writer. */
 ocrprep_status label_writer_new(const char *format, const ocrprep_settings *settings, label_output output,

@@ -1,5 +1,8 @@
 """--text-from with a list of texts by crop name."""
 
+import base64
+import re
+
 from labelled import LabelsTest, box
 from support import Page
 
@@ -47,3 +50,37 @@ class Lists(LabelsTest):
             self.assertIn(message, result.stderr)
             self.assertNotIn("two words", result.stdout)
             self.assertEqual(self.ocrprep("detect", "page.png", *options).stdout.count("two words"), len(names))
+
+    def test_only_a_person_takes_a_doubt_away(self):
+        self.blank()
+        self.records([{"points": box(10, 10, 90, 40), "doubt": "word cut by the box"}] * 2)
+        names = [region["crop"] for region in self.crop("labels.jsonl")]
+        options = self.listed([names[0], "read", "0.9"], [names[1], "typed", "labels"])
+        self.assertEqual(self.samples("out", *options, "--accept-origin", "model"), ["typed"])
+
+
+class ReviewOfLines(LabelsTest):
+    """tests/oracles/test_review_lines.py uses the page in a browser."""
+
+    def setUp(self):
+        super().setUp()
+        self.blank()
+        facts = [{"text": "sure", "text_score": 0.99}, {"text": "typed"}, {"text": "<b>unsure", "text_score": 0.4}]
+        facts += [{"doubt": "no words here"}, {"text": "fair", "text_score": 0.8}]
+        self.crop(self.records([{"points": box(10, 10, 90, 40), **more} for more in facts]))
+
+    def test_the_least_sure_come_first(self):
+        messages = self.ocrprep("review", "out", "--for", "lines", "-n", 3, "-o", "july").stderr
+        self.assertIn("picked 3 of 5 lines (left aside: 1 that people", messages)
+        page = (self.dir / "july/lines.html").read_text()
+        fields = re.findall('<img alt="" src="data:image/png;base64,(.*?)">.* name="(.*)" value="(.*)">', page)
+        self.assertEqual([text for _, _, text in fields], ["", "&lt;b&gt;unsure", "fair"])
+        self.assertEqual(base64.b64decode(fields[0][0]), (self.dir / fields[0][1]).read_bytes())
+
+    def test_refusals(self):
+        self.crop("out", "--layout", "lmdb", "--accept-origin", "model", out="packed")
+        for results, message in ("labels.jsonl", "not an output folder"), ("packed", "a file for each crop"):
+            self.assertIn(message, self.ocrprep("review", results, "--for", "lines", "-o", "a.html", status=2).stderr)
+        self.write("july/lines.html", "my page")
+        self.ocrprep("review", "out", "--for", "lines", "-o", "july", status=2)
+        self.assertEqual((self.dir / "july/lines.html").read_text(), "my page")

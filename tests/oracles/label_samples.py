@@ -23,6 +23,15 @@ def write_sample(folder):
     (folder / "labels.jsonl").write_text(json.dumps({"image": "images/page.png", "regions": REGIONS}) + "\n")
 
 
+def write_blocks(folder):
+    """Replaces labels.jsonl by three lines that a machine read, in two blocks. The first has words."""
+    words = [("Lot", 40, 90), ("7", 100, 200)]
+    words = [{"text": text, "text_score": 0.9, "points": [[a, 20], [b, 20], [b, 60], [a, 60]]} for text, a, b in words]
+    facts = [{"block": 1, "row": 1, "text": "Lot 7", "words": words}, {"block": 1, "row": 2}, {"block": 2, "row": 1}]
+    regions = [region | more | {"text_score": 0.9} for region, more in zip(REGIONS, facts, strict=False)]
+    (folder / "labels.jsonl").write_text(json.dumps({"image": "images/page.png", "regions": regions}) + "\n")
+
+
 def read_regions(ocrprep, *arguments):
     return json.loads(ocrprep("convert", *arguments, "--to", "jsonl").stdout)["regions"]
 

@@ -72,6 +72,7 @@ ocrprep_status read_run_begin_page(const ocrprep_batch *batch, page_work *work, 
 {
     const read_run *run = batch->reading;
     work->sorts_for_reading = true;
+    work->wants_baselines = label_format_wants_baselines(run->to.format);
     if (run->to.store)
         TRY(ocrprep_store_protect(run->to.store, work->source->file.path, error));
     if (run->to.kind != RESULT_PDF)

@@ -54,7 +54,8 @@ typedef struct ocrprep_review_options {
     uint64_t pages;       /* how many to pick */
     bool least_confident; /* otherwise at random */
     uint64_t seed;
-    const char *format; /* the editor's label format, such as "ppocrlabel" or "label-studio" */
+    const char *format; /* the editor's label format, such as "ppocrlabel" or "label-studio"; or "lines", for
+                           an HTML file with the crops and texts of that many lines */
     const char *except; /* NULL, or a folder in or below which are earlier reviews, whose pages are left out */
 } ocrprep_review_options;
 

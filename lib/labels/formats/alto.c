@@ -372,6 +372,7 @@ const label_format alto_format = {
     .recognise = recognise,
     .read = read_file,
     .needs_size = true,
+    .wants_baselines = true,
     .groups_blocks = true,
     .holds = HOLDS(OUTLINE) | HOLDS(TILT) | HOLDS(BASELINE) | HOLDS(TEXT) | HOLDS(TEXT_SCORE) | HOLDS(TYPE) |
              HOLDS(EMPTY_PAGE) | HOLDS(PAGE_NUMBER) | HOLDS(ORIGIN) | HOLDS_STRUCTURE,

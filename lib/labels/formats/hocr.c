@@ -432,6 +432,7 @@ const label_format hocr_format = {
     .read = read_file,
     .joins_pages = true,
     .needs_size = true,
+    .wants_baselines = true,
     .groups_blocks = true,
     .holds = HOLDS(OUTLINE) | HOLDS(TILT) | HOLDS(TEXT) | HOLDS(TEXT_SCORE) | HOLDS(EMPTY_PAGE) | HOLDS(PAGE_NUMBER) | HOLDS(BASELINE) | HOLDS(ORIGIN) | HOLDS_STRUCTURE,
     .begin = begin,

@@ -19,6 +19,9 @@
 #define KEY_SIZE (2 * NAME_MAX + 2)
 /* The third column's word for a crop that is to be left out. */
 #define VERDICT_IGNORE "ignore"
+#define DOUBT_UNLISTED "not in the list of texts"
+#define DOUBT_OTHER_BOX "listed for another box"
+#define DOUBT_EMPTY "nothing was read"
 /* A crop is the one that was listed if the intersection over union of their boxes is above this. */
 #define SAME_BOX 0.7
 
@@ -37,6 +40,7 @@ struct crop_texts {
     size_t count, capacity;
     json_t *places;  /* a crop's key, to its place in `items` */
     json_t *folders; /* those that the listed crops lie in or below, as keys; true for output folders */
+    bool has_verdicts; /* so it is a review of some crops, and not meant to list them all */
     bool is_escaped; /* as the texts of our own TSV are */
 };
 
@@ -130,6 +134,7 @@ static ocrprep_status read_line(char *line, crop_texts *texts, ocrprep_error *er
         return FAIL_MEMORY(error);
     TRY(text_replace(&entry->text, text, error));
     TRY(read_verdict(trim(fields[2]), entry, error));
+    texts->has_verdicts |= entry->origin || entry->is_ignored;
     return note_folders(texts, name, error);
 }
 
@@ -225,6 +230,16 @@ static bool is_same_box(const listed_text *entry, const ocrprep_region *region, 
     return !entry->has_box || common > SAME_BOX * (polygon_area(box, 4) + polygon_area(entry->box, 4) - common);
 }
 
+/* Another program's reading takes away only the doubts that say that there was none. */
+static bool keeps_doubt(const listed_text *entry, const char *doubt)
+{
+    static const char *const of_absence[] = {DOUBT_UNLISTED, DOUBT_OTHER_BOX, DOUBT_EMPTY, DOUBT_BLANK, DOUBT_TOO_LONG};
+    for (size_t i = 0; doubt && i < COUNT_OF(of_absence); i++)
+        if (strcmp(doubt, of_absence[i]) == 0)
+            return false;
+    return doubt && (entry->origin ? origin_is_guess(entry->origin) : !isnan(entry->score));
+}
+
 /* `text` is a copy of the entry's, to work on. */
 static ocrprep_status give_text(const crop_texts *texts, const listed_text *entry, char *text, ocrprep_region *region,
                                 ocrprep_error *error)
@@ -237,11 +252,17 @@ static ocrprep_status give_text(const crop_texts *texts, const listed_text *entr
     if (!texts->is_escaped && !(region->text && strcmp(region->text, text) == 0))
         memcpy(text, entry->text, strlen(entry->text) + 1);
     show_soft_hyphens(text);
-    region_clear_words(region);
+    if (!*text)
+        return region_give_doubt(region, DOUBT_EMPTY, error);
+    if (!region->text || strcmp(region->text, text) != 0)
+        region_clear_words(region);
     /* Nothing says who made a bare text. It is recorded as a guess, but the user has named its list to get labels. */
-    region->text_is_requested = *text && !entry->origin && isnan(entry->score);
-    return region_give_text(region, *text ? text : NULL, entry->score, entry->origin ? entry->origin : ORIGIN_MODEL,
-                            "nothing was read", error);
+    region->text_is_requested = !entry->origin && isnan(entry->score);
+    region->text_score = entry->score;
+    if (!keeps_doubt(entry, region->doubt))
+        TRY(text_replace(&region->doubt, NULL, error));
+    TRY(text_replace(&region->text, text, error));
+    return text_replace(&region->text_origin, entry->origin ? entry->origin : ORIGIN_MODEL, error);
 }
 
 static ocrprep_status apply_entry(const crop_texts *texts, listed_text *entry, ocrprep_region *region,
@@ -270,8 +291,8 @@ ocrprep_status crop_texts_apply(crop_texts *texts, ocrprep_page *page, ocrprep_e
             TRY(apply_entry(texts, entry, region, error));
             continue;
         }
-        unlisted += region->text != NULL;
-        TRY(region_give_doubt(region, entry ? "listed for another box" : "not in the list of texts", error));
+        unlisted += region->text && !texts->has_verdicts;
+        TRY(region_give_doubt(region, entry ? DOUBT_OTHER_BOX : DOUBT_UNLISTED, error));
     }
     return unlisted
                ? page_warn(page, error, "crops that are not in the list of texts, and keep their own: %zu", unlisted)
