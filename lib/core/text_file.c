@@ -146,6 +146,8 @@ ocrprep_status text_file_add_line(text_file *file, ocrprep_error *error)
         return FAIL_ERRNO(error, "cannot be read");
     if (byte == EOF && !file->had_return && text->size == start)
         return OCRPREP_END;
+    if (text->size > file->limit)
+        return fail_too_large(file, error);
     buffer_add_char(text, '\n');
     return buffer_status(text, error);
 }
@@ -154,7 +156,7 @@ ocrprep_status text_file_add_rest(text_file *file, ocrprep_error *error)
 {
     ocrprep_status status = check_size(file, error);
     while (status == OCRPREP_OK)
-        status = file->text.size > file->limit + 1 ? fail_too_large(file, error) : text_file_add_line(file, error);
+        status = text_file_add_line(file, error);
     return status == OCRPREP_END ? OCRPREP_OK : status;
 }
 

@@ -84,6 +84,8 @@ class Directions(MarkupTest):
         for content in self.in_each_format(TALL, ("going", (300, 90, 330, 190)), ("up", (300, 10, 330, 70))):
             region = self.one(content)
             self.assertEqual((region["text"], region["points"]), ("going up", started_at(3, TALL)))
+        for content in self.in_each_format(FIRST, ("upside", RIGHT), ("down", LEFT)):
+            self.assertEqual(self.one(content)["points"], started_at(2, FIRST))
 
     def test_a_wide_gap_is_a_space_in_any_script(self):
         for content in self.in_each_format(FIRST, ("姓名", (40, 20, 90, 60)), ("张三", (140, 20, 200, 60))):

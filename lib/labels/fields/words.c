@@ -164,9 +164,8 @@ static bool is_written_in_columns(const char *text)
     return upright >= 2 && 2 * upright >= length;
 }
 
-/* A tall box whose label gives it no turn holds a column of upright characters, or a line that runs the way that its
- * words follow each other. Tesseract's ALTO and TSV give no other sign of either. */
-static void read_tall_line(const line_words *words, ocrprep_region *line, label_note *note)
+/* A tall box whose label gives it no turn may hold a column of upright characters. */
+static void find_column(ocrprep_region *line)
 {
     bounds box = bounds_of(&line->outline), base = bounds_of(&line->baseline);
     bool is_turned = fabsf(remainderf(line->angle, 180)) > 45 || base.bottom - base.top > base.right - base.left;
@@ -175,13 +174,27 @@ static void read_tall_line(const line_words *words, ocrprep_region *line, label_
     } else if ((line->flags & REGION_VERTICAL) || is_written_in_columns(line->text)) {
         line->flags |= REGION_VERTICAL;
         line->angle = NAN;
-    } else if (words->count >= 2 && line->text && !line->baseline.count) {
-        const polygon *first = &words->items[0].outline, *last = &words->items[words->count - 1].outline;
-        ocrprep_point way = direction_between(middle_of(first), middle_of(last));
-        if (first->count && last->count && fabsf(way.y) > 2 * fabsf(way.x)) {
-            line->angle = (way.y > 0) != bidi_has_right_to_left(line->text) ? 90 : -90;
-            note->any_corner = true;
-        }
+    }
+}
+
+/* Tesseract's ALTO and TSV give no other sign of a turned line than the way in which its words follow each other. Right
+ * to left scripts are left alone, since programs list their words in either order. */
+static void find_turn(const line_words *words, ocrprep_region *line, label_note *note)
+{
+    if (words->count < 2 || !line->text || line->baseline.count || (line->flags & REGION_VERTICAL) ||
+        fabsf(line->angle) > 0 || bidi_has_right_to_left(line->text))
+        return;
+    const polygon *first = &words->items[0].outline, *last = &words->items[words->count - 1].outline;
+    ocrprep_point way = direction_between(middle_of(first), middle_of(last));
+    bounds box = bounds_of(&line->outline);
+    float width = box.right - box.left, height = box.bottom - box.top;
+    bool is_sideways = height >= TALL * width && fabsf(way.y) > 2 * fabsf(way.x);
+    bool is_upside_down = width >= TALL * height && -way.x > 2 * fabsf(way.y) && !is_written_in_columns(line->text);
+    for (size_t i = 1; i < words->count; i++)
+        is_upside_down &= middle_of(&words->items[i].outline).x < middle_of(&words->items[i - 1].outline).x;
+    if (first->count && last->count && (is_sideways || is_upside_down)) {
+        line->angle = is_upside_down ? 180 : copysignf(90, way.y);
+        note->any_corner = true;
     }
 }
 
@@ -273,7 +286,8 @@ static ocrprep_status end_line(line_words *words, label_item *item, bool as_word
     label_note *note = &item->notes.items[item->notes.count - 1];
     TRY(enclose_words(words, last, error));
     mend_baseline(last);
-    read_tall_line(words, last, note);
+    find_column(last);
+    find_turn(words, last, note);
     bool has_boxes = false;
     for (size_t i = 0; i < words->count; i++)
         has_boxes |= words->items[i].outline.count > 0;

@@ -17,6 +17,8 @@ enum { STRIPS = 16, MOST_ROWS = 64, SLOPE_STEPS = 12 };
 #define SLOPE_COST 0.3F
 /* Rows are compared over this share of the ink's height: about a descender's depth. */
 #define WINDOW 0.15F
+/* Ink below a row counts against it this much more than ink above counts for it, so that the bar of an R loses. */
+#define INK_BELOW_COST 1.5F
 
 typedef struct strip_rows {
     int ink[STRIPS][MOST_ROWS];
@@ -55,7 +57,8 @@ static edge find_edge(const strip_rows *strips, float rise)
     int window = MAX(1, (int)lroundf(WINDOW * (bottom - top)));
     edge best = {0};
     for (int row = MAX(middle, (top + bottom) / 2); row <= strips->rows; row++) {
-        float lost = (2 * above[row] - above[MAX(row - window, 0)] - above[MIN(row + window, strips->rows)]) / (float)window;
+        int over = above[row] - above[MAX(row - window, 0)], under = above[MIN(row + window, strips->rows)] - above[row];
+        float lost = (over - INK_BELOW_COST * under) / window;
         best = lost > best.strength ? (edge){lost, row} : best;
     }
     return best;
