@@ -41,7 +41,8 @@ typedef struct line_picker {
 static int compare_lines(const void *a, const void *b, void *options)
 {
     const picked_line *first = a, *second = b;
-    bool by_lot = !((const ocrprep_review_options *)options)->least_confident || first->confidence == second->confidence;
+    bool by_lot =
+        !((const ocrprep_review_options *)options)->least_confident || first->confidence == second->confidence;
     return by_lot ? ORDER(first->lot, second->lot) : ORDER(first->confidence, second->confidence);
 }
 
@@ -91,7 +92,8 @@ static ocrprep_status offer_page(line_picker *pick, const buffer *record, ocrpre
 static ocrprep_status pick_lines(line_picker *pick, ocrprep_error *error)
 {
     if (!folder_holds(pick->results, MANIFEST_FILE, NULL))
-        return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s is not an output folder: cut the crops first, with detect or crop and -o DIR", pick->results);
+        return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                    "%s is not an output folder: cut the crops first, with detect or crop and -o DIR", pick->results);
     text_file manifest = {0};
     char *path = path_join(pick->results, MANIFEST_FILE);
     ocrprep_status status = path ? text_file_open(&manifest, path, NULL, LABEL_TEXT_LIMIT, error) : FAIL_MEMORY(error);
@@ -157,7 +159,8 @@ static ocrprep_status make_html(const line_picker *pick, buffer *html, ocrprep_e
     for (size_t i = 0; i < pick->count; i++)
         TRY(add_line(html, &pick->items[i], error));
     /* The browser keeps the work under this, so that two reviews never mix. */
-    buffer_printf(html, "</ol>\n<data id=\"review\" value=\"%016" PRIx64 "\"></data>", hash_bytes(html->data, html->size, 0));
+    buffer_printf(html, "</ol>\n<data id=\"review\" value=\"%016" PRIx64 "\"></data>",
+                  hash_bytes(html->data, html->size, 0));
     buffer_add_text(html, mark + strlen(LINES_MARK));
     return buffer_status(html, error);
 }
@@ -173,16 +176,19 @@ static ocrprep_status write_html(ocrprep_batch *batch, const buffer *html, ocrpr
         status = ocrprep_store_finish(store, error);
     ocrprep_store_free(store);
     TRY(status);
-    return text_list_printf(&batch->messages, error, "open %s%s in a browser", output, is_file ? "" : "/" FILE_IN_FOLDER);
+    return text_list_printf(&batch->messages, error, "open %s%s in a browser", output,
+                            is_file ? "" : "/" FILE_IN_FOLDER);
 }
 
 static ocrprep_status write_review(ocrprep_batch *batch, line_picker *pick, buffer *html, ocrprep_error *error)
 {
     if (pick->options->except)
-        return FAIL(error, OCRPREP_BAD_ARGUMENT, "--except is for pages; lines that people have confirmed are left out anyway");
+        return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                    "--except is for pages; lines that people have confirmed are left out anyway");
     TRY(pick_lines(pick, error));
-    TRY(text_list_printf(&batch->messages, error, "picked %zu of %zu lines (left aside: %zu that people typed or confirmed)",
-                         pick->count, pick->offered + pick->confirmed, pick->confirmed));
+    TRY(text_list_printf(&batch->messages, error,
+                         "picked %zu of %zu lines (left aside: %zu that people typed or confirmed)", pick->count,
+                         pick->offered + pick->confirmed, pick->confirmed));
     if (pick->count == 0)
         return FAIL(error, OCRPREP_BAD_DATA, "there is no line to review");
     TRY(make_html(pick, html, error));

@@ -71,8 +71,8 @@ typedef struct label_format {
     bool joins_pages;        /* a file per page in a folder, but one file can hold several */
     bool needs_size;
     bool wants_baselines; /* so those that are missing are worth measuring */
-    bool groups_blocks; /* `write` needs the regions of each block next to each other */
-    bool is_listing;    /* a view of the results for people and shells, so that what it leaves out is no loss */
+    bool groups_blocks;   /* `write` needs the regions of each block next to each other */
+    bool is_listing;      /* a view of the results for people and shells, so that what it leaves out is no loss */
     unsigned holds;
     unsigned (*also_holds)(const ocrprep_settings *settings);
     image_naming naming;

@@ -4,10 +4,10 @@
 
 #include <jansson.h>
 
-#include "labels/reader.h"
-#include "labels/syntax/scan.h"
 #include "labels/fields/text.h"
 #include "labels/fields/words.h"
+#include "labels/reader.h"
+#include "labels/syntax/scan.h"
 
 /* In bytes: of a file that is parsed whole, or else of a line. */
 #define LABEL_TEXT_LIMIT (1 << 30)
@@ -59,7 +59,8 @@ void label_drop_lone_blocks(label_item *item);
 /* For formats that have both: true if the settings ask for words and not lines. */
 bool label_wants_words(const label_file *file);
 /* Makes the shape a level box. */
-ocrprep_status label_set_box(polygon *shape, double left, double top, double right, double bottom, ocrprep_error *error);
+ocrprep_status label_set_box(polygon *shape, double left, double top, double right, double bottom,
+                             ocrprep_error *error);
 /* Whether the JSON object has a switch that is on, with a name that means to ignore its region. It may be NULL. */
 bool json_says_ignore(const json_t *object);
 /* A size that is absent or absurd counts as unknown. */

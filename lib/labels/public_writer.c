@@ -6,13 +6,13 @@
 #include <unistd.h>
 
 #include "core/file.h"
+#include "core/image.h"
 #include "core/memory.h"
 #include "labels/format.h"
 #include "labels/public_reader.h"
+#include "labels/shapes/baselines.h"
 #include "labels/writer.h"
 #include "store/place.h"
-#include "labels/shapes/baselines.h"
-#include "core/image.h"
 
 struct ocrprep_label_writer {
     ocrprep_settings *settings;
@@ -113,8 +113,8 @@ ocrprep_status ocrprep_label_writer_protect(ocrprep_label_writer *writer, ocrpre
 }
 
 /* *image is NULL if it is not needed, or is absent or damaged: the writer then guesses at the baselines. */
-static ocrprep_status load_for_baselines(const ocrprep_label_writer *writer, const ocrprep_page *page, ocrprep_image **image,
-                                         ocrprep_error *error)
+static ocrprep_status load_for_baselines(const ocrprep_label_writer *writer, const ocrprep_page *page,
+                                         ocrprep_image **image, ocrprep_error *error)
 {
     bool is_needed = false;
     for (size_t i = 0; i < page->regions.count && writer->format->wants_baselines; i++)
@@ -133,8 +133,8 @@ static ocrprep_status load_for_baselines(const ocrprep_label_writer *writer, con
 }
 
 /* The caller's page stays as it is, so the baselines go on a copy that borrows all else. */
-static ocrprep_status add_with_baselines(label_writer *writer, const ocrprep_page *page, ocrprep_view image, const char *image_name,
-                                         ocrprep_error *error)
+static ocrprep_status add_with_baselines(label_writer *writer, const ocrprep_page *page, ocrprep_view image,
+                                         const char *image_name, ocrprep_error *error)
 {
     ocrprep_page copy = *page;
     size_t count = page->regions.count;

@@ -23,7 +23,7 @@ static const char *const companions[] = {"rec_gt.txt", CLASS_LIST, "notes.json",
 
 struct label_reader {
     const label_format *named; /* by --from, or NULL */
-    bool in_folder;
+    bool in_folder, met_other_format;
     text_list paths, warnings;
     text_list manifests; /* of the output folders below a folder of labels */
     size_t next_path, next_page;
@@ -205,6 +205,16 @@ static ocrprep_status pass_over(label_reader *reader, ocrprep_error *error)
     return stray_file_refuse(skip_space(text), error);
 }
 
+/* An export may hold each page in two formats, of which --from has picked one. One warning does for all. */
+static ocrprep_status pass_over_other_format(label_reader *reader, const label_format *format, ocrprep_error *error)
+{
+    if (reader->met_other_format)
+        return OCRPREP_OK;
+    reader->met_other_format = true;
+    return text_list_printf(&reader->warnings, error, "only %s files were read, and not others such as %s, which is %s",
+                            reader->named->name, reader->file.path, format->name);
+}
+
 /* ICDAR and YOLO say with an empty file that an image has no text. */
 static ocrprep_status read_empty_file(label_reader *reader, ocrprep_error *error)
 {
@@ -272,8 +282,7 @@ static ocrprep_status read_next_file(label_reader *reader, ocrprep_error *error)
     /* A damaged first row can make one of ICDAR's formats look like the other. */
     if (named && reader->in_folder && format && !named->recognise(reader->stream.text.data) &&
         !(named->file_prefix && format->file_prefix))
-        return text_list_printf(&reader->warnings, error, "%s was not read: it is %s, not %s", reader->file.path,
-                                format->name, named->name);
+        return pass_over_other_format(reader, format, error);
     format = named ? named : format;
     if (!format)
         return pass_over(reader, error);

@@ -224,7 +224,9 @@ class Baselines(MarkupTest):
     def test_they_lie_on_the_writing(self):
         page = Page(600, 320).text(30, 50, 28, "a query by my gypsy pony").text(30, 120, 28, "CAPITALS AND 1234")
         page.text(30, 200, 22, "Skewed inside its level box, and long", angle=2).save(self.dir / "page.png")
-        self.records([{"points": box(*corners)} for corners in [(25, 20, 420, 80), (25, 80, 420, 124), (25, 178, 460, 226)]])
+        self.records(
+            [{"points": box(*corners)} for corners in [(25, 20, 420, 80), (25, 80, 420, 124), (25, 178, 460, 226)]]
+        )
         for name in "page", "alto", "hocr":
             for command in ["convert", "labels.jsonl", "--to"], ["crop", "--labels", "labels.jsonl", "-f"]:
                 regions = self.regions(self.file(self.ocrprep(*command, name).stdout))
@@ -233,7 +235,9 @@ class Baselines(MarkupTest):
                         self.assertAlmostEqual(y, wanted, delta=1.5, msg=f"{command[0]} to {name}")
 
     def test_a_page_that_was_read_has_blocks_words_and_baselines(self):
-        Page(400, 200).text(30, 50, 24, "HARBOUR LIGHTS").text(30, 82, 24, "are going quietly").save(self.dir / "page.png")
+        Page(400, 200).text(30, 50, 24, "HARBOUR LIGHTS").text(30, 82, 24, "are going quietly").save(
+            self.dir / "page.png"
+        )
         first, second = self.regions(self.file(self.ocrprep("read", "page.png", "-f", "page").stdout))
         self.assertEqual([(region["block"], len(region["words"])) for region in (first, second)], [(1, 2), (1, 3)])
         self.assertAlmostEqual(first["baseline"][0][1], 50, delta=1.5)

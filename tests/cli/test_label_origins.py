@@ -27,7 +27,7 @@ class TrainingSets(OriginTest):
         self.assertEqual(self.samples("labels.jsonl"), ["by labels", "by pdf"])
         self.assertEqual(len(list((self.dir / "set/unlabelled").iterdir())), 2)
         self.assertNotIn("m", (self.dir / "set/dict.txt").read_text())
-        self.assertIn("--accept-origin model takes", self.messages)
+        self.assertIn("--accept-origin ocr-layer,model takes", self.messages)
         self.assertIn(
             "labels by origin (labels: 1, pdf: 1); 2 texts not taken as labels (ocr-layer: 1, model: 1)", self.messages
         )

@@ -75,7 +75,9 @@ class Pdfs(LabelsTest):
         record = {"source": "a.pdf", "width": 200, "height": 100, "regions": [{"points": box(20, 10, 100, 30)}]}
         self.assertEqual(self.crop(self.records(record), "--dpi", 100)[0]["points"], box(*FIRST))
         self.assertIn("they were scaled", self.messages)
-        self.assertIn("--size-mismatch", self.ocrprep("crop", "--labels", self.records(record | {"height": 200}), status=1).stderr)
+        self.assertIn(
+            "--size-mismatch", self.ocrprep("crop", "--labels", self.records(record | {"height": 200}), status=1).stderr
+        )
 
 
 class Faxes(LabelsTest):
@@ -114,6 +116,12 @@ class Folders(LabelsTest):
             self.write("gt/README.txt", b"Labelled in 2024, caf\xe9\n"),
         )
         self.assertEqual(self.refusal("gt", status=0).count("was not read"), 2)
+
+    def test_a_folder_with_each_page_in_two_formats(self):
+        for name in "ab":
+            self.write(f"gt/alto/{name}.xml", alto(BLOCK)), self.write(f"gt/page/{name}.xml", page_xml(""))
+        messages = self.refusal("gt", "--from", "page", status=0)
+        self.assertEqual((messages.count("only page files were read"), messages.count("2 pages converted")), (1, 1))
 
     def test_a_page_that_was_emptied_in_ppocrlabel(self):
         for name in "abc":

@@ -10,7 +10,14 @@ from support import Page
 
 pytestmark = pytest.mark.full
 
-TEXTS = ['</script><b class="x">&amp; C:\\new', "שלום (עולם) 12", "to correct", "to reject", '"say ""no"""', "never seen"]
+TEXTS = [
+    '</script><b class="x">&amp; C:\\new',
+    "שלום (עולם) 12",
+    "to correct",
+    "to reject",
+    '"say ""no"""',
+    "never seen",
+]
 KEY_CODES = {"Enter": 13, "Escape": 27}
 
 
@@ -38,7 +45,9 @@ class Browser:
         return message
 
     def call(self, method, **params):
-        self.process.stdin.write(json.dumps({"id": 1, "method": method, "params": params, **self.session}).encode() + b"\0")
+        self.process.stdin.write(
+            json.dumps({"id": 1, "method": method, "params": params, **self.session}).encode() + b"\0"
+        )
         self.process.stdin.flush()
         while "id" not in (answer := self.receive()):
             pass

@@ -1,6 +1,7 @@
 #include "dataset/layouts/totals.h"
 #include "dataset/layouts/label_order.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "core/memory.h"
@@ -14,7 +15,7 @@ typedef struct totals {
     const layout *layout;
     size_t pages[SPLIT_COUNT], samples[SPLIT_COUNT];
     size_t without_text, doubted, unaccepted; /* the crops that were set apart */
-    const char *unaccepted_origin;
+    unsigned unaccepted_origins;              /* a bit for each of origin_names */
     size_t with_text, normalized, flattened, over_limit, longest;
     character_set characters;
     buffer scratch;
@@ -51,7 +52,8 @@ static void count_set_apart(totals *found, const ocrprep_region *region)
         found->doubted++;
     } else {
         found->unaccepted++;
-        found->unaccepted_origin = region_origin(region);
+        for (int i = 0; origin_names[i]; i++)
+            found->unaccepted_origins |= (unsigned)(strcmp(origin_names[i], region_origin(region)) == 0) << i;
     }
 }
 
@@ -145,13 +147,15 @@ static ocrprep_status report_set_apart(const totals *found, index_files *pass, o
     if (found->doubted > 0)
         TRY(text_list_printf(pass->messages, error, "%zu crop%s with a doubtful text" SET_APART, found->doubted,
                              plural(found->doubted), pass->folder));
+    char names[64] = "";
+    for (int i = 0; origin_names[i]; i++)
+        if (found->unaccepted_origins >> i & 1)
+            snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", *names ? "," : "", origin_names[i]);
     if (found->unaccepted > 0)
         TRY(text_list_printf(pass->messages, error,
-                             "%zu crop%s with a text %s" SET_APART " (--accept-origin %s takes such texts as labels)",
-                             found->unaccepted, plural(found->unaccepted),
-                             origin_is_guess(found->unaccepted_origin) ? "from OCR that nobody has confirmed"
-                                                                       : "of another origin",
-                             pass->folder, found->unaccepted_origin));
+                             "%zu crop%s with a text that is not confirmed or not asked for" SET_APART
+                             " (--accept-origin %s takes such texts as labels)",
+                             found->unaccepted, plural(found->unaccepted), pass->folder, names));
     return OCRPREP_OK;
 }
 

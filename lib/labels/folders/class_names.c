@@ -35,7 +35,8 @@ static ocrprep_status read_yaml_names(yaml_document_t *document, const yaml_node
                                       ocrprep_error *error)
 {
     if (node->type == YAML_SEQUENCE_NODE) {
-        for (const yaml_node_item_t *item = node->data.sequence.items.start; item < node->data.sequence.items.top; item++)
+        for (const yaml_node_item_t *item = node->data.sequence.items.start; item < node->data.sequence.items.top;
+             item++)
             TRY(text_list_add(names, scalar_at(document, *item), error));
         return OCRPREP_OK;
     }
@@ -75,7 +76,8 @@ static ocrprep_status read_yaml(const buffer *text, text_list *names, ocrprep_er
         status = read_yaml_root(&document, names, error);
         yaml_document_delete(&document);
     } else {
-        status = parser.problem ? FAIL(error, OCRPREP_BAD_DATA, "line %zu: not valid YAML (%s)", parser.problem_mark.line + 1, parser.problem)
+        status = parser.problem ? FAIL(error, OCRPREP_BAD_DATA, "line %zu: not valid YAML (%s)",
+                                       parser.problem_mark.line + 1, parser.problem)
                                 : FAIL_MEMORY(error);
     }
     yaml_parser_delete(&parser);
@@ -91,7 +93,8 @@ static ocrprep_status read_list(const char *folder, const char *name, const char
     buffer text = {0};
     ocrprep_status status = text_file_read(path, encoding, SIZE_LIMIT, &text, error);
     if (status == OCRPREP_OK && text.size)
-        status = strcmp(path_extension(name), ".yaml") == 0 ? read_yaml(&text, names, error) : read_lines(text.data, names, error);
+        status = strcmp(path_extension(name), ".yaml") == 0 ? read_yaml(&text, names, error)
+                                                            : read_lines(text.data, names, error);
     if (status != OCRPREP_OK)
         error_prefix(error, "%s", path);
     buffer_free(&text);

@@ -1,14 +1,13 @@
 #include "labels/formats/alto_reader.h"
 
 #include <math.h>
-#include <string.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "labels/syntax/xml_order.h"
-#include "labels/fields/origin.h"
 #include "core/memory.h"
+#include "labels/fields/origin.h"
 #include "labels/syntax/json.h"
-
+#include "labels/syntax/xml_order.h"
 
 typedef struct alto_reader {
     label_file *file;
@@ -35,11 +34,13 @@ static ocrprep_status read_outline(const xml_node *node, polygon *outline, ocrpr
     const char *points = xml_attribute(xml_child(xml_child(node, "Shape"), "Polygon"), "POINTS");
     if (points && *skip_space(points))
         return scan_points(points, outline, error);
-    return isnan(left + top + width + height) ? OCRPREP_OK : label_set_box(outline, left, top, left + width, top + height, error);
+    return isnan(left + top + width + height) ? OCRPREP_OK
+                                              : label_set_box(outline, left, top, left + width, top + height, error);
 }
 
 /* A type may be given on any element around the text. */
-static ocrprep_status read_type(const alto_reader *reader, const xml_node *node, ocrprep_region *region, ocrprep_error *error)
+static ocrprep_status read_type(const alto_reader *reader, const xml_node *node, ocrprep_region *region,
+                                ocrprep_error *error)
 {
     for (; node; node = node->parent) {
         for (const char *id = xml_attribute(node, "TAGREFS"); id && *(id = skip_space(id)); id += strcspn(id, SPACES)) {
@@ -62,7 +63,8 @@ static bool is_other_reading(const xml_node *string, const xml_node *before)
     return xml_number_or(string, "WIDTH", 0) > 0;
 }
 
-/* The page shows a hyphen, which programs record as a soft hyphen, as "not" signs, as a character's number or not at all. */
+/* The page shows a hyphen, which programs record as a soft hyphen, as "not" signs, as a character's number or not at
+ * all. */
 static ocrprep_status add_hyphen(line_words *words, const xml_node *node, ocrprep_error *error)
 {
     const char *sign = xml_attribute(node, "CONTENT");
@@ -87,10 +89,12 @@ static ocrprep_status read_words(const alto_reader *reader, const xml_node *line
         if (xml_is(node, "HYP"))
             TRY(add_hyphen(&reader->file->words, node, error));
         /* Converters that know no word's place give each the box of its line. */
-        if (!xml_is(node, "String") || (is_other_reading(node, before) && (joint == usual || !is_other_reading(node, line))))
+        if (!xml_is(node, "String") ||
+            (is_other_reading(node, before) && (joint == usual || !is_other_reading(node, line))))
             continue;
         line_word *word;
-        TRY(words_add(&reader->file->words, joint, xml_attribute(node, "CONTENT"), xml_number_or(node, "WC", NAN), &word, error));
+        TRY(words_add(&reader->file->words, joint, xml_attribute(node, "CONTENT"), xml_number_or(node, "WC", NAN),
+                      &word, error));
         word->line = reader->file->line = node->line;
         word->angle = -xml_number_or(node, "ROTATION", NAN);
         TRY(read_outline(node, &word->outline, error));
@@ -101,7 +105,8 @@ static ocrprep_status read_words(const alto_reader *reader, const xml_node *line
 }
 
 /* CS, the correction status, may be on a block, a line or each word. */
-static ocrprep_status read_origin(const alto_reader *reader, const xml_node *line, ocrprep_region *region, ocrprep_error *error)
+static ocrprep_status read_origin(const alto_reader *reader, const xml_node *line, ocrprep_region *region,
+                                  ocrprep_error *error)
 {
     bool is_guessed = reader->is_guessed, is_confirmed = true;
     for (const xml_node *word = line; (word = xml_find(word, line, "String"));) {
@@ -162,9 +167,11 @@ static ocrprep_status read_size(const alto_reader *reader, const xml_node *page,
         reader->item->span_height = height;
         reader->item->span_is_length = true;
     } else if (unit) {
-        return FAIL(error, OCRPREP_BAD_DATA, "the unit is %.20s, and the Page has no WIDTH and HEIGHT to scale by", unit);
+        return FAIL(error, OCRPREP_BAD_DATA, "the unit is %.20s, and the Page has no WIDTH and HEIGHT to scale by",
+                    unit);
     } else {
-        return page_warn(reader->item->page, error, "%s has no unit and no page size, and was read as pixels", reader->file->path);
+        return page_warn(reader->item->page, error, "%s has no unit and no page size, and was read as pixels",
+                         reader->file->path);
     }
     return OCRPREP_OK;
 }
@@ -208,7 +215,8 @@ static ocrprep_status rank_chains(const alto_reader *reader, const xml_node *lay
     const char *id;
     json_t *next, *followers = json_object();
     ocrprep_status status = followers ? index_by_id(layout, "IDNEXT", reader->next, error) : FAIL_MEMORY(error);
-    json_object_foreach(reader->next, id, next) {
+    json_object_foreach(reader->next, id, next)
+    {
         if (status == OCRPREP_OK)
             status = ranks_add(followers, json_string_value(next), json_string_length(next), error);
     }
@@ -238,7 +246,8 @@ static void read_software(alto_reader *reader)
 {
     const xml_node *step = xml_find(reader->description, reader->description, "ocrProcessingStep");
     const char *name = xml_text(xml_find(step, step, "softwareName"));
-    reader->is_guessed = name && !strcasestr(name, "Transkribus") && !strcasestr(name, "eScriptorium") && !strcasestr(name, "Aletheia");
+    reader->is_guessed =
+        name && !strcasestr(name, "Transkribus") && !strcasestr(name, "eScriptorium") && !strcasestr(name, "Aletheia");
     reader->counts_from_zero = name && strcasestr(name, "tesseract");
 }
 
@@ -258,8 +267,10 @@ static ocrprep_status read_document(alto_reader *reader, ocrprep_error *error)
 static ocrprep_status read_root(label_file *file, xml_node *root, ocrprep_error *error)
 {
     const xml_node *document = xml_child(root, "alto");
-    alto_reader reader = {file, document, xml_child(document, "Description"), json_object(), json_object(), json_object()};
-    ocrprep_status status = reader.tags && reader.next && reader.ranks ? read_document(&reader, error) : FAIL_MEMORY(error);
+    alto_reader reader = {file,          document,      xml_child(document, "Description"),
+                          json_object(), json_object(), json_object()};
+    ocrprep_status status =
+        reader.tags && reader.next && reader.ranks ? read_document(&reader, error) : FAIL_MEMORY(error);
     json_decref(reader.tags);
     json_decref(reader.next);
     json_decref(reader.ranks);

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/memory.h"
 #include "geometry/measure.h"
+#include "labels/fields/origin.h"
 #include "labels/format.h"
 #include "labels/syntax/json.h"
-#include "labels/fields/origin.h"
-#include "core/memory.h"
 
 typedef struct coco_index {
     json_t *pages;      /* an image's id, to its place in the file's pages */
@@ -108,7 +108,8 @@ static ocrprep_status read_box(const json_t *annotation, ocrprep_region *region,
 }
 
 /* A mask, or a shape in several parts, is known by its box. */
-static ocrprep_status read_shape(const json_t *annotation, label_item *item, ocrprep_region *region, ocrprep_error *error)
+static ocrprep_status read_shape(const json_t *annotation, label_item *item, ocrprep_region *region,
+                                 ocrprep_error *error)
 {
     if (find_outline(annotation))
         return json_to_points(find_outline(annotation), &region->outline, error);
@@ -125,7 +126,8 @@ static const json_t *find_text(const json_t *object)
     const char *key;
     const json_t *value;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        json_object_foreach((json_t *)object, key, value) {
+        json_object_foreach((json_t *)object, key, value)
+        {
             if (strcasecmp(key, names[i]) == 0 && !json_is_null(value))
                 return value;
         }
@@ -138,14 +140,18 @@ static ocrprep_status report_attributes(const json_t *attributes, ocrprep_page *
 {
     const char *key;
     const json_t *value;
-    json_object_foreach((json_t *)attributes, key, value) {
+    json_object_foreach((json_t *)attributes, key, value)
+    {
         if (json_string_length(value) && !name_means_ignore(key) && !page->warnings.count)
-            return page_warn(page, error, "the attribute \"%.40s\" was not read; one that holds the text must be named \"text\"", key);
+            return page_warn(page, error,
+                             "the attribute \"%.40s\" was not read; one that holds the text must be named \"text\"",
+                             key);
     }
     return OCRPREP_OK;
 }
 
-static ocrprep_status read_text(const json_t *annotation, ocrprep_page *page, ocrprep_region *region, ocrprep_error *error)
+static ocrprep_status read_text(const json_t *annotation, ocrprep_page *page, ocrprep_region *region,
+                                ocrprep_error *error)
 {
     const json_t *attributes = json_object_get(annotation, "attributes");
     const json_t *value = find_text(annotation) ? find_text(annotation) : find_text(attributes);

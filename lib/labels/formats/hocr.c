@@ -10,7 +10,8 @@ static void begin(label_draft *draft)
                     "<!DOCTYPE html>\n<html xmlns=\"http://www.w3.org/1999/xhtml\">\n<head><title>ocrprep</title>\n"
                     " <meta http-equiv=\"Content-Type\" content=\"text/html;charset=utf-8\"/>\n"
                     " <meta name=\"ocr-system\" content=\"ocrprep\"/>\n"
-                    " <meta name=\"ocr-capabilities\" content=\"ocr_page ocr_carea ocr_par ocr_line ocrx_word ocrp_poly ocrp_wconf\"/>\n"
+                    " <meta name=\"ocr-capabilities\" content=\"ocr_page ocr_carea ocr_par ocr_line ocrx_word "
+                    "ocrp_poly ocrp_wconf\"/>\n"
                     "</head>\n<body>\n");
 }
 
@@ -132,7 +133,8 @@ const label_format hocr_format = {
     .needs_size = true,
     .wants_baselines = true,
     .groups_blocks = true,
-    .holds = HOLDS(OUTLINE) | HOLDS(TILT) | HOLDS(TEXT) | HOLDS(TEXT_SCORE) | HOLDS(EMPTY_PAGE) | HOLDS(PAGE_NUMBER) | HOLDS(BASELINE) | HOLDS(ORIGIN) | HOLDS_STRUCTURE,
+    .holds = HOLDS(OUTLINE) | HOLDS(TILT) | HOLDS(TEXT) | HOLDS(TEXT_SCORE) | HOLDS(EMPTY_PAGE) | HOLDS(PAGE_NUMBER) |
+             HOLDS(BASELINE) | HOLDS(ORIGIN) | HOLDS_STRUCTURE,
     .begin = begin,
     .write = write_page,
     .end = end,

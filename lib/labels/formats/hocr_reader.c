@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "core/memory.h"
-#include "labels/syntax/xml_order.h"
 #include "labels/fields/origin.h"
+#include "labels/syntax/xml_order.h"
 
 /* Each class of line, with the type that it stands for. */
 static const struct line_class {
@@ -267,11 +267,16 @@ static ocrprep_status read_page(hocr_reader *reader, const xml_node *node, ocrpr
 {
     const char *value = property(node, "image");
     bool quoted = value && (*value == '"' || *value == '\'');
-    char *image = value ? strndup(value + quoted, strcspn(value + quoted, (char[]){quoted ? *value : ';', 0})) : strdup("");
+    char *image =
+        value ? strndup(value + quoted, strcspn(value + quoted, (char[]){quoted ? *value : ';', 0})) : strdup("");
     if (!image)
         return FAIL_MEMORY(error);
     bool unnamed = strcmp(image, "unknown") == 0 || strcmp(image, "stdin") == 0; /* Tesseract's words */
-    ocrprep_status status = label_file_add_page(reader->file, unnamed ? NULL : quoted ? image : trim(image), &reader->item, error);
+    ocrprep_status status = label_file_add_page(reader->file,
+                                                unnamed  ? NULL
+                                                : quoted ? image
+                                                         : trim(image),
+                                                &reader->item, error);
     free(image);
     TRY(status);
 

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "labels/formats/label_studio_reader.h"
 #include "geometry/measure.h"
 #include "labels/fields/origin.h"
 #include "labels/format.h"
+#include "labels/formats/label_studio_reader.h"
 #include "labels/syntax/json.h"
 
 #define PERCENT_DECIMALS 5

@@ -1,17 +1,17 @@
 #include "labels/formats/label_studio_reader.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <limits.h>
-#include <stdio.h>
 
+#include "codecs/document.h"
+#include "core/memory.h"
+#include "labels/fields/origin.h"
 #include "labels/format.h"
 #include "labels/syntax/json.h"
-#include "codecs/document.h"
-#include "labels/fields/origin.h"
-#include "core/memory.h"
 
 #define UPLOAD_TAG_LENGTH 8
 
@@ -76,7 +76,8 @@ static const json_t *only_image_field(const json_t *data)
 {
     const char *key;
     const json_t *value, *image = NULL, *path = NULL;
-    json_object_foreach((json_t *)data, key, value) {
+    json_object_foreach((json_t *)data, key, value)
+    {
         const json_t *first = json_is_array(value) ? json_array_get(value, 0) : value;
         if (names_image(first) && image)
             return NULL;
@@ -163,7 +164,8 @@ static ocrprep_status start_region(const task_reader *task, const json_t *result
     double view = remainder(number_at(result, "image_rotation"), 360);
     bool is_polygon = json_object_get(value, "points") != NULL;
     ocrprep_region *region;
-    TRY(label_add_region(task->file, item, is_polygon || view != 0 ? STARTS_ANYWHERE : STARTS_TOP_LEFT, &region, error));
+    TRY(label_add_region(task->file, item, is_polygon || view != 0 ? STARTS_ANYWHERE : STARTS_TOP_LEFT, &region,
+                         error));
     region->angle = view != 0 ? -view : NAN;
     if (is_polygon || json_object_get(value, "height"))
         return read_shape(value, unit, &region->outline, error);
@@ -171,7 +173,8 @@ static ocrprep_status start_region(const task_reader *task, const json_t *result
     return OCRPREP_OK;
 }
 
-static ocrprep_status read_text(const task_reader *task, const json_t *result, ocrprep_region *region, ocrprep_error *error)
+static ocrprep_status read_text(const task_reader *task, const json_t *result, ocrprep_region *region,
+                                ocrprep_error *error)
 {
     const json_t *lines = json_object_get(json_object_get(result, "value"), "text");
     buffer text = {0};
@@ -180,7 +183,8 @@ static ocrprep_status read_text(const task_reader *task, const json_t *result, o
         if (json_is_string(json_array_get(lines, i)))
             buffer_printf(&text, "%s%s", i ? "\n" : "", json_string_value(json_array_get(lines, i)));
     /* A second entry may be the next line or a correction, and a second field a remark or a translation. */
-    bool is_one_of_several = json_array_size(lines) > 1 || (region->text && text.size && strcmp(region->text, text.data) != 0);
+    bool is_one_of_several =
+        json_array_size(lines) > 1 || (region->text && text.size && strcmp(region->text, text.data) != 0);
     ocrprep_status status = text.failed ? FAIL_MEMORY(error) : label_set_marked_text(region, text.data, error);
     buffer_free(&text);
     TRY(status);
@@ -215,7 +219,8 @@ static ocrprep_status read_geometry(const task_reader *task, const json_t *resul
 }
 
 /* Where any result is from TEXT_CONTROL, other fields of text are remarks. */
-static ocrprep_status read_fields(const task_reader *task, const json_t *result, size_t place, bool has_text_control, ocrprep_error *error)
+static ocrprep_status read_fields(const task_reader *task, const json_t *result, size_t place, bool has_text_control,
+                                  ocrprep_error *error)
 {
     const json_t *value = json_object_get(result, "value"), *choices = json_object_get(value, "choices");
     const char *kind = json_text_at(result, "type");
@@ -237,18 +242,23 @@ static ocrprep_status read_results(const task_reader *task, ocrprep_error *error
     bool has_text_control = false;
     ocrprep_page *page = task->item->page;
     json_array_foreach(task->results, i, result) has_text_control |= is_from(result, TEXT_CONTROL);
-    json_array_foreach(task->results, i, result) {
+    json_array_foreach(task->results, i, result)
+    {
         size_t place = page->regions.count;
         TRY(label_place(read_geometry(task, result, error), "result", i, error));
         if (!json_text_at(result, "id") && page->regions.count > place)
             TRY(label_place(read_fields(task, result, place, has_text_control, error), "result", i, error));
     }
-    json_array_foreach(task->results, i, result) {
-        const json_t *place = json_text_at(result, "id") ? json_object_get(task->places, json_text_at(result, "id")) : NULL;
+    json_array_foreach(task->results, i, result)
+    {
+        const json_t *place =
+            json_text_at(result, "id") ? json_object_get(task->places, json_text_at(result, "id")) : NULL;
         if (place)
-            TRY(label_place(read_fields(task, result, json_integer_value(place), has_text_control, error), "result", i, error));
+            TRY(label_place(read_fields(task, result, json_integer_value(place), has_text_control, error), "result", i,
+                            error));
         else if (!page->regions.count && json_object_get(json_object_get(result, "value"), "text"))
-            return page_warn(page, error, "the task has a text for the whole image and no regions; the text was not read");
+            return page_warn(page, error,
+                             "the task has a text for the whole image and no regions; the text was not read");
     }
     return OCRPREP_OK;
 }
@@ -257,7 +267,8 @@ static ocrprep_status read_image(task_reader *task, const char *url, ocrprep_err
 {
     buffer path = {0};
     add_path_of_url(&path, url, task->file->settings->labels.image_url);
-    ocrprep_status status = path.failed ? FAIL_MEMORY(error) : label_file_add_page(task->file, path.data, &task->item, error);
+    ocrprep_status status =
+        path.failed ? FAIL_MEMORY(error) : label_file_add_page(task->file, path.data, &task->item, error);
     buffer_free(&path);
     TRY(status);
     task->url = url;
@@ -274,12 +285,16 @@ static ocrprep_status read_images(task_reader *task, json_t *done, ocrprep_error
 {
     const json_t *result;
     size_t i;
-    json_array_foreach(task->results, i, result) {
+    json_array_foreach(task->results, i, result)
+    {
         const char *url = image_url_of(task->data, result), *name = json_text_at(result, "to_name");
         if (!is_drawn_on(result) || (url && json_object_get(done, url)))
             continue;
         if (!url)
-            return FAIL(error, OCRPREP_BAD_DATA, "no one field of its \"data\" is known to hold the image \"%.40s\"; give that field the image's name", name ? name : "");
+            return FAIL(
+                error, OCRPREP_BAD_DATA,
+                "no one field of its \"data\" is known to hold the image \"%.40s\"; give that field the image's name",
+                name ? name : "");
         if (json_object_set_new(done, url, json_null()))
             return FAIL_MEMORY(error);
         TRY(read_image(task, url, error));
@@ -287,7 +302,8 @@ static ocrprep_status read_images(task_reader *task, json_t *done, ocrprep_error
     const char *url = task->item ? NULL : image_url_of(task->data, NULL), *key;
     if (url || task->item)
         return url ? read_image(task, url, error) : OCRPREP_OK;
-    json_object_foreach((json_t *)task->data, key, result) {
+    json_object_foreach((json_t *)task->data, key, result)
+    {
         if (names_image(result))
             TRY(read_image(task, json_string_value(result), error));
     }

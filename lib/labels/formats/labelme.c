@@ -1,12 +1,12 @@
 /* LabelMe, and the editors that grew out of it, such as X-AnyLabeling: a JSON file for each image. */
-#include <string.h>
 #include <math.h>
+#include <string.h>
 
+#include "core/memory.h"
+#include "labels/fields/origin.h"
 #include "labels/format.h"
 #include "labels/syntax/base64.h"
 #include "labels/syntax/json.h"
-#include "core/memory.h"
-#include "labels/fields/origin.h"
 
 /* In our own files: the field that the texts were written to. */
 #define TEXT_FIELD_KEY "ocrprep_text"
@@ -77,7 +77,8 @@ static ocrprep_status count_labels(const json_t *shapes, label_census *found, oc
     return failed ? FAIL_MEMORY(error) : OCRPREP_OK;
 }
 
-/* People type the text into the label, with remarks as descriptions, or into the description, with a class as the label. */
+/* People type the text into the label, with remarks as descriptions, or into the description, with a class as the
+ * label. */
 static ocrprep_status find_label_use(const label_file *file, const json_t *root, label_use *use, ocrprep_error *error)
 {
     const labels_settings *settings = &file->settings->labels;
@@ -94,7 +95,9 @@ static ocrprep_status find_label_use(const label_file *file, const json_t *root,
     if (!found.described && (written_to || !repeats))
         *use = LABEL_IS_TEXT;
     else if (!settings->boxes_only)
-        return FAIL(error, OCRPREP_BAD_DATA, "%s: say --labelme-text label if the labels are the texts, or --labelme-text description if they are classes",
+        return FAIL(error, OCRPREP_BAD_DATA,
+                    "%s: say --labelme-text label if the labels are the texts, or --labelme-text description if they "
+                    "are classes",
                     found.described ? "only some shapes have a description" : "the labels repeat as classes do");
     return OCRPREP_OK;
 }
@@ -110,8 +113,8 @@ static ocrprep_status read_origin(const json_t *root, const json_t *shape, ocrpr
     return label_apply_origin_tag(region, json_text_at(shape, ORIGIN_KEY), error);
 }
 
-static ocrprep_status read_shape(label_file *file, label_item *item, const json_t *root, const json_t *shape, label_use use,
-                                 ocrprep_error *error)
+static ocrprep_status read_shape(label_file *file, label_item *item, const json_t *root, const json_t *shape,
+                                 label_use use, ocrprep_error *error)
 {
     const char *kind = "polygon", *text = NULL;
     ocrprep_region *region;
@@ -207,7 +210,8 @@ const label_format labelme_format = {
     .recognise = recognise,
     .read = read_file,
     .needs_size = true,
-    .holds = HOLDS_ANY_SHAPE | HOLDS(TEXT) | HOLDS(SCORE) | HOLDS(IGNORE) | HOLDS(EMPTY_PAGE) | HOLDS(PAGE_NUMBER) | HOLDS(ORIGIN),
+    .holds = HOLDS_ANY_SHAPE | HOLDS(TEXT) | HOLDS(SCORE) | HOLDS(IGNORE) | HOLDS(EMPTY_PAGE) | HOLDS(PAGE_NUMBER) |
+             HOLDS(ORIGIN),
     .also_holds = type_field,
     .write = write_page,
 };

@@ -1,12 +1,12 @@
 /* PaddleOCR's detection labels, and the stricter form of them that its editor PPOCRLabel reads. */
-#include <string.h>
 #include <math.h>
+#include <string.h>
 
-#include "labels/format.h"
-#include "labels/syntax/json.h"
 #include "core/file.h"
 #include "labels/fields/origin.h"
 #include "labels/folders/ppocrlabel.h"
+#include "labels/format.h"
+#include "labels/syntax/json.h"
 
 /* What PPOCRLabel puts in a box that nobody has transcribed, in English and in Chinese. */
 #define UNTRANSCRIBED "TEMPORARY"
@@ -32,8 +32,8 @@ static bool is_untranscribed(const char *text)
     return strcmp(text, UNTRANSCRIBED) == 0 || strcmp(text, UNTRANSCRIBED_CHINESE) == 0;
 }
 
-static ocrprep_status read_origin(const label_file *file, const label_item *item, const json_t *object, ocrprep_region *region,
-                                  ocrprep_error *error)
+static ocrprep_status read_origin(const label_file *file, const label_item *item, const json_t *object,
+                                  ocrprep_region *region, ocrprep_error *error)
 {
     const char *name = path_name(file->path);
     if (item->is_proposal || strcmp(name, RESULTS_FILE) == 0)
@@ -131,7 +131,8 @@ static void write_for_editor(label_draft *draft, const ocrprep_page *page, const
     add_line(draft, page, image, true);
 }
 
-#define PADDLE_HOLDS (HOLDS_ANY_SHAPE | HOLDS(TEXT) | HOLDS(SCORE) | HOLDS(TYPE) | HOLDS(IGNORE) | HOLDS(EMPTY_PAGE) | HOLDS(ORIGIN))
+#define PADDLE_HOLDS \
+    (HOLDS_ANY_SHAPE | HOLDS(TEXT) | HOLDS(SCORE) | HOLDS(TYPE) | HOLDS(IGNORE) | HOLDS(EMPTY_PAGE) | HOLDS(ORIGIN))
 
 const label_format paddle_format = {
     .name = "paddle",

@@ -1,6 +1,6 @@
 /* PAGE XML. The schema of 2019 is written. */
-#include "labels/formats/page_xml_reader.h"
 #include "geometry/hull.h"
+#include "labels/formats/page_xml_reader.h"
 #include "labels/syntax/xml.h"
 
 #define NAMESPACE "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"

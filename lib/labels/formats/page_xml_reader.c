@@ -5,16 +5,15 @@
 #include <string.h>
 
 #include "core/memory.h"
-#include "labels/syntax/xml_order.h"
 #include "labels/fields/origin.h"
-
+#include "labels/syntax/xml_order.h"
 
 typedef struct page_reader {
     label_file *file;
     label_item *item;
     json_t *ranks;
     bool is_guessed, is_confirmed; /* as Transkribus says of the whole page */
-    const char *block_text;        /* the rest of the block's own text, where that is the only one that its lines have */
+    const char *block_text; /* the rest of the block's own text, where that is the only one that its lines have */
 } page_reader;
 
 bool page_xml_recognise(const char *text)
@@ -50,7 +49,8 @@ static const char *custom_group(const xml_node *node, const char *name)
 /* The value's start, or NULL. It ends at a semicolon or a brace. */
 static const char *custom_value(const xml_node *node, const char *group, const char *key)
 {
-    for (const char *at = custom_group(node, group); at && *(at += strspn(at, "; ")) && *at != '}'; at += strcspn(at, ";}"))
+    for (const char *at = custom_group(node, group); at && *(at += strspn(at, "; ")) && *at != '}';
+         at += strcspn(at, ";}"))
         if (strncmp(at, key, strlen(key)) == 0 && at[strlen(key)] == ':')
             return skip_space(at + strlen(key) + 1);
     return NULL;
@@ -145,12 +145,14 @@ static ocrprep_status read_word(void *context, const xml_node *node, ocrprep_err
     return read_points(xml_child(node, "Coords"), &word->outline, error);
 }
 
-static ocrprep_status take_block_line(page_reader *reader, const xml_node *block, ocrprep_region *region, ocrprep_error *error)
+static ocrprep_status take_block_line(page_reader *reader, const xml_node *block, ocrprep_region *region,
+                                      ocrprep_error *error)
 {
     size_t length = strcspn(reader->block_text, "\n");
     char *text = strndup(reader->block_text, length);
     reader->block_text += length + (reader->block_text[length] == '\n');
-    ocrprep_status status = text ? label_set_read_text(region, trim(text), confidence_of(block), error) : FAIL_MEMORY(error);
+    ocrprep_status status =
+        text ? label_set_read_text(region, trim(text), confidence_of(block), error) : FAIL_MEMORY(error);
     free(text);
     return status;
 }
@@ -175,7 +177,8 @@ static ocrprep_status read_text(page_reader *reader, const xml_node *line, ocrpr
     return doubt_of(line) ? text_replace(&region->doubt, doubt_of(line), error) : OCRPREP_OK;
 }
 
-static ocrprep_status add_element(const page_reader *reader, const xml_node *node, ocrprep_region **region, ocrprep_error *error)
+static ocrprep_status add_element(const page_reader *reader, const xml_node *node, ocrprep_region **region,
+                                  ocrprep_error *error)
 {
     reader->file->line = node->line;
     TRY(label_add_region(reader->file, reader->item, STARTS_ANYWHERE, region, error));
@@ -213,7 +216,8 @@ static ocrprep_status read_block(page_reader *reader, const xml_node *block, ocr
     for (const char *at = text; at && (at = strchr(at, '\n')) && *skip_space(at); at++)
         text_lines++;
     if (text && text_lines != lines)
-        TRY(page_warn(reader->item->page, error, "%s:%zu: a block's text has %zu lines, but the block has %zu; it was not read",
+        TRY(page_warn(reader->item->page, error,
+                      "%s:%zu: a block's text has %zu lines, but the block has %zu; it was not read",
                       reader->file->path, block->line, text_lines, lines));
     reader->block_text = text_lines == lines ? text : NULL;
     return visit_by_rank(block, "TextLine", index_of, read_line, reader, error);
@@ -261,7 +265,8 @@ static ocrprep_status read_blocks(page_reader *reader, const node_list *blocks, 
         without_lines++;
     }
     label_drop_lone_blocks(reader->item);
-    return without_lines ? page_warn(reader->item->page, error, "text regions that have no lines, and were not read: %zu", without_lines)
+    return without_lines ? page_warn(reader->item->page, error,
+                                     "text regions that have no lines, and were not read: %zu", without_lines)
                          : OCRPREP_OK;
 }
 
@@ -288,7 +293,8 @@ static void read_status(page_reader *reader, const xml_node *metadata)
     const char *creator = xml_text(xml_child(metadata, "Creator"));
     const char *status = xml_attribute(xml_child(metadata, "TranskribusMetadata"), "status");
     reader->is_guessed = creator && (strstr(creator, "name=PyLaia") || strstr(creator, "name=TrHtr"));
-    reader->is_confirmed = status && (strcmp(status, "DONE") == 0 || strcmp(status, "FINAL") == 0 || strcmp(status, "GT") == 0);
+    reader->is_confirmed =
+        status && (strcmp(status, "DONE") == 0 || strcmp(status, "FINAL") == 0 || strcmp(status, "GT") == 0);
 }
 
 static ocrprep_status read_root(label_file *file, xml_node *root, ocrprep_error *error)

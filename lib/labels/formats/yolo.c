@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "core/memory.h"
-#include "labels/format.h"
 #include "labels/folders/class_names.h"
+#include "labels/format.h"
 
 #define BOX_NUMBERS 4
 #define SHARE_DECIMALS 7
@@ -35,7 +35,8 @@ static ocrprep_status read_shape(const char **line, size_t pairs, ocrprep_region
     double n[BOX_NUMBERS];
     if (2 * pairs == BOX_NUMBERS) {
         scan_numbers(line, n, BOX_NUMBERS);
-        return label_set_box(&region->outline, n[0] - n[2] / 2, n[1] - n[3] / 2, n[0] + n[2] / 2, n[1] + n[3] / 2, error);
+        return label_set_box(&region->outline, n[0] - n[2] / 2, n[1] - n[3] / 2, n[0] + n[2] / 2, n[1] + n[3] / 2,
+                             error);
     }
     for (size_t i = 0; i < pairs; i++) {
         scan_numbers(line, n, 2);
@@ -58,7 +59,8 @@ static ocrprep_status read_row(label_file *file, label_item *item, const char *l
     if (scan_numbers(&line, &score, 1) == 1) /* of a prediction */
         region->score = score;
     if (region->score < 0 || region->score > 1)
-        return FAIL(error, OCRPREP_BAD_DATA, "the last number is not a score from 0 to 1; a turned box needs its four corners");
+        return FAIL(error, OCRPREP_BAD_DATA,
+                    "the last number is not a score from 0 to 1; a turned box needs its four corners");
     size_t type = class_number;
     char number[24];
     snprintf(number, sizeof number, "%zu", type);

@@ -57,7 +57,9 @@ static ocrprep_status settle_number_in_book(page_numberer *numberer, label_item 
 {
     TRY(count_pages(numberer, item, settings, error));
     if (item->shares_image && numberer->count == 1)
-        return fail_page(item, "has several pages for this one image, and does not name the others; make a file for each image", error);
+        return fail_page(
+            item, "has several pages for this one image, and does not name the others; make a file for each image",
+            error);
     /* With no image to look at, one that is named like its label file, or is one of several in it, has one page. */
     const char *rest = after_image_stem(item);
     bool is_alone = item->has_siblings || (rest && *rest == '.');
@@ -78,7 +80,10 @@ static ocrprep_status settle_unstated(page_numberer *numberer, label_item *item,
     if (numberer->count != 1)
         item->page->number = named;
     if (is_second && numberer->count > 1)
-        return fail_page(item, "labels this document once more, and does not say which of its pages it means; name the label file of page 2 NAME_p2", error);
+        return fail_page(item,
+                         "labels this document once more, and does not say which of its pages it means; name the label "
+                         "file of page 2 NAME_p2",
+                         error);
     return OCRPREP_OK;
 }
 

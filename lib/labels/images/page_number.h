@@ -6,8 +6,8 @@
 
 /* What is remembered from one labelled page to the next. Start with {0}. */
 typedef struct page_numberer {
-    char *image; /* the latest page's */
-    int count;   /* of that image's pages; 0 until it is needed, and -1 if it cannot be read */
+    char *image;              /* the latest page's */
+    int count;                /* of that image's pages; 0 until it is needed, and -1 if it cannot be read */
     bool first_page_is_taken; /* by labels that state no page */
 } page_numberer;
 

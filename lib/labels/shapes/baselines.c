@@ -57,7 +57,8 @@ static edge find_edge(const strip_rows *strips, float rise)
     int window = MAX(1, (int)lroundf(WINDOW * (bottom - top)));
     edge best = {0};
     for (int row = MAX(middle, (top + bottom) / 2); row <= strips->rows; row++) {
-        int over = above[row] - above[MAX(row - window, 0)], under = above[MIN(row + window, strips->rows)] - above[row];
+        int over = above[row] - above[MAX(row - window, 0)],
+            under = above[MIN(row + window, strips->rows)] - above[row];
         float lost = (over - INK_BELOW_COST * under) / window;
         best = lost > best.strength ? (edge){lost, row} : best;
     }
@@ -85,7 +86,8 @@ static ocrprep_status measure(const ink_map *map, polygon *baseline, ocrprep_err
     const oriented_box *box = &map->frame;
     for (int side = -1; side <= 1; side += 2) {
         float down = map->top + (best.row + side * best_rise) * map->step;
-        TRY(polygon_add(baseline, box_to_page(box, side * box->length / 2, CLAMP(down, -box->height / 2, box->height / 2)), error));
+        TRY(polygon_add(
+            baseline, box_to_page(box, side * box->length / 2, CLAMP(down, -box->height / 2, box->height / 2)), error));
     }
     return OCRPREP_OK;
 }

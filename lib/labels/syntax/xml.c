@@ -9,8 +9,8 @@
 #include "core/memory.h"
 #include "core/text_file.h"
 #include "core/utf8.h"
-#include "labels/syntax/json.h"
 #include "labels/fields/origin.h"
+#include "labels/syntax/json.h"
 
 typedef struct tree_builder {
     XML_Parser parser;
@@ -297,7 +297,8 @@ void draft_add_confidence(label_draft *draft, const char *name, double confidenc
     buffer_add_char(&draft->out, '"');
 }
 
-void draft_add_line_id(label_draft *draft, const char *name, const char *prefix, size_t number, const ocrprep_region *region)
+void draft_add_line_id(label_draft *draft, const char *name, const char *prefix, size_t number,
+                       const ocrprep_region *region)
 {
     origin_tag room;
     const char *tag = origin_tag_if_needed(region, &room);

@@ -61,7 +61,8 @@ double xml_number_or(const xml_node *node, const char *name, double absent);
 /* An attribute with a space before it, or nothing for NAN. */
 void draft_add_confidence(label_draft *draft, const char *name, double confidence);
 /* An id attribute of the prefix and the number, which ends in the region's origin tag if it needs one. */
-void draft_add_line_id(label_draft *draft, const char *name, const char *prefix, size_t number, const ocrprep_region *region);
+void draft_add_line_id(label_draft *draft, const char *name, const char *prefix, size_t number,
+                       const ocrprep_region *region);
 /* Fit for content and for attributes in either quote. Characters that XML forbids become U+FFFD; true if any did. */
 bool xml_add_escaped(buffer *out, const char *text);
 /* The same, counting that as a loss. */

@@ -45,7 +45,8 @@ ocrprep_status ranks_add(json_t *ranks, const char *id, size_t length, ocrprep_e
 {
     if (json_object_getn(ranks, id, length))
         return OCRPREP_OK;
-    return json_object_setn_new(ranks, id, length, json_integer(json_object_size(ranks))) ? FAIL_MEMORY(error) : OCRPREP_OK;
+    return json_object_setn_new(ranks, id, length, json_integer(json_object_size(ranks))) ? FAIL_MEMORY(error)
+                                                                                          : OCRPREP_OK;
 }
 
 double rank_by_id(const xml_node *node, const char *id_attribute, const json_t *ranks)

@@ -10,7 +10,7 @@ typedef struct node_list {
         const xml_node *node;
         double rank;
         size_t position;
-    } *items;
+    } * items;
     size_t count, capacity;
 } node_list;
 

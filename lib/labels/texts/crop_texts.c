@@ -38,10 +38,10 @@ typedef struct listed_text {
 struct crop_texts {
     listed_text *items;
     size_t count, capacity;
-    json_t *places;  /* a crop's key, to its place in `items` */
-    json_t *folders; /* those that the listed crops lie in or below, as keys; true for output folders */
+    json_t *places;    /* a crop's key, to its place in `items` */
+    json_t *folders;   /* those that the listed crops lie in or below, as keys; true for output folders */
     bool has_verdicts; /* so it is a review of some crops, and not meant to list them all */
-    bool is_escaped; /* as the texts of our own TSV are */
+    bool is_escaped;   /* as the texts of our own TSV are */
 };
 
 void crop_texts_free(crop_texts *texts)
