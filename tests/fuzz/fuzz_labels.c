@@ -4,7 +4,7 @@
 
 #include "labels/format.h"
 #include "labels/record.h"
-#include "labels/texts/pairing.h"
+#include "labels/texts/word_boxes.h"
 #include "labels/writer.h"
 #include "ocrprep/labels.h"
 #include "support/folders.h"
@@ -54,7 +54,7 @@ static void pair_with_itself(const ocrprep_page *words)
         ocrprep_page_new(NULL, 1, &page, NULL) != OCRPREP_OK)
         return;
     if (ocrprep_page_add(page, words->regions.items[0].points, NULL) == OCRPREP_OK)
-        pair_words((ocrprep_view){pixels, WIDTH, HEIGHT, 1, WIDTH}, words, (ocrprep_point){1, 1}, page, NULL);
+        word_boxes_apply((ocrprep_view){pixels, WIDTH, HEIGHT, 1, WIDTH}, words, (ocrprep_point){1, 1}, page, NULL);
     ocrprep_page_free(page);
 }
 
