@@ -8,8 +8,8 @@ import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
-from . import checkpoints, weights
-from .classifier import Classifier
+from . import weights
+from .classifier import Classifier, load_classifier
 from .detector.network import CELL, DIRECTION_CHANNELS, KERNEL_CHANNELS, Detector, load_detector
 from .layers import Conv
 from .reader.network import FrameConv, Reader, load_reader
@@ -84,8 +84,8 @@ def classifier_model(classifier: Classifier, name: str) -> onnx.ModelProto:
     graph, x = Graph(), "windows"
     for layer in layers_in(classifier):
         x = graph.layer(x, layer)
-    graph.node("ReduceMean", [graph.head(x, classifier.head)], [name], axes=[1, 2, 3], keepdims=0)
-    return graph.model(name, {"windows": ["n", 1, HEIGHT, WIDTH]}, {name: ["n"]})
+    graph.node("ReduceMean", [graph.head(x, classifier.head)], [name], axes=[2, 3], keepdims=0)
+    return graph.model(name, {"windows": ["n", 1, HEIGHT, WIDTH]}, {name: ["n", classifier.head.out_channels]})
 
 
 def floats(*tensors: Tensor) -> list[weights.Floats]:
@@ -127,9 +127,7 @@ def export(
     detector = load_detector(detector_checkpoint).double()
     models = {"detector": detector_model(detector)}
     for name, checkpoint in (("upright", upright_checkpoint), ("verifier", verifier_checkpoint)):
-        classifier = Classifier().double()
-        checkpoints.load(classifier, checkpoint)
-        models[name] = classifier_model(classifier, name)
+        models[name] = classifier_model(load_classifier(checkpoint).double(), name)
     reading = reader_bytes(load_reader(reader).double()) if reader else b""
     out.mkdir(parents=True, exist_ok=True)
     files = [out / f"{name}.onnx" for name in models]

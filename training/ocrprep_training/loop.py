@@ -43,8 +43,9 @@ def rate_at(step: int, plan: Plan) -> float:
 
 
 def optimisers_for(network: nn.Module, plan: Plan) -> list[torch.optim.Optimizer]:
-    filters = [each for each in network.parameters() if plan.muon and suits_muon(each)]
-    others = [each for each in network.parameters() if not (plan.muon and suits_muon(each))]
+    trained = [each for each in network.parameters() if each.requires_grad]
+    filters = [each for each in trained if plan.muon and suits_muon(each)]
+    others = [each for each in trained if not (plan.muon and suits_muon(each))]
     adam = torch.optim.AdamW(others, plan.rate, (0.9, 0.98), weight_decay=WEIGHT_DECAY, fused=True)
     return [adam, Muon(filters, plan.rate, WEIGHT_DECAY)] if filters else [adam]
 

@@ -14,11 +14,11 @@ ADAM_STEP = 0.2  # the root mean square of Adam's usual step; with it, one rate 
 def orthogonalised(matrix: Tensor) -> Tensor:
     """For a matrix with no more rows than columns."""
     a, b, c = NEWTON_SCHULZ
-    x = matrix / (matrix.norm() + 1e-12)
+    x = (matrix / (matrix.norm() + 1e-12)).bfloat16()
     for _ in range(ROUNDS):
         gram = x @ x.T
         x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
-    return x
+    return x.float()
 
 
 def suits_muon(parameter: Tensor) -> bool:

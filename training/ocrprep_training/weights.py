@@ -127,10 +127,10 @@ class Network:
         bias = (self.constants[node.input[2]] if len(node.input) > 2 else np.zeros(outputs)).astype(np.float32)
         require(given.get("group", 1) == 1 and max(given.get("dilations", [1])) == 1, node, "must be dense")
         pads, (stride, stride_x) = given.get("pads", [0] * 4), given.get("strides", (1, 1))
-        if outputs == width == 1 and not any(pads):
-            # The classifier's last filter spans the map's height: its row r becomes output channel r.
-            weights, bias = weights.transpose(2, 1, 0, 3), np.pad(bias, (0, height - 1))
-            height = 1
+        if width == 1 < height and not any(pads):
+            # A classifier's last filters span the map's height: row r of filter k becomes channel k * height + r.
+            weights = weights.transpose(0, 2, 1, 3).reshape(outputs * height, -1, 1, 1)
+            bias, height = np.pad(bias[:, None], ((0, 0), (0, height - 1))).ravel(), 1
         require(height == width and width in (1, 3) and pads == [width // 2] * 4, node, "must be padded 3x3, or 1x1")
         require(stride == stride_x and stride in (1, 2), node, "must have a stride of 1 or 2")
         return Layer(CONVOLUTION, self.maps[node.input[0]], stride=stride, weights=weights, bias=bias)

@@ -5,12 +5,16 @@ import numpy as np
 import pytest
 from ocrprep_training.bands import box_band, mapped, outline
 from ocrprep_training.detector.targets import ANGLE, EXPAND, KERNELS, tile_of
+from ocrprep_training.generator.block import Block
 from ocrprep_training.generator.dice import reseed
+from ocrprep_training.generator.layouts import set_manuscript
+from ocrprep_training.generator.listings import set_listing
 from ocrprep_training.generator.pages import KINDS, Generator, any_turn
 from ocrprep_training.generator.paste import homography, paste
 from ocrprep_training.generator.signs import sign_block
 from ocrprep_training.generator.style import SCRIPT_SHARES, Style
 from ocrprep_training.page import Page
+from ocrprep_training.scripts import UNSEEN
 from ocrprep_training.upright.windows import window
 
 
@@ -21,6 +25,16 @@ def white_page(side):
 def test_assets_keep_each_licence_and_will_not_overwrite(assets, run):
     assert "Bitstream" in (assets.folder / "licences/fonts-dejavu-core.txt").read_text()
     assert "not empty" in run("assets", "-o", assets.folder, "wamerican", fails=True)
+
+
+def test_assets_have_real_words_in_other_scripts(assets):
+    assert "Հայաստան" in assets.words["armenian"]
+
+
+def test_no_training_draws_the_unseen_scripts(assets):
+    unseen = {face.file for face in assets.faces["unseen"]}
+    assert len(unseen) == len(UNSEEN)
+    assert not any(face.file in unseen for script in SCRIPT_SHARES for face in assets.faces.get(script, []))
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -58,6 +72,19 @@ def test_labels_follow_the_ink_through_bending_and_perspective(assets, bend, ver
                 cv2.fillPoly(covered, [outline(band).astype(np.int32)], 1)
             assert covered[ink].mean() > 0.98
             assert ink[covered > 0].mean() > 0.03
+
+
+@pytest.mark.parametrize("layout", [set_manuscript, set_listing])
+def test_lines_follow_the_ink_through_slant_and_curl(assets, layout):
+    for seed in range(5):
+        reseed(seed)
+        layout(assets, block := Block(400, 300), 20)
+        block.curl(np.outer([40, -25], np.linspace(0, 1, 32) ** 4))
+        covered = np.zeros_like(block.ink)
+        for band in block.bands["line"]:
+            cv2.fillPoly(covered, [outline(band).astype(np.int32)], 1)
+        assert covered[block.ink > 127].mean() > 0.97
+        assert covered.mean() < 0.9
 
 
 @pytest.mark.parametrize(("length", "height"), [(200, 12), (30, 20), (150, 61.3)])

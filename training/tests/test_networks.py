@@ -9,11 +9,15 @@ from ocrprep_training import checkpoints
 from ocrprep_training.bands import box_band
 from ocrprep_training.classifier import Classifier
 from ocrprep_training.commands.options import SHIPPED_DETECTOR, SHIPPED_UPRIGHT
-from ocrprep_training.detector.loss import direction_loss, kernel_loss
-from ocrprep_training.detector.network import SIZES, Detector, load_detector
-from ocrprep_training.detector.targets import KERNELS, tile_of
+from ocrprep_training.detector.loss import direction_loss, kernel_loss, sampled, sampled_tiles
+from ocrprep_training.detector.network import SIZES, Detector, deepened, load_detector
+from ocrprep_training.detector.targets import COLOUR, KERNELS, tile_of
+from ocrprep_training.errors import InputError
 from ocrprep_training.export import classifier_model, detector_model
+from ocrprep_training.generator.dice import reseed
+from ocrprep_training.generator.pages import Generator
 from ocrprep_training.layers import Conv
+from ocrprep_training.muon import orthogonalised
 from ocrprep_training.page import Page
 
 COMPILED_IN = Path(__file__).parents[2] / "lib/net/builtin.weights"
@@ -55,7 +59,7 @@ def test_branches_and_norms_fold_into_the_same_answers(size):
 
 
 def test_a_classifier_exports_to_the_same_answers():
-    classifier, windows = with_random_norms(Classifier()), torch.randn(3, 1, 32, 128)
+    classifier, windows = with_random_norms(Classifier(2)), torch.randn(3, 1, 32, 128)
     assert_same_answers(classifier_model(classifier, "upright"), windows, [classifier(windows)])
 
 
@@ -64,9 +68,12 @@ def test_the_shipped_checkpoints_give_the_compiled_in_weights(run, tmp_path):
     assert (tmp_path / "weights.bin").read_bytes() == COMPILED_IN.read_bytes()
 
 
-def test_the_deep_network_is_within_the_budget(run, tmp_path):
+def test_the_shipped_and_deep_networks_are_within_the_budget(run, tmp_path):
     deep = Detector(SIZES["deep"], True)
-    assert multiply_adds(deep) <= 1.3 * multiply_adds(load_detector(SHIPPED_DETECTOR))
+    budget = 1.3 * multiply_adds(Detector(SIZES["standard"], True))
+    assert multiply_adds(deep) <= budget
+    assert multiply_adds(load_detector(SHIPPED_DETECTOR)) <= budget
+    assert COMPILED_IN.stat().st_size <= 1_500_000
     checkpoints.save(deep, tmp_path / "deep.pt")
     run("export", "-o", tmp_path, "--detector", tmp_path / "deep.pt")
     assert (tmp_path / "weights.bin").stat().st_size <= 1_500_000
@@ -76,6 +83,31 @@ def test_new_branches_leave_trained_weights_as_they_were():
     image = torch.rand(1, 3, 32, 32)
     plain, branched = (load_detector(SHIPPED_DETECTOR, flag).eval()(image)[0] for flag in (False, True))
     assert torch.equal(plain, branched)
+
+
+def test_new_layers_leave_trained_answers_nearly_as_they_were(assets):
+    reseed(0)
+    image = torch.tensor(tile_of(Generator(assets, 128, 0).page("print")))[None, COLOUR] / 127.5 - 1
+    shipped = load_detector(SHIPPED_DETECTOR).eval()
+    before, layers = shipped(image)[0].sigmoid(), len(shipped.stages[2].layers)
+    deeper = deepened(shipped, shipped.size._replace(depths=(0, 1, layers + 2, 4, 3)))
+    assert len(deeper.stages[2].layers) == layers + 2
+    assert 0 < (deeper(image)[0].sigmoid() - before).abs().mean() < 0.1 * before.mean()
+    with pytest.raises(InputError, match="only add layers"):
+        deepened(deeper, SIZES["standard"])
+
+
+def test_the_loss_samples_the_same_pixels_of_answers_and_targets():
+    cells, columns = torch.randn(2, 34, 3, 5), torch.tensor([2, 0, 3, 1])
+    pictures = torch.nn.functional.pixel_shuffle(cells[:, :32], 4)
+    assert torch.equal(sampled(cells, columns), sampled_tiles(pictures, columns))
+    assert sampled(cells, columns)[1, 1, 6, 4] == pictures[1, 1, 6, 4 * 4 + 3]
+
+
+def test_muon_evens_out_a_step_and_keeps_its_directions():
+    left, _, right = torch.linalg.svd(torch.randn(8, 30, generator=torch.Generator().manual_seed(0)), False)
+    step = orthogonalised(left * torch.logspace(0, -1.5, 8) @ right)
+    assert (left.T @ step @ right.T - torch.eye(8)).abs().max() < 0.35
 
 
 def test_int8_rounds_to_256_levels_and_still_passes_gradients():

@@ -8,7 +8,7 @@ import pytest
 import torch
 from conftest import PROGRAM
 from ocrprep_training import checkpoints
-from ocrprep_training.classifier import Classifier
+from ocrprep_training.classifier import load_classifier
 from ocrprep_training.commands.options import SHIPPED_DETECTOR, SHIPPED_VERIFIER
 from ocrprep_training.detector.loss import kernel_loss
 from ocrprep_training.detector.network import load_detector
@@ -44,12 +44,19 @@ def same_weights(first, second):
 
 @pytest.mark.parametrize(
     ("name", "options"),
-    [("train", ()), ("train", ("--reuse", 2, "--batch", 1)), ("train-upright", ()), ("train-verifier", ())],
+    [("train", ()), ("train", ("--muon", "--batch", 1)), ("train-upright", ()), ("train-verifier", ())],
 )
 def test_stopping_resuming_and_workers_change_nothing(train, name, options):
     straight = train(name, "straight", *options)
     assert not same_weights(straight, train(name, "stopped", *options, "--stop-after", 1))
     assert same_weights(straight, train(name, "stopped", *options, "--resume", "--workers", 2))
+
+
+def test_a_stock_gives_the_same_weights_whether_or_not_its_pages_were_drawn_before(train, tmp_path):
+    options = ("--stock", tmp_path / "stock", "--stock-pages", 1)
+    first = train("train", "first", *options)
+    assert list(tmp_path.glob("stock/*.npy"))
+    assert same_weights(first, train("train", "second", *options))
 
 
 def test_a_run_is_neither_overwritten_nor_resumed_with_other_settings(train):
@@ -61,8 +68,8 @@ def test_a_run_is_neither_overwritten_nor_resumed_with_other_settings(train):
 def test_each_option_changes_what_is_learnt(train):
     start = ("--start", SHIPPED_DETECTOR)
     plain, teacher = train("train", "plain", *start), train("train", "large", "--size", "teacher", "--steps", 1)
-    options = [("--teacher", teacher), ("--hard-share", 0.01), ("--int8",), ("--freeze-norms",)]
-    for number, option in enumerate([*options, ("--direction", "doubled")]):
+    options = [("--teacher", teacher), ("--hard-share", 0.01), ("--int8",), ("--freeze-norms",), ("--muon",)]
+    for number, option in enumerate([*options, ("--direction", "plain")]):
         assert not same_weights(plain, train("train", str(number), *start, *option)), option
 
 
@@ -103,6 +110,25 @@ def test_own_boxes_stay_on_their_ink_at_any_scale_and_turn(jsonl, tmp_path):
         assert kernel.mean(0) == pytest.approx(ink.mean(0), abs=0.7)
 
 
+def test_a_curved_line_is_taught_along_its_band_and_its_words_are_unknown(jsonl, tmp_path):
+    xs = np.linspace(100, 700, 12)
+    middle = np.column_stack([xs, 250 + (xs - 400) ** 2 / 900])
+    polygon = np.vstack([middle - (0, 15), middle[::-1] + (0, 15)])
+    cv2.imwrite(str(tmp_path / "a.png"), cv2.fillPoly(np.full((600, 800), 255, np.uint8), [np.int32(polygon)], 0))
+    box = [[100, 235], [700, 235], [700, 365], [100, 365]]
+    line = {"points": box, "polygon": polygon.tolist(), "flags": ["curved"]}
+    own = OwnPages([jsonl("labels.jsonl", {"source": "a.png", "regions": [line]})], "line")
+    for seed in range(4):
+        reseed(seed)
+        tile = tile_of(own.square(512, 0))
+        kernel, (lines_known, words_known) = tile[KERNELS][0] > 127, tile[KNOWN]
+        assert kernel.sum() > 500
+        assert tile[COLOUR][0][kernel].max() < 50
+        assert lines_known.all()
+        assert not words_known[kernel].any()
+        assert words_known.mean() > 127
+
+
 def test_labels_that_cannot_be_trained_on_are_refused_at_once(train, jsonl):
     page = {"source": "gone.png", "regions": [{"points": [[0, 0], [90, 0], [90, 20], [0, 20]]}]}
     assert "--level" in train("fine-tune", "out", jsonl("a.jsonl", page), fails=True)
@@ -120,10 +146,9 @@ def test_the_shipped_upright_network_beats_an_untrained_one(train, run, assets):
 
 def test_the_shipped_verifier_tells_text_from_mistakes_on_unseen_pages(assets):
     windows, is_text = examples(assets, [str(PROGRAM), "detect"], seed=1, number=0)
-    verifier = Classifier().eval()
-    checkpoints.load(verifier, SHIPPED_VERIFIER)
+    verifier = load_classifier(SHIPPED_VERIFIER).eval()
     with torch.no_grad():
-        says_text = verifier(torch.from_numpy(windows)[:, None] / STEPS_PER_UNIT).numpy() > 0
+        says_text = verifier(torch.from_numpy(windows)[:, None] / STEPS_PER_UNIT)[:, 0].numpy() > 0
     assert min(is_text.sum(), (~is_text).sum()) > 50
     assert says_text[is_text].mean() > 0.9
     assert says_text[~is_text].mean() < 0.3

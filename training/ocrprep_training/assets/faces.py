@@ -30,6 +30,7 @@ ALPHABETS = {
 
 def code_points(path: Path) -> set[int]:
     with TTFont(path, fontNumber=0, lazy=True) as font:
+        font.setGlyphOrder(list(map(str, range(font["maxp"].numGlyphs))))  # reading their real names is slow
         return set(font.getBestCmap() or ())
 
 

@@ -30,6 +30,13 @@ def add_plan(parser: ArgumentParser, *, steps: int, batch: int, rate: float) -> 
     add("--workers", type=options.whole, default=CORES - 1 if GPU else CORES // 2, help="generator processes")
 
 
+def add_network_options(parser: ArgumentParser) -> None:
+    """Those that the detector and the classifiers share."""
+    add = parser.add_argument
+    add("--labels", type=Path, nargs="+", default=[], metavar="FILE", help="labelled pages to learn from as well")
+    add("--bfloat16", action="store_true", help="convolve in 16 bits on a CPU too; faster where it has AVX-512 BF16")
+
+
 def set_up(arguments: Namespace) -> None:
     if arguments.device == "cuda" and not GPU:
         raise InputError("PyTorch finds no GPU; use --device cpu")

@@ -1,41 +1,45 @@
-"""Camera and scanner faults, drawn afresh for each picture of a batch, on the training device."""
+"""Camera and scanner faults, drawn afresh for each tile."""
 
-import torch
-from torch import Tensor
-from torch.nn import functional as F
+import math
+from functools import cache
+from random import randint, random, sample, uniform
 
-BLUR_REACH = 3
+import cv2
+import numpy as np
 
+from ..arrays import Array
+from ..generator.dice import chance, field
 
-def gaussian(sigmas: Tensor) -> Tensor:
-    taps = torch.exp(-(torch.arange(-BLUR_REACH, BLUR_REACH + 1, device=sigmas.device) ** 2) / (2 * sigmas**2))
-    return taps / taps.sum(3, keepdim=True)
-
-
-def blurred(images: Tensor, sigmas: Tensor, sharpening: Tensor) -> Tensor:
-    """`sigmas` is N x 2 x 1 x 1: across and down, in pixels. `sharpening` adds the halo of a camera's unsharp mask."""
-    count, channels, height, width = images.shape
-    taps = torch.lerp(gaussian(sigmas), gaussian(sigmas + 0.8), -sharpening).repeat_interleave(channels, 0)
-    planes = F.pad(images.reshape(1, -1, height, width), (BLUR_REACH,) * 4, "replicate")
-    planes = F.conv2d(planes, taps[:, :1], groups=count * channels)
-    return F.conv2d(planes, taps[:, 1:].mT, groups=count * channels).reshape(images.shape)
+BLUR_TAPS = 7
+NOISE_STEPS = 32  # to one deviation, in the stored noise
 
 
-def degraded(pixels: Tensor) -> Tensor:
-    """N x 3 x H x W bytes in, the network's input out. Channels are shuffled, so that it takes RGB and BGR alike."""
+@cache
+def stored_noise(side: int) -> Array:
+    """Drawing noise for each tile would cost more than all the other faults."""
+    return np.asarray(np.random.default_rng(0).normal(128, NOISE_STEPS, (3, 2 * side, side)).clip(0, 255), np.uint8)
 
-    def draw(channels: int = 1, side: int = 1) -> Tensor:
-        return torch.rand(len(pixels), channels, side, side, device=pixels.device)
 
-    # In place, and with one noise for the whole batch: on a CPU, these passes cost as much as the network.
-    image = pixels.index_select(1, torch.randperm(3, device=pixels.device)).float().div_(255)
-    image.lerp_(image.mean(1, keepdim=True), (draw() * 2 - 0.7).clamp(0, 1))
-    image = blurred(image, (0.2 + draw() ** 3 * 1.3) * (0.7 + 0.6 * draw(2)), (draw() * 2.5 - 1.6).clamp(min=0))
-    inverted = (draw() < 0.08).float()
-    image.mul_(1 - 2 * inverted).add_(inverted)
-    shadow = F.interpolate(draw(1, 4), image.shape[2:], mode="bilinear") * draw() ** 4 * 0.75
-    gamma = torch.exp((draw() - 0.5) * 0.9)
-    image.mul_(1 - shadow).clamp_(1e-4, 1).log_().mul_(gamma).exp_()
-    haze = draw() + draw(3) * 0.1
-    image.lerp_(haze, draw() ** 7 * 0.65).addcmul_(torch.randn_like(image[:1]), draw() ** 4 * 0.05)
-    return image.clamp_(0, 1).mul_(2).sub_(1)
+def blur_taps(sigma: float, sharpening: float) -> Array:
+    """`sharpening` adds the halo of a camera's unsharp mask."""
+    near, far = (cv2.getGaussianKernel(BLUR_TAPS, each) for each in (sigma, sigma + 0.8))
+    return np.asarray(near + (near - far) * sharpening)
+
+
+def degraded(planes: Array) -> Array:
+    """3 x side x side bytes. Channels are shuffled, so that the network takes RGB and BGR alike."""
+    side, greyness = planes.shape[1], min(1, max(0, uniform(-0.7, 1.3)))
+    grey = cv2.addWeighted(cv2.addWeighted(planes[0], 0.5, planes[1], 0.5, 0), 2 / 3, planes[2], 1 / 3, 0)
+    sigma, sharpening = 0.2 + random() ** 3 * 1.3, max(0, uniform(-1.6, 0.9))
+    across, down = (blur_taps(sigma * uniform(0.7, 1.3), sharpening) for _ in "xy")
+    inverted, light = chance(0.08), cv2.convertScaleAbs(field(side, side, (4, 4)), alpha=-190 * random() ** 4, beta=255)
+    tones = np.linspace(0, 1, 256) ** math.exp(uniform(-0.45, 0.45))
+    haze, haziness, noisiness = random(), random() ** 7 * 0.65, random() ** 4 * 13 / NOISE_STEPS
+    result = np.empty_like(planes)
+    for out, channel, noise in zip(result, sample(range(3), 3), stored_noise(side), strict=True):
+        plane = cv2.sepFilter2D(cv2.addWeighted(planes[channel], 1 - greyness, grey, greyness, 0), -1, across, down)
+        plane = cv2.multiply(255 - plane if inverted else plane, light, scale=1 / 255)
+        hazy = tones + (haze + uniform(0, 0.1) - tones) * haziness
+        plane = cv2.LUT(plane, np.rint(hazy.clip(0, 1) * 255).astype(np.uint8))
+        out[:] = cv2.addWeighted(plane, 1, noise[randint(0, side) :][:side], noisiness, -128 * noisiness)
+    return result

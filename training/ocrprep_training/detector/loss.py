@@ -4,8 +4,8 @@ import math
 
 import torch
 from torch import Tensor
-from torch.nn import functional as F
 
+from ..entropy import excess_entropy
 from .network import CELL, KERNEL_CHANNELS
 from .targets import ANGLE, KERNELS, KNOWN
 
@@ -31,19 +31,13 @@ def known_pixels(tiles: Tensor) -> Tensor:
     return tiles[:, KNOWN].clamp(max=1).float()
 
 
-def pixel_losses(logits: Tensor, wanted: Tensor, known: Tensor) -> Tensor:
-    """Cross-entropy less its least possible value, so that a kernel's half-covered edge does not look hard."""
-    floor = torch.special.entr(wanted) + torch.special.entr(1 - wanted)
-    return (F.binary_cross_entropy_with_logits(logits, wanted, reduction="none") - floor) * known
-
-
 def kernel_loss(logits: Tensor, tiles: Tensor, hard_share: float = 0) -> Tensor:
     """With `hard_share`, that share of each map's pixels, the worst, counts again."""
     known = known_pixels(tiles)
     wanted, found = tiles[:, KERNELS].float().mul_(known).div_(255), logits.sigmoid() * known
     shared = (found * wanted).sum((2, 3)) + DICE_SMOOTHING
     dice = 1 - 2 * shared / (found.square().sum((2, 3)) + wanted.square().sum((2, 3)) + 2 * DICE_SMOOTHING)
-    losses = pixel_losses(logits, wanted, known).flatten(2)
+    losses = (excess_entropy(logits, wanted) * known).flatten(2)
     loss: Tensor = PIXEL_WEIGHT * losses.mean() + dice.mean()
     if hard_share:
         loss = loss + HARD_WEIGHT * losses.topk(math.ceil(hard_share * losses.shape[2]), sorted=False).values.mean()
@@ -59,4 +53,4 @@ def direction_loss(direction: Tensor, tiles: Tensor, doubled: bool) -> Tensor:
 
 
 def teacher_loss(logits: Tensor, teacher_logits: Tensor, tiles: Tensor) -> Tensor:
-    return PIXEL_WEIGHT * pixel_losses(logits, teacher_logits.sigmoid(), known_pixels(tiles)).mean()
+    return PIXEL_WEIGHT * (excess_entropy(logits, teacher_logits.sigmoid()) * known_pixels(tiles)).mean()

@@ -39,7 +39,7 @@ def role_of(region: Region) -> str:
     if region.curved and (region.polygon is None or len(region.polygon) % 2):
         return "curved with no band for a polygon, and so ignored"
     band = region_band(region)
-    if min(height_of(band), distances_along(band)[-1]) < 1:
+    if min(height_of(band), distances_along(band)[-1] - 2 * MARGIN * height_of(band)) < 1:
         return "thinner than a pixel, and so ignored"
     return CAN_BE_TRAINED_ON
 

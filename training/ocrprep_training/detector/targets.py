@@ -29,6 +29,8 @@ def fill(plane: Array, band: Array, value: int) -> None:
 
 
 def kernel_plane(bands: list[Array], height: int, width: int) -> Array:
+    if not bands:
+        return np.zeros((height, width), np.uint8)
     fine = np.zeros((height * FINE, width * FINE), np.uint8)
     for band in bands:
         distance = shrink_distance(distances_along(band)[-1], height_of(band))

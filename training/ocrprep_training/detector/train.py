@@ -11,7 +11,6 @@ from ..errors import InputError
 from ..generator.pages import Generator
 from ..layers import Conv
 from ..loop import Loop, Plan
-from .degrade import degraded
 from .loss import direction_loss, kernel_loss, sampled, sampled_tiles, teacher_loss
 from .network import CELL, KERNEL_CHANNELS, SIZES, Detector, deepened, load_detector
 from .own_pages import OwnPages
@@ -26,7 +25,6 @@ TURNED_SHARES = {"plain": 0.14, "doubled": 0.2}
 @dataclass(frozen=True, kw_only=True)
 class DetectorPlan(Plan):
     tile: int
-    reuse: int = 1
     size: str | None = None
     direction: str | None = None
     branches: bool = False
@@ -72,10 +70,12 @@ def prepare(detector: Detector, plan: DetectorPlan) -> None:
             module.int8 = plan.int8
         elif isinstance(module, nn.BatchNorm2d) and plan.freeze_norms:
             module.eval()
+    if plan.freeze_norms:  # trained edge filters suit any page, and their gradient is a tenth of a step's work
+        detector.stages[0].requires_grad_(False)
 
 
 def loss_of(detector: Detector, teacher: Detector | None, tiles: Tensor, plan: DetectorPlan) -> Tensor:
-    images = degraded(tiles[:, COLOUR]).contiguous(memory_format=torch.channels_last)
+    images = tiles[:, COLOUR].contiguous(memory_format=torch.channels_last).float().div_(127.5).sub_(1)
     # bfloat16 has too few digits to show what rounding to int8 does.
     halved = (plan.bfloat16 or plan.device == "cuda") and not plan.int8
     with torch.autocast(plan.device, torch.bfloat16, enabled=halved):
@@ -94,6 +94,6 @@ def train_detector(plan: DetectorPlan) -> None:
     teacher = load_detector(plan.teacher).to(plan.device).eval().requires_grad_(False) if plan.teacher else None
     mix = tile_mix(plan, bool(detector.doubled_angle))
     loop = Loop("detector", plan, detector)
-    stream = batches(mix, plan, plan.reuse, loop.step)
+    stream = batches(mix, plan, loop.step)
     for _ in loop.steps():
         loop.descend(loss_of(detector, teacher, next(stream), plan))

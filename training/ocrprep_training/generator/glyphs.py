@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import ImageFont
 
 from ..arrays import Array
 from ..assets.faces import code_points
@@ -31,6 +31,7 @@ class Font:
         if "H" in self.known:  # equal cap height, so that a size means the same in every face
             cap = -self._font.getbbox("H", anchor="ls")[1] or CAP_HEIGHT
             self._font = ImageFont.truetype(str(path), int(np.clip(EM * CAP_HEIGHT / cap, 30, 80)))
+        self._unshaped = self._font.font_variant(layout_engine=ImageFont.Layout.BASIC)  # quicker
         self.space = self._font.getlength(" ")
         self.glyph = lru_cache(maxsize=2048)(self._render)
 
@@ -43,12 +44,12 @@ class Font:
         """A character, or a whole word of a script that needs shaping. None if the font lacks it."""
         if not self.known.issuperset(text):
             return None
-        left, top, right, bottom = map(int, self._font.getbbox(text, anchor="ls"))
-        if right <= left or bottom <= top:
+        font = self._font if len(text) > 1 else self._unshaped
+        pixels, (left, top) = font.getmask2(text, "L", anchor="ls")
+        if not all(pixels.size):
             return None
-        mask = Image.new("L", (right - left, bottom - top))
-        ImageDraw.Draw(mask).text((-left, -top), text, 255, self._font, anchor="ls")
-        return Glyph(np.asarray(mask), left, top, self._font.getlength(text))
+        mask = np.frombuffer(bytes(pixels), np.uint8).reshape(pixels.size[::-1])
+        return Glyph(mask, left, top, font.getlength(text))
 
 
 @cache

@@ -191,4 +191,6 @@ def set_manuscript(assets: Assets, block: Block, em: float) -> None:
             if chance(0.08):  # underlined or struck out
                 start = left + uniform(0, 0.7) * placed_size(line, style)[0]
                 block.rule(start, start + em * uniform(1, 5), y + em * choice([0.15, -0.25]), em)
+    # Real hands are labelled closely, since their loops reach into other lines.
+    block.bands["line"] = [band + (band[::-1] - band) * 0.08 for band in block.bands["line"]]
     block.curl(np.random.randn(2, randint(2, 5)) * em * uniform(0, 0.25))

@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Sequence
+from functools import cache
 from random import choice, randint, uniform
 from typing import NamedTuple
 
@@ -53,6 +54,11 @@ class Line(NamedTuple):
     words: Array
 
 
+@cache
+def is_heavy(font_file: str) -> bool:
+    return HEAVY_FACE.search(font_file) is not None
+
+
 def bounds(marks: list[Mark]) -> tuple[int, int, int, int]:
     return (
         min(mark.x for mark in marks),
@@ -99,8 +105,7 @@ class Style:
             shares = SIGN_SHARES if sign else SCRIPT_SHARES
             script = weighted({name: share for name, share in shares.items() if name in assets.faces})
         faces = assets.faces[script]
-        weights = [face.weight * (2.5 if sign and HEAVY_FACE.search(face.file) else 1) for face in faces]
-        face = random.choices(faces, weights)[0]
+        face = random.choices(faces, [face.weight * (2.5 if sign and is_heavy(face.file) else 1) for face in faces])[0]
         self.font = load_font(assets.folder / "fonts" / face.file)
         self.em, self.script = em, script
         hand, till = script == "hand", script == "till"

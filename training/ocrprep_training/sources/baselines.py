@@ -11,6 +11,7 @@ from ..arrays import Array
 
 REACH_PERCENTILE = 90  # of the outline's distance from the baseline: ascenders count, and a few spikes do not
 HEIGHT_LIMITS = (0.75, 1.7)  # of the page's median line
+TEXT_SHARE = 0.77  # of that height; the rest is room that the outlines leave around the ink
 BAND_POINTS = 8
 SHORT_LINE = 6  # heights; a shorter line is straight
 
@@ -70,7 +71,8 @@ class Course:
         xs = np.linspace(self.xs[0], self.xs[-1], BAND_POINTS)
         degree = 3 if xs[-1] - xs[0] > SHORT_LINE * (above + below) else 1
         ys = np.polynomial.Polynomial.fit(self.xs, self.ys, degree)(xs)
-        return np.asarray(np.array([np.column_stack([xs, ys + offset]) for offset in (-above, below)]) @ self.frame)
+        offsets = (below - above) / 2 + np.array([-0.5, 0.5]) * (above + below) * TEXT_SHARE
+        return np.asarray(np.array([np.column_stack([xs, ys + offset]) for offset in offsets]) @ self.frame)
 
 
 def bands_of(lines: list[TextLine]) -> list[Array]:

@@ -8,13 +8,16 @@ import numpy as np
 from ..arrays import Array
 from ..assets.store import Assets
 from ..generator import faults
-from ..generator.dice import chance, field, log_uniform, reseed
+from ..generator.dice import chance, field, log_uniform, reseed, weighted
 from ..generator.glyphs import EM
 from ..generator.style import Line, Style
+from ..scripts import SCRIPTS
 
 HEIGHT, WIDTH = 32, 128
 STEPS_PER_UNIT = 24  # windows are kept as int8, to fit many in memory
 SURROUND = 36  # pixels, at EM, of page that are drawn around a line
+UNCOMMON_SHARE = 0.4
+UNCOMMON_SCRIPTS = {**dict.fromkeys(SCRIPTS, 1.0), "arabic": 2.5, "hebrew": 3, "armenian": 2, "rare": 9}
 
 
 def window(grey: Array, corners: Array, where: float = 0.5) -> Array:
@@ -98,21 +101,22 @@ def pictured(line: Line, style: Style, assets: Assets) -> tuple[Array, Array]:
     return photographed(ink, style.em, assets), corners
 
 
-def generated_window(assets: Assets) -> tuple[Array, str]:
-    """An upright window, and the script that it shows."""
+def generated_window(assets: Assets, script: str | None) -> tuple[Array, str]:
+    """An upright window, and the script that it shows. Without `script`, many more are uncommon than on pages."""
     line = None
     while line is None:
-        style = Style(assets, log_uniform(8, 40), sign=chance(0.25))
+        wanted = script or (weighted(UNCOMMON_SCRIPTS) if chance(UNCOMMON_SHARE) else None)
+        style = Style(assets, log_uniform(8, 40), sign=chance(0.25), script=wanted)
         line = style.line(style.em * 7, choice([1, 1, 2, 9]))
     return window(*pictured(line, style, assets), random()), style.script
 
 
-def generated_windows(assets: Assets, count: int, *key: object) -> tuple[Array, list[str]]:
+def generated_windows(assets: Assets, count: int, *key: object, script: str | None = None) -> tuple[Array, list[str]]:
     """`count` windows in int8, with their scripts; the same for the same `key`."""
     reseed("windows", *key)
     windows, scripts = np.empty((count, HEIGHT, WIDTH), np.int8), []
     for row in windows:
-        values, script = generated_window(assets)
+        values, shown = generated_window(assets, script)
         row[:] = quantised(values)
-        scripts.append(script)
+        scripts.append(shown)
     return windows, scripts

@@ -10,16 +10,17 @@ from torch import Tensor
 
 from .. import checkpoints
 from ..assets.store import Assets
-from ..classifier import Lesson, train_classifier, varied
-from ..loop import Plan
+from ..classifier import ClassifierPlan, Lesson, train_classifier, varied
+from ..upright.real import training_windows
 from ..workers import in_order
-from .examples import PAGES_AT_ONCE, examples
+from .examples import CONTEXT, PAGES_AT_ONCE, examples
 
+REAL_TEXTS = 3  # windows from labelled pages for each generated page, at most
 UPSIDE_DOWN = 0.3  # the share of windows that are turned round: a box is verified before it is turned upright
 
 
 @dataclass(frozen=True, kw_only=True)
-class VerifierPlan(Plan):
+class VerifierPlan(ClassifierPlan):
     pages: int
     program: Path
     weights: Path | None
@@ -32,7 +33,10 @@ def example_pool(plan: VerifierPlan) -> dict[str, Tensor]:
         return checkpoints.read(kept)
     command = [str(plan.program), "detect", *(["--weights", str(plan.weights)] if plan.weights else [])]
     make = partial(examples, Assets(plan.assets), command, plan.seed)
-    windows, answers = zip(*in_order(make, range(math.ceil(plan.pages / PAGES_AT_ONCE)), plan.workers), strict=True)
+    real = torch.from_numpy(training_windows(plan.labels, CONTEXT / 2, plan.seed))
+    real = real[torch.randperm(len(real))[: plan.pages * REAL_TEXTS]]
+    chunks = in_order(make, range(math.ceil(plan.pages / PAGES_AT_ONCE)), plan.workers)
+    windows, answers = zip(*chunks, (real, torch.ones(len(real), dtype=torch.bool)), strict=True)
     pool = {"windows": torch.cat(windows), "is_text": torch.cat(answers)}
     checkpoints.write(pool, kept)
     return pool
@@ -43,7 +47,7 @@ def prepare(plan: VerifierPlan) -> tuple[int, Lesson]:
 
     def lesson(chosen: Tensor) -> tuple[Tensor, Tensor]:
         windows, turned = varied(pool["windows"][chosen]), torch.rand(len(chosen), 1, 1, 1) < UPSIDE_DOWN
-        return torch.where(turned, windows.flip(2, 3), windows), pool["is_text"][chosen]
+        return torch.where(turned, windows.flip(2, 3), windows), pool["is_text"][chosen, None].float()
 
     return len(pool["windows"]), lesson
 
