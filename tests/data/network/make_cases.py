@@ -46,7 +46,8 @@ def write_case(name, detector, upright, image, count):
     tensor = padded.transpose(2, 0, 1)[None].astype(np.float32) / 127.5 - 1
     logits, direction = onnxruntime.InferenceSession(detector).run(None, {"image": tensor})
     pieces = windows(count).astype(np.float16)
-    (votes,) = onnxruntime.InferenceSession(upright).run(None, {"windows": pieces[:, None].astype(np.float32)})
+    (answers,) = onnxruntime.InferenceSession(upright).run(None, {"windows": pieces[:, None].astype(np.float32)})
+    votes = answers.reshape(count, -1)[:, 0]
     pairs = direction[0, :, : -(-height // 4), : -(-width // 4)].transpose(1, 2, 0)
     reals = b"".join(part.astype("<f2").tobytes() for part in (logits[0, :, :height, :width], pairs, pieces, votes))
     (HERE / f"{name}.case").write_bytes(struct.pack("<4I", width, height, channels, count) + image.tobytes() + reals)
