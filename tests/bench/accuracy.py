@@ -1,4 +1,4 @@
-"""The table of docs/accuracy.md. Each folder of the corpus holds pages and their labels.jsonl."""
+"""The table of docs/accuracy.md. Each folder of a corpus holds pages and their labels.jsonl."""
 
 import argparse
 import csv
@@ -17,7 +17,6 @@ sys.path.insert(0, str(ROOT / "training"))
 
 from ocrprep_training import records, scoring  # noqa: E402
 
-FOLDERS = ["sroie", "funsd", "books", "handwriting", "borndigital", "td500", "icdar2015"]
 READ_FOLDERS = ["sroie", "funsd", "borndigital", "icdar2015"]  # the others have no text that the recogniser knows
 
 
@@ -92,11 +91,12 @@ def main():
     parser.add_argument("rows", nargs="+", choices=["line", "word", "rapidocr", "tesseract", "upright"])
     parser.add_argument("--detector", help="the ONNX model for the row rapidocr")
     parser.add_argument("--recognizer", help="an ONNX model that reads every row's boxes")
-    parser.add_argument("--folders", nargs="+", default=FOLDERS)
+    parser.add_argument("--folders", nargs="+", help="these, instead of all")
     options = parser.parse_args()
+    folders = options.folders or sorted(path.parent.name for path in options.corpus.glob("*/labels.jsonl"))
     with tempfile.TemporaryDirectory() as name:
         for row in options.rows:
-            for folder in (options.corpus.resolve() / each for each in options.folders):
+            for folder in (options.corpus.resolve() / each for each in folders):
                 if row == "upright":
                     result = "  ".join(upright_share(folder, turns, Path(name)) for turns in range(4))
                 else:

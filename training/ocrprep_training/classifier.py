@@ -16,12 +16,13 @@ from .loop import Loop, Plan
 from .upright.windows import HEIGHT, STEPS_PER_UNIT, WIDTH
 
 LAYERS = ((1, 16, 2), (16, 32, 2), (32, 32, 1), (32, 48, 2), (48, 48, 1), (48, 64, 2))  # inputs, outputs, stride
-OUTPUTS = {"upright": 2, "verifier": 1}  # upright, and of a right-to-left script; text
+OUTPUTS = {"upright": ("upright", "right to left", "vertical", "mirrored"), "verifier": ("text",)}
 # A window is drawn in proportion to its last loss, held between these. Its loss is weighted down by as much: little
 # time goes on easy windows, and yet the logits stay true odds, which ocrprep relies on.
 LEAST_PRIORITY, MOST_PRIORITY = 0.05, 0.4
 
-Lesson = Callable[[Tensor], tuple[Tensor, Tensor]]  # from windows' numbers to the network's input and the right answers
+# From windows' numbers to the network's input and the right answers. An answer is NaN where there is none.
+Lesson = Callable[[Tensor], tuple[Tensor, Tensor]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +47,7 @@ class Classifier(nn.Module):
 def load_classifier(path: Path) -> Classifier:
     """The checkpoint gives the number of outputs."""
     outputs = len(checkpoints.read(path).get("head.bias", ()))
-    if outputs not in OUTPUTS.values():
+    if not 0 < outputs <= len(OUTPUTS["upright"]):
         raise InputError(f"{path} is not a checkpoint of a classifier")
     checkpoints.load(classifier := Classifier(outputs), path)
     return classifier
@@ -75,7 +76,7 @@ def varied(windows: Tensor) -> Tensor:
 def train_classifier(name: str, plan: ClassifierPlan, prepare: Callable[[], tuple[int, Lesson]]) -> None:
     """`prepare` makes a pool of windows, and gives its size. It is slow, so what can be refused is refused first."""
     torch.manual_seed(plan.seed)
-    network = starting_classifier(OUTPUTS[name], plan.start)
+    network = starting_classifier(len(OUTPUTS[name]), plan.start)
     network.to(plan.device, memory_format=torch.channels_last)  # type: ignore[call-overload, unused-ignore]
     priority = torch.empty(0)
     loop = Loop(name, plan, network, (priority,))
@@ -87,7 +88,7 @@ def train_classifier(name: str, plan: ClassifierPlan, prepare: Callable[[], tupl
         windows, answers = (part.to(plan.device) for part in lesson(chosen))
         with torch.autocast(plan.device, torch.bfloat16, enabled=plan.bfloat16):
             logits = network(windows)
-        losses = excess_entropy(logits.float(), answers).sum(1)
+        losses = (excess_entropy(logits.float(), answers.nan_to_num()) * ~answers.isnan()).sum(1)
         weights = (1 / priority[chosen]).to(plan.device)
         loop.descend((losses * weights).sum() / weights.sum())
         priority[chosen] = losses.detach().cpu().clamp(LEAST_PRIORITY, MOST_PRIORITY)

@@ -88,8 +88,9 @@ def test_a_clone_without_the_listed_commit_is_refused(real_pages):
 
 
 def test_a_model_label_is_unknown_unless_it_was_read_surely():
-    assert model_label({"points": [], "text": "Total", "text_score": 0.97}) == {"points": [], "text": "Total"}
-    assert model_label({"points": [], "text": "l1I", "text_score": 0.5}) == {"points": [], "ignore": True}
+    box, closer = [[0, 0], [90, 0], [90, 20], [0, 20]], [[1, 1], [89, 1], [89, 19], [1, 19]]
+    assert model_label({"points": box, "text": "Total", "text_score": 0.97}) == {"points": closer, "text": "Total"}
+    assert model_label({"points": box, "text": "l1I", "text_score": 0.5}) == {"points": box, "ignore": True}
 
 
 def test_the_model_card_credits_every_source():

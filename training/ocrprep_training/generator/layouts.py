@@ -13,6 +13,9 @@ from .dice import chance, log_uniform, weighted
 from .glyphs import EM
 from .ornaments import ornament, pictogram, scribble
 from .style import Style
+from .words import filled_in
+
+FIGURE_SHAPES = ("9", "9", "99", "9.99", "9.99", "99.99", "0.00", "999.99", "AA", "9%")
 
 
 def alignment(style: Style) -> float:
@@ -32,6 +35,8 @@ class Typesetter:
         elements = {self.table: 42, self.paragraphs: 32, self.figure: 8, self.spaced_heading: 5, self.menu: 4}
         elements |= {self.like_items: 7, self.loose_paragraph: 10, self.drop_capital: 3}
         elements[self.form] = 14 if em < 20 and self.body.script != "till" else 0
+        if self.body.script == "till":
+            elements |= {self.loose_paragraph: 2, self.priced_items: 30}
         while self.y < self.block.height - em:
             style = self.body if chance(0.6) else Style(self.assets, em * choice([1, 1, uniform(0.75, 2.2)]))
             weighted(elements)(style)
@@ -131,6 +136,21 @@ class Typesetter:
             self.y += lead
             start = left + indent * (row < rows)
             self._cell(style, start, self.block.width - start - left, 0, 99)
+
+    def priced_items(self, style: Style) -> None:
+        """A receipt's items: a name, then columns of numbers that may be little more than a space apart."""
+        em, lead = style.em, self._lead(style)
+        shapes = [choice(FIGURE_SHAPES) for _ in range(randint(1, 5))]
+        gaps = [style.space * em * style.stretch / EM * uniform(1.3, 3) + 0.15 * em for _ in shapes]
+        for _ in range(randint(1, 7)):
+            self.y += lead
+            right = self.block.width - self.body.em
+            for shape, gap in zip(shapes, gaps, strict=True):
+                if line := style.line(right - em, 1, [filled_in(shape)]):
+                    right -= placed_size(line, style)[0]
+                    self.block.put(line, style, right, self.y)
+                right -= gap
+            self._cell(style, self.body.em, right - self.body.em, 0, randint(1, 4))
 
     def table(self, style: Style) -> None:
         em, width, top = style.em, self.block.width - 2 * self.body.em, self.y

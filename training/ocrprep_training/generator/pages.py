@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..assets.store import Assets
+from ..bands import inset
 from ..page import Page
 from . import faults
 from .block import Block
@@ -26,13 +27,13 @@ from .vertical import bubble_block, set_columns
 # The share of each kind in training. "engraved" is kept out, so that fine-tuning has an unseen style to be tried on.
 KINDS = {
     "print": 24,
-    "receipt": 6,
-    "manuscript": 9,
+    "receipt": 9,
+    "manuscript": 8,
     "vertical": 3,
     "comic": 1,
     "listing": 2,
     "blank": 1,
-    "web": 14,
+    "web": 12,
     "scene": 40,
     "engraved": 0,
 }
@@ -147,13 +148,14 @@ class Generator:
             em = log_uniform(7, 13) if chance(0.7) else log_uniform(13, 40)
             self._place(page, sign_block(self.assets, em, side), em, colour() if chance(0.4) else None, 0, 0)
         page.image = cv2.resize(page.image, (self.side, self.side))
-        page.bands = {level: [band * self.side / side for band in bands] for level, bands in page.bands.items()}
+        for bands in page.bands.values():  # the pixel of padding around the ink must not be enlarged with it
+            bands[:] = [inset(band, 1) * self.side / side for band in bands]
         return page
 
     def _scene(self) -> Page:
         page = Page(choice([clutter, interior])(self.assets, self.side))
-        for _ in range(math.ceil(choice([0, 4, 8, 12, 18, 26]) * (self.side / 512) ** 2)):
-            self._add_sign(page, log_uniform(10, 50) if chance(0.82) else log_uniform(40, 20 + 0.35 * self.side))
+        for _ in range(math.ceil(choice([2, 6, 10, 14, 20, 26]) * (self.side / 512) ** 2)):
+            self._add_sign(page, log_uniform(10, 50) if chance(0.72) else log_uniform(35, 20 + 0.25 * self.side))
         if chance(0.25):
             page.image = faults.motion_blur(page.image, uniform(2, 7))
         if chance(0.12):
@@ -224,8 +226,10 @@ class Generator:
         block = sign_block(self.assets, em, self.side * 1.1, vertical)
         if chance(0.12):
             block.bend(choice([-1, 1]) * uniform(0.3, 2.6))
-        turn = choice([0, gauss(0, 0.05), gauss(0, 0.25)]) + any_turn(self.turned) + vertical * math.pi / 2
-        self._place(page, block, em, colour() if chance(0.6) else None, turn, choice([0, 0.05, 0.15, 0.25]))
+        turn = (
+            choice([0, gauss(0, 0.05), gauss(0, 0.25), gauss(0, 0.5)]) + any_turn(self.turned) + vertical * math.pi / 2
+        )
+        self._place(page, block, em, colour() if chance(0.5) else None, turn, choice([0, 0.05, 0.15, 0.3]))
 
     @staticmethod
     def _place(page: Page, block: Block, em: float, panel: Array | None, turn: float, skew: float) -> None:

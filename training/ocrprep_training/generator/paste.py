@@ -76,7 +76,7 @@ def paste(page: Page, block: Block, warp: Array, em: float, ground: Array | None
     if hides_text(page, cover, low):
         return False
     view, marks = page.image[low[1] : high[1], low[0] : high[0]], warped(block.ink, local, (width, height))
-    if ground is None and ink is None and cv2.meanStdDev(view, mask=cover)[1].mean() > BUSY and chance(0.75):
+    if ground is None and ink is None and cv2.meanStdDev(view, mask=cover)[1].mean() > BUSY and chance(0.6):
         ground = colour()
     if ground is not None:
         blend(view, cover, ground)

@@ -23,8 +23,13 @@ def sign_rows(assets: Assets, em: float, room: float, vertical: bool) -> list[Ro
     style, rows = Style(assets, em, sign=True, script=script), []
     if style.script == "latin" and chance(0.06):
         style.spread_letters()
+    longest = em * 1.2 if chance(0.05) else em * uniform(2, 9) if style.script == "cjk" and chance(0.7) else room
     for _ in range(choice([1, 1, 1, 2, 2, 3, 4])):
-        line = style.column(min(room, em * randint(2, 9))) if vertical else style.line(room, choice([1, 1, 2, 2, 4]))
+        line = (
+            style.column(min(room, em * randint(2, 9)))
+            if vertical
+            else style.line(min(room, longest), choice([1, 1, 2, 2, 4]))
+        )
         if line:
             rows.append(Row(line, style, *placed_size(line, style)))
         if chance(0.5):

@@ -34,9 +34,13 @@ CJK_UNITS = {
 HEBREW_POINTS = "\u05b0\u05b4\u05b5\u05b6\u05b7\u05b8\u05b8\u05b9\u05bc"
 
 
-def number() -> str:
-    shape = choice(NUMBER_SHAPES.split())
+def filled_in(shape: str) -> str:
+    """With any digit for each 9, and any capital for each A."""
     return "".join(choice({"9": string.digits, "A": string.ascii_uppercase}.get(c, c)) for c in shape)
+
+
+def number() -> str:
+    return filled_in(choice(NUMBER_SHAPES.split()))
 
 
 def made_up_word(script: str) -> str:
@@ -82,7 +86,7 @@ class Vocabulary:
         if self.script == "cjk":
             return random.choices(self.cjk_units, k=randint(1, 18))
         if self.script == "segments":
-            return [choice(string.digits) if sign == "9" else sign for sign in choice(DISPLAY_SHAPES.split())]
+            return list(filled_in(choice(DISPLAY_SHAPES.split())))
         if self.script in SCRIPTS:
             return [self._shaped_word()]
         if self.letters:

@@ -17,6 +17,7 @@ import numpy as np
 from shapely import Polygon
 
 from ..arrays import Array
+from ..bands import band_of, height_of, inset, outline
 from ..errors import InputError
 from ..records import Region, region_fields
 from ..scoring import Shapes
@@ -27,6 +28,7 @@ LONG_SIDE = 1600
 PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif")
 FEWEST_LINES = 3
 LABELLED_SHARE = 0.4  # of a model's box; with less on labelled lines, it is text that the labels leave out
+MODEL_SLACK = 0.05  # of its height, by which each side of a model's box lies further out than `detect` puts it
 SURE_READING = 0.8  # a model's box that it reads with a lower score may not be text
 
 Fields = dict[str, Any]
@@ -105,7 +107,10 @@ def left_out(labels: list[Fields], found: list[Fields]) -> list[Fields]:
 
 def model_label(line: Fields) -> Fields:
     sure = line.get("text_score", 0) >= SURE_READING
-    return {"points": line["points"]} | ({"text": line["text"]} if sure else {"ignore": True})
+    if not sure:
+        return {"points": line["points"], "ignore": True}
+    band = band_of(np.array(line["points"], float))
+    return {"points": outline(inset(band, MODEL_SLACK * height_of(band))).round(1).tolist(), "text": line["text"]}
 
 
 def write_source(source: Source, clones: Path, labeller: Labeller, out: Path) -> int:

@@ -16,9 +16,10 @@ from ..classifier import ClassifierPlan, Lesson, train_classifier, varied
 from ..scripts import RIGHT_TO_LEFT
 from ..workers import in_order
 from .real import training_windows
-from .windows import generated_windows
+from .windows import VERTICAL, generated_windows
 
 CHUNK = 500  # windows that a worker makes at a time
+MIRRORED_SHARE, MIRRORED_ANSWERS = 0.2, torch.tensor([math.nan, math.nan, 0, 1])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,11 +27,17 @@ class UprightPlan(ClassifierPlan):
     windows: int
 
 
+def answers_for(script: str) -> tuple[float, float, float, float]:
+    """Those of an upright window, in the order of OUTPUTS. For a rare script, the network is to give no evidence."""
+    if script == VERTICAL:
+        return math.nan, 0, 1, 0
+    return (0.5, 0, 0, 0) if script == "rare" else (1, script in RIGHT_TO_LEFT, 0, 0)
+
+
 def chunk(assets: Assets, plan: UprightPlan, number: int) -> tuple[Array, Array]:
-    """Upright windows, and the right answers. For a rare script, the answer to which way up is a half."""
     count = min(CHUNK, plan.windows - number * CHUNK)
     windows, scripts = generated_windows(assets, count, "training", plan.seed, number)
-    return windows, np.array([(0.5 if name == "rare" else 1, name in RIGHT_TO_LEFT) for name in scripts], np.float32)
+    return windows, np.array(list(map(answers_for, scripts)), np.float32)
 
 
 def window_pool(plan: UprightPlan) -> dict[str, Tensor]:
@@ -40,7 +47,9 @@ def window_pool(plan: UprightPlan) -> dict[str, Tensor]:
         return checkpoints.read(kept)
     real = torch.from_numpy(training_windows(plan.labels, MARGIN / 2, plan.seed))
     chunks = in_order(partial(chunk, Assets(plan.assets), plan), range(math.ceil(plan.windows / CHUNK)), plan.workers)
-    windows, answers = zip(*chunks, (real, torch.tensor([1.0, 0.0]).expand(len(real), 2)), strict=True)
+    windows, answers = zip(
+        *chunks, (real, torch.tensor(answers_for("latin")).float().expand(len(real), -1)), strict=True
+    )
     pool = {"windows": torch.cat(windows), "answers": torch.cat(answers)}
     checkpoints.write(pool, kept)
     return pool
@@ -51,6 +60,8 @@ def prepare(plan: UprightPlan) -> tuple[int, Lesson]:
 
     def lesson(chosen: Tensor) -> tuple[Tensor, Tensor]:
         windows, answers = varied(pool["windows"][chosen]), pool["answers"][chosen]
+        mirrored = (torch.rand(len(chosen)) < MIRRORED_SHARE) & (answers[:, 0] == 1)
+        windows[mirrored], answers[mirrored] = windows[mirrored].flip(3), MIRRORED_ANSWERS
         turned = torch.rand(len(chosen)) < 0.5
         answers[turned, 0] = 1 - answers[turned, 0]
         return torch.where(turned[:, None, None, None], windows.flip(2, 3), windows), answers

@@ -16,7 +16,8 @@ from ..scripts import SCRIPTS
 HEIGHT, WIDTH = 32, 128
 STEPS_PER_UNIT = 24  # windows are kept as int8, to fit many in memory
 SURROUND = 36  # pixels, at EM, of page that are drawn around a line
-UNCOMMON_SHARE = 0.4
+UNCOMMON_SHARE, COLUMN_SHARE = 0.38, 0.05
+VERTICAL = "vertical"  # stands for the script of a column of upright CJK characters
 UNCOMMON_SCRIPTS = {**dict.fromkeys(SCRIPTS, 1.0), "arabic": 2.5, "hebrew": 3, "armenian": 2, "rare": 9}
 
 
@@ -105,6 +106,10 @@ def generated_window(assets: Assets, script: str | None) -> tuple[Array, str]:
     """An upright window, and the script that it shows. Without `script`, many more are uncommon than on pages."""
     line = None
     while line is None:
+        if script is None and "cjk" in assets.faces and chance(COLUMN_SHARE):
+            style = Style(assets, log_uniform(10, 40), sign=chance(0.25), script="cjk")
+            if column := style.column(style.em * uniform(2.5, 7)):
+                return window(*pictured(column, style, assets), random()), VERTICAL
         wanted = script or (weighted(UNCOMMON_SCRIPTS) if chance(UNCOMMON_SHARE) else None)
         style = Style(assets, log_uniform(8, 40), sign=chance(0.25), script=wanted)
         line = style.line(style.em * 7, choice([1, 1, 2, 9]))
