@@ -28,7 +28,10 @@ def measured(corpus, *arguments):
 
 @pytest.mark.parametrize(
     ("level", "labelled_so"),
-    [("line", ["notebooks", "letters", "sroie", "books", "handwriting", "td500"]), ("word", ["funsd", "borndigital", "icdar2015"])],
+    [
+        ("line", ["notebooks", "letters", "sroie", "books", "handwriting", "td500"]),
+        ("word", ["funsd", "borndigital", "icdar2015"]),
+    ],
 )
 def test_cover_and_iou_are_as_documented(shared, level, labelled_so):
     lines = measured(shared / "corpus", level) | measured(shared / "archives", level)

@@ -19,7 +19,7 @@ from .targets import COLOUR
 from .tiles import Mix, batches
 
 # The plain angle cannot be learnt where text lies either way up, so few of its pages are turned.
-TURNED_SHARES = {"plain": 0.14, "doubled": 0.2}
+TURNED_SHARES = {"plain": 0.14, "doubled": 0.25}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -33,7 +33,7 @@ class Typesetter:
     def fill(self) -> None:
         em = self.body.em
         elements = {self.table: 42, self.paragraphs: 32, self.figure: 8, self.spaced_heading: 5, self.menu: 4}
-        elements |= {self.like_items: 7, self.loose_paragraph: 10, self.drop_capital: 3}
+        elements |= {self.like_items: 7, self.loose_paragraph: 10, self.drop_capital: 3, self.number_grid: 9}
         elements[self.form] = 14 if em < 20 and self.body.script != "till" else 0
         if self.body.script == "till":
             elements |= {self.loose_paragraph: 2, self.priced_items: 30}
@@ -151,6 +151,16 @@ class Typesetter:
                     self.block.put(line, style, right, self.y)
                 right -= gap
             self._cell(style, self.body.em, right - self.body.em, 0, randint(1, 4))
+
+    def number_grid(self, style: Style) -> None:
+        """Numbers of one length, down to lone digits, in so many rows that their columns could be taken for lines."""
+        shape, lead = "9" * choice([1, 1, 2, 3, 4]), style.em * log_uniform(1.05, 3)
+        digit = 0.65 + max(0, style.tracking) / EM
+        pitch = style.em * style.stretch * (digit * len(shape) + log_uniform(0.9, 5))
+        for _ in range(randint(4, 16)):
+            self.y += lead
+            for left in np.arange(self.body.em, self.block.width - pitch, pitch):
+                self._cell(style, left, pitch - 0.6 * style.em, 1, 1, [filled_in(shape)])
 
     def table(self, style: Style) -> None:
         em, width, top = style.em, self.block.width - 2 * self.body.em, self.y
