@@ -10,7 +10,7 @@ from ocrprep_training.assets.store import Assets
 PROGRAM = Path(os.environ.get("OCRPREP_BUILD", Path(__file__).parents[2] / "build")) / "ocrprep"
 PACKAGES = (
     "fonts-dejavu-core fonts-breip fonts-font-awesome fonts-wqy-microhei fonts-noto-core lomiri-wallpapers-20.04 "
-    "fonts-noto-color-emoji iso-codes wamerican"
+    "fonts-noto-color-emoji fonts-bebas-neue iso-codes wamerican wordnet-base xfonts-base"
 )
 
 

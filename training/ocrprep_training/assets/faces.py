@@ -10,13 +10,19 @@ from ..scripts import SCRIPTS, UNSEEN
 from .store import Face
 
 COMMON = re.compile("Liberation|Nimbus|DejaVu|Free|Carlito|Caladea|Courier|C059|P052|URW|Roboto|OpenSans|Bebas")
-UNWANTED = re.compile("Symbol|D050|Math|Initials|Weather|Hairline|Thin|LineHeight|NoLoop|Outline|Swift|ExtraLight|Flat")
+UNWANTED = re.compile(
+    "Symbol|D050|Math|Initials|Weather|Hairline|Thin|LineHeight|NoLoop|Outline|Swift|ExtraLight|Flat"
+    "|fixedsys|^system|small_fonts|ms_sans|^courier$|marlett|dings?$|^symbol"
+)
 HANDWRITTEN = re.compile(
     "breip|bwht|^dkg|dancing|ecolier|femkeklaver|humor|kaushan|kristi|rufscript|delphine|steve|tomson"
     "|joscelyn|havana|z003|domestic|typoscript|klee|yusei|purisa|lobster|leckerli|comicneue-light",
     re.IGNORECASE,
 )
-TILL_PRINTER = re.compile("mono|terminus|3270|agave|inconsolata|ocr|courier|cmunt", re.IGNORECASE)
+TILL_PRINTER = re.compile(
+    "mono|terminus|3270|agave|inconsolata|ocr|courier|cmunt|typewriter|^hack|anonymous|cursor|spleen|^px_|^ptm",
+    re.IGNORECASE,
+)
 CJK = re.compile("wqy|gbsn|gkai|ipaex|setofont$|CJK-Bold")
 NOT_A_SCRIPT = re.compile(
     "Mono|Music|Number|Sign|Ogham|Cuneiform|Hieroglyphs|Duployan|Unjoined|Supplement|Nushu|Tangut"
