@@ -63,6 +63,15 @@ class TrainingSets(OriginTest):
         self.assertIn("--accept-origin ocr-layer", messages)
         self.assertTrue(self.manifest("scan")[0]["regions"][0]["crop"].startswith("unlabelled/"))
 
+    def test_a_recogniser_gives_labels_in_its_own_run_and_erases_no_doubt(self):
+        Page(400, 200).text(50, 50, 26, "HARBOUR").save(self.dir / "page.png")
+        facts = [{}, {"doubt": "word cut by the box"}, {"text": "old guess", "text_origin": "model"}]
+        self.records([{"points": box(*FIRST), **more} for more in facts])
+        self.assertEqual(self.samples("labels.jsonl", "--recognizer", "builtin"), ["HARBOUR"])
+        doubted = self.manifest("set")[0]["regions"][1]
+        self.assertEqual((doubted["text"], doubted["doubt"]), ("HARBOUR", "word cut by the box"))
+        self.assertEqual(self.samples(self.records(*self.manifest("set"))), [])
+
     def test_a_review_that_is_half_confirmed(self):
         guess = {"points": box(*FIRST), "text_origin": "model"}
         self.records(
