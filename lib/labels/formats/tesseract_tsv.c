@@ -150,7 +150,7 @@ static ocrprep_status read_file(label_file *file, ocrprep_error *error)
         status = end_line(&reader, error);
     if (status == OCRPREP_OK && reader.blank_words && !reader.full_words)
         status = page_warn(reader.item->page, error, "all %zu words are blank, and were left out", reader.blank_words);
-    for (size_t i = 0; i < file->pages.count; i++)
+    for (size_t i = 0; status == OCRPREP_OK && i < file->pages.count; i++)
         label_drop_lone_blocks(file->pages.items[i]);
     return status;
 }
