@@ -1,6 +1,7 @@
 #include "run_batch.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -192,6 +193,9 @@ int run_batch(const invocation *call)
     worker_kind kind = has_folder ? parent_start() : WORKER_FRESH;
     if (kind == WORKER_NONE)
         return EXIT_NOT_DONE;
+    bool draws = ocrprep_settings_get(call->settings, "draw") != NULL;
+    if (draws) /* so that a closed pipe cannot leave the drawings unfinished in silence */
+        signal(SIGPIPE, SIG_IGN);
     session run = {0};
     ocrprep_error error;
     ocrprep_status status = kind == WORKER_RESUMING ? switch_to_resume(call, &error) : OCRPREP_OK;
@@ -205,6 +209,8 @@ int run_batch(const invocation *call)
     bool began = run.batch && pages_read(run.batch) > 0;
     if (has_folder && (run.pipe_closed || status == OCRPREP_CANCELLED || (status == OCRPREP_IO && began)))
         report("stopped before the end; the same command with --resume goes on from here");
+    else if (draws && run.pipe_closed)
+        report("stopped before all pages were drawn, since standard output was closed");
     signals_release();
     ocrprep_batch_free(run.batch);
     return exit_status;

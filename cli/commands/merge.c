@@ -7,7 +7,7 @@ enum { INCOMPLETE };
 static const ocrprep_setting_info options[] = {
     [INCOMPLETE] =
         {"incomplete", NULL, NULL,
-         "gather the pages that are done, though a run or shard has not finished, or shards had different inputs"},
+         "merge the pages that are done, though a run or shard has not finished, or shards had different inputs"},
     {NULL},
 };
 
@@ -22,7 +22,7 @@ const command merge_command = {
     .name = "merge",
     .operands = "DIR",
     .summary = "Finish a folder that shards wrote",
-    .description = "Writes the manifest, and whatever the layout gathers, from the journals in DIR. The folder is then "
+    .description = "Writes the manifest, and the layout's lists, from the journals in DIR. The folder is then "
                    "what a single run would have made. It is safe to merge again.\n",
     .examples = "parallel ocrprep detect scans/ -o out --shard {}/4 ::: 1 2 3 4 > regions.tsv\n"
                 "ocrprep merge out\n",

@@ -45,6 +45,8 @@ ocrprep_status destinations_protect(void *context, input *source, ocrprep_error 
         return FAIL(error, OCRPREP_CANCELLED, "stopped");
     if (!inside && (batch->folder || batch->drawings))
         TRY(lies_in_destination(batch, source->file.path, &inside, error));
+    if (inside && source->file.kind == FOUND_IN_FOLDER) /* any other file there is passed over */
+        TRY(input_is_image(source, &inside, error));
     return inside ? protect(batch, source->file.path, error) : OCRPREP_OK;
 }
 

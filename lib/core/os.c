@@ -33,3 +33,13 @@ void release_free_heap(void)
 {
     malloc_trim(0);
 }
+
+int sync_file_system(int descriptor)
+{
+#ifdef __linux__
+    return syncfs(descriptor);
+#else
+    sync();
+    return fsync(descriptor);
+#endif
+}

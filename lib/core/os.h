@@ -19,4 +19,7 @@ bool move_mapped_pages(void *from, void *to, size_t size);
 /* Hands the free parts of malloc's heap back to the system. */
 void release_free_heap(void);
 
+/* As fsync(), for every file on the descriptor's file system. */
+int sync_file_system(int descriptor);
+
 #endif

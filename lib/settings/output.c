@@ -32,7 +32,7 @@ static const setting rows[] = {
      SETTING_TEXT,
      AT(format),
      .incidental = true},
-    {{"overwrite", NULL, NULL, "first remove the results that the output folder holds"},
+    {{"overwrite", NULL, NULL, "remove earlier results, and replace files that are in the way; edits and inputs are kept"},
      SETTING_SWITCH,
      AT(overwrite),
      .incidental = true},

@@ -12,6 +12,7 @@
 
 #include "core/file.h"
 #include "core/hash.h"
+#include "core/os.h"
 
 #define WORTH_A_WRITE 65536 /* bytes */
 
@@ -241,5 +242,5 @@ ocrprep_status disk_sync(const char *path, ocrprep_error *error)
 
 ocrprep_status disk_sync_all(const char *folder, ocrprep_error *error)
 {
-    return sync_with(syncfs, folder, error);
+    return sync_with(sync_file_system, folder, error);
 }

@@ -65,7 +65,7 @@ class BatchTest(CommandTest):
 
     def start(self, *arguments, **options):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        process = self.enterContext(subprocess.Popen([PROGRAM, *arguments], cwd=self.dir, **pipes | options))
+        process = self.enterContext(subprocess.Popen([PROGRAM, *arguments], **{"cwd": self.dir} | pipes | options))
         self.addCleanup(process.kill)
         return process
 

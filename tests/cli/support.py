@@ -112,7 +112,8 @@ class CommandTest(unittest.TestCase):
     def ocrprep(self, *arguments, status=0, stdin=b"", **options):
         """Runs the program and checks its exit status, unless that is None. `stdout` and `stderr` come back as text."""
         arguments = [value if isinstance(value, bytes | Path) else str(value) for value in arguments]
-        result = subprocess.run([PROGRAM, *arguments], cwd=self.dir, input=stdin, capture_output=True, **options)
+        options.setdefault("cwd", self.dir)
+        result = subprocess.run([PROGRAM, *arguments], input=stdin, capture_output=True, **options)
         result.stdout = result.stdout.decode(errors="surrogateescape")
         result.stderr = result.stderr.decode(errors="surrogateescape")
         self.assertNotIn("Sanitizer", result.stderr)

@@ -66,12 +66,36 @@ class Folders(StoredTest):
         self.assertIn("--margin was 0.2", result.stderr)
 
     def test_a_page_that_is_done_again_keeps_its_name_and_split(self):
-        for name in ("a.png", "b.tif", "c.png"):
-            os.utime(self.dir / "scans" / name)
+        for name in ("a.png", "c.png"):
+            Page(160, 72).text(10, 30, 20, f"Scanned {name}").save(self.dir / "scans" / name)
         self.ocrprep("detect", "scans", *FINISHED_OPTIONS, "--resume", status=1)
         splits = [json.loads(line).get("split") for line in stored_records("finished")]
         self.assertEqual([record.get("split") for record in self.manifest("finished")], splits)
         self.assertEqual(sorted(os.listdir(self.dir / "finished/crops")), sorted(os.listdir(STORED / "finished/crops")))
+
+    def test_copied_and_moved_scans_are_known_by_their_crops(self):
+        (self.dir / "scans/cut-off.png").unlink()
+        shutil.copytree(self.dir / "scans", self.dir / "box", copy_function=shutil.copy)
+        shutil.rmtree(self.dir / "scans")
+        for _ in range(2):
+            result = self.ocrprep("detect", "box", *FINISHED_OPTIONS, "--resume")
+            self.assertIn("4 done (4 by an earlier run)", result.stderr)
+        wanted = [line.replace("scans/", "box/") for line in stored_records("finished")[:4]]
+        self.assertEqual(self.records("finished")[-4:], wanted)
+        self.assert_untouched("finished", "crops/*/*")
+        self.assertEqual(list(self.dir.rglob("*.edited")), [])
+
+    def test_another_file_of_the_same_name_replaces_nothing(self):
+        self.put("feb/scans/a.png")
+        self.ocrprep("detect", "scans", *FINISHED_OPTIONS, "-o", "../finished", "--resume", cwd=self.dir / "feb")
+        self.assertEqual(len(self.pages("finished")), 6)
+        self.assert_untouched("finished", "crops/*/*")
+
+    def test_a_correction_from_before_the_upgrade_is_taken_up(self):
+        manifest = self.dir / "lmdb/manifest.jsonl"
+        manifest.write_text(manifest.read_text().replace("Invoice 2041", "Invoice 2047"))
+        self.ocrprep("merge", "lmdb")
+        self.assertIn(b"Invoice 2047", read_lmdb(self.dir / "lmdb/train/data.mdb").values())
 
     def test_overwrite_knows_the_old_files(self):
         self.put("new.png")

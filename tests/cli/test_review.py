@@ -23,7 +23,9 @@ class ReviewTest(BatchTest):
         """A three-page TIFF for every three scores, and labels with one box on each page."""
         lines = []
         for place, score in enumerate(scores):
-            source = self.put(f"scans/{place // 3}.tif", tiff(*map(marked_page, range(place // 3 * 3, place // 3 * 3 + 3))))
+            source = self.put(
+                f"scans/{place // 3}.tif", tiff(*map(marked_page, range(place // 3 * 3, place // 3 * 3 + 3)))
+            )
             regions = [{"points": BOX, "score": score, "text": "Harbour rood"}] if score else []
             lines.append(json.dumps({"source": source, "page": place % 3 + 1, "regions": regions}))
         self.put("results.jsonl", "\n".join(lines).encode())

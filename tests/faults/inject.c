@@ -216,6 +216,8 @@ REFUSED(SYSTEM, ENOSPC, int, -1, mkostemp, (char *a, int b), (a, b))
 REFUSED(SYSTEM, ENOSPC, int, -1, rename, (const char *a, const char *b), (a, b))
 REFUSED(SYSTEM, ENOSPC, ssize_t, -1, pwrite, (int a, const void *b, size_t c, off_t d), (a, b, c, d))
 REFUSED(SYSTEM, ENOSPC, int, -1, fdatasync, (int a), (a))
+REFUSED(SYSTEM, ENOSPC, int, -1, fsync, (int a), (a))
+REFUSED(SYSTEM, ENOSPC, int, -1, syncfs, (int a), (a))
 REFUSED(SYSTEM, EIO, ssize_t, -1, read, (int a, void *b, size_t c), (a, b, c))
 REFUSED(SYSTEM, EIO, ssize_t, -1, pread, (int a, void *b, size_t c, off_t d), (a, b, c, d))
 REFUSED(SYSTEM, EMFILE, FILE *, NULL, fopen, (const char *a, const char *b), (a, b))
@@ -223,7 +225,6 @@ REFUSED(SYSTEM, EMFILE, DIR *, NULL, opendir, (const char *a), (a))
 REFUSED(SYSTEM, EIO, struct dirent *, NULL, readdir, (DIR * a), (a))
 REFUSED(SYSTEM, EMFILE, int, -1, pipe2, (int a[2], int b), (a, b))
 REFUSED(SYSTEM, EMFILE, int, -1, memfd_create, (const char *a, unsigned b), (a, b))
-REFUSED(SYSTEM, EAGAIN, pid_t, -1, fork, (void), ())
 REFUSED(SYSTEM, EAGAIN, int, EAGAIN, posix_spawn,
         (pid_t * a, const char *b, const posix_spawn_file_actions_t *c, const posix_spawnattr_t *d, char *const e[],
          char *const f[]),

@@ -53,7 +53,7 @@ class Bench:
         self.folder.mkdir(parents=True)
         (self.folder / "in").symlink_to(inputs)
         for command in scenario.before:
-            run_cleanly(self.folder, command)
+            run_cleanly(self.folder, command) if isinstance(command, str) else command(self.folder)
         self.start = self.files()
         self.listing = self.run(scenario.command, "m 0 o")
         self.restore()
@@ -101,13 +101,13 @@ class Bench:
                 seen.add(stack)
 
     def damaged_files(self, got):
-        """With a failed page, what gathers all pages rightly differs. Journals are meant to be cut anywhere."""
+        """With a failed page, the lists rightly differ. Journals and records are meant to be cut anywhere."""
         whole = [name for name, data in got.files.items() if data not in (self.clean.files.get(name), None)]
         return [
             name
             for name in whole
             if got.files[name] != self.start.get(name)
-            and not re.fullmatch(r"out/journal/(\d+\.log|lock)", name)
+            and not re.fullmatch(r"out/journal/(\d+\.log|lock)|.*/(\.ocrprep-files|corrections\.list)", name)
             and (got.status != 1 or name.endswith((".png", ".jpg", ".part")))
         ]
 

@@ -2,8 +2,10 @@
 
 import json
 import shlex
+import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +13,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 
 import image_files as files  # noqa: E402
 from labelled import box  # noqa: E402
-from support import PROGRAM, Page  # noqa: E402
+from support import PROGRAM, ROOT, Page  # noqa: E402
 
 WIDTH, HEIGHT = 96, 64
 CROP = "crop -j1 --labels in/labels.jsonl -o out"
@@ -21,7 +23,9 @@ CROP = "crop -j1 --labels in/labels.jsonl -o out"
 class Scenario:
     name: str
     command: str
-    before: tuple[str, ...] = ()  # commands that make the folder in which it starts
+    before: tuple[
+        str | Callable[[Path], object], ...
+    ] = ()  # commands and functions that make the folder in which it starts
     again: str | None = ""  # what must then finish the work; by default the command with --resume
 
     def __post_init__(self):
@@ -36,6 +40,18 @@ FORMATS = ["jsonl", "tsv", "paddle", "ppocrlabel", "coco", "labelme", "label-stu
 FORMATS += ["tesseract-tsv", "yolo-obb", "icdar2015", "icdar2013"]
 SMALL_TENSORS = "--height 8 --batch-min-width 8"
 
+FORMAT_1 = ROOT / "tests/data/format-1"
+
+
+def correct_list(folder):
+    listed = folder / "out/train.txt"
+    listed.write_text(listed.read_text().replace("Lot 7", "Lot 1"))
+
+
+def copy_format_1(folder):
+    shutil.copytree(FORMAT_1 / "finished", folder / "out")
+
+
 SCENARIOS = [
     Scenario("detect", "detect -j1 in/pages -o out"),
     Scenario("detect-threads", "detect -j2 in/pages -o out --level word --draw out/drawn"),
@@ -46,6 +62,14 @@ SCENARIOS = [
     Scenario("crop-jpeg", f"{CROP} --crop-format jpeg --text-from in/labels.jsonl --min-sharpness 0.01 -f page"),
     Scenario("resume", "detect -j1 in/pages -o out --resume", ("detect in/pages/a.png -o out",)),
     Scenario("overwrite", f"{CROP} --overwrite", (f"{CROP} --layout doctr",), again=f"{CROP} --overwrite"),
+    Scenario("corrected", f"{CROP} --layout paddle-rec --resume", (f"{CROP} --layout paddle-rec", correct_list)),
+    Scenario("moved", "detect -j1 in/copied -o out --resume -f page", ("detect in/pages -o out -f page",)),
+    Scenario("split", "detect -j1 in/pages in/copied -o out --split 1,1 --split-by folder"),
+    Scenario(
+        "format-1",
+        "detect -j1 in/format-1/c.png -o out --split 50,50 --copies 1 --margin 0.2 --resume",
+        (copy_format_1,),
+    ),
     Scenario("merge", "merge out", tuple(f"{CROP} --layout webdataset --shard {k}/2" for k in (1, 2))),
     *(Scenario(f"layout-{name}", f"{CROP} --layout {name} {SMALL_TENSORS}") for name in LAYOUTS),
     *(Scenario(f"write-{name}", f"convert in/labels.jsonl --to {name} -o out") for name in FORMATS),
@@ -69,6 +93,8 @@ def write_inputs(folder):
     inputs = folder / "in"
     Page(WIDTH, HEIGHT).text(8, 26, 18, "Lot 7").text(8, 52, 18, "Harbour").save(inputs / "pages/a.png")
     Page(WIDTH, HEIGHT, 3).text(8, 36, 18, "Invoice", angle=5).save(inputs / "pages/b.ppm")
+    shutil.copytree(inputs / "pages", inputs / "copied")
+    shutil.copytree(FORMAT_1 / "scans", inputs / "format-1")
     curve = [[4, 34], [44, 38], [90, 34], [90, 54], [44, 58], [4, 54]]
     regions = [{"points": box(4, 8, 60, 30), "text": "Lot 7"}, {"points": box(4, 34, 90, 58), "polygon": curve}]
     records = [{"source": f"in/pages/{name}", "width": WIDTH, "height": HEIGHT} for name in ("a.png", "b.ppm")]

@@ -35,10 +35,9 @@ static ocrprep_status note_input(void *context, uint64_t key, int number, const 
 static void take_up(output_folder *folder, const input_id *input)
 {
     page_numbers finished = {0};
-    bool suspect;
     output_note_input(folder, input, &(source_name){0}, 0, NULL);
     output_take_up(folder, input, &finished, &(bool){false}, NULL);
-    output_suspects(folder, input, 0, &suspect, NULL);
+    output_lost_runs(folder, input, 0, &(int){0}, NULL);
     for (size_t i = 0; i < finished.count; i++) {
         ocrprep_page *page = NULL;
         json_t *notes = NULL;

@@ -6,6 +6,7 @@
 #include "core/memory.h"
 #include "core/os.h"
 #include "dataset/check/source.h"
+#include "dataset/folder/run_file.h"
 #include "labels/file_tree.h"
 #include "labels/own_folder.h"
 #include "labels/reader.h"
@@ -36,6 +37,7 @@ void ocrprep_check_free(ocrprep_check *check)
         free(check->originals.items[i].name);
     free(check->originals.items);
     json_decref(check->places);
+    json_decref(check->named_documents);
     thread_pool_free(check->pool);
     text_list_free(&check->layouts);
     free(check->characters);
@@ -130,6 +132,17 @@ static ocrprep_status load_dictionary(ocrprep_check *check, ocrprep_error *error
     return dictionary_read(check->dictionary_path, &check->dictionary, error);
 }
 
+/* Without a run.json that can be read, documents are taken to be files. */
+static ocrprep_status read_split_unit(ocrprep_check *check, ocrprep_error *error)
+{
+    ocrprep_settings *settings;
+    if (run_file_load(check->root, &settings, NULL) == OCRPREP_NO_MEMORY)
+        return FAIL_MEMORY(error);
+    check->split_by = settings ? settings->dataset.split_by : SPLIT_BY_FILE;
+    ocrprep_settings_free(settings);
+    return OCRPREP_OK;
+}
+
 static ocrprep_status run(ocrprep_check *check, const char *path, ocrprep_error *error)
 {
     const ocrprep_check_options *options = &check->options;
@@ -139,16 +152,19 @@ static ocrprep_status run(ocrprep_check *check, const char *path, ocrprep_error 
     check->path = strdup(path);
     check->root = path_is_folder(path) ? strdup(path) : path_folder(path);
     check->places = json_object();
+    check->named_documents = json_object();
     check->characters = alloc_zeroed(CHARACTER_COUNT, sizeof *check->characters);
-    if (!check->path || !check->root || !check->places || !check->characters)
+    if (!check->path || !check->root || !check->places || !check->named_documents || !check->characters)
         return FAIL_MEMORY(error);
     TRY(refuse_unfinished_run(path, error));
+    TRY(read_split_unit(check, error));
     TRY(load_dictionary(check, error));
     TRY(check_protect(check, check->dictionary_path, error));
     TRY(thread_pool_new(options->threads ? options->threads : cpu_count(), &check->pool, error));
     TRY(file_tree_visit(path, visit, check, error));
     TRY(read_manifest(check, error));
     TRY(check_flush(check, error));
+    TRY(check_named_documents(check, error));
     if (!entries_so_far(check))
         return FAIL(error, OCRPREP_BAD_DATA,
                     "%s holds no recognition data set: no list of image, tab, text, no .gt.txt files, labels.json, "

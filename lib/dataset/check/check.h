@@ -87,7 +87,8 @@ struct ocrprep_check {
     char *dictionary_path;
     character_set *dictionary;
     text_list layouts;
-    bool is_split_by_page; /* on purpose, so that a document in two splits is no finding */
+    split_unit split_by;     /* as the set's run.json says; by page, a document in two splits is no finding */
+    json_t *named_documents; /* those that the samples' names show, to the splits that each is in, as bits */
 
     thread_pool *pool;
     checked_sample pending[SAMPLES_AT_ONCE];
@@ -114,6 +115,12 @@ ocrprep_status check_add_bad_entry(ocrprep_check *check, const char *name, split
 /* Judges the samples that have been added. */
 ocrprep_status check_flush(ocrprep_check *check, ocrprep_error *error);
 void check_drop_pending(ocrprep_check *check);
+
+/* Notes which document a sample is from, if it is named as ocrprep names crops. */
+ocrprep_status check_note_document(ocrprep_check *check, const checked_sample *item, ocrprep_error *error);
+/* After the last sample. It finds what a manifest cannot: lines that were moved between lists, and sets that were
+ * joined. */
+ocrprep_status check_named_documents(ocrprep_check *check, ocrprep_error *error);
 
 ocrprep_status check_find(ocrprep_check *check, finding_kind kind, checked_sample *item, double severity,
                           const char *detail, ocrprep_error *error);

@@ -174,6 +174,7 @@ static ocrprep_status judge(ocrprep_check *check, checked_sample *item, ocrprep_
     if (item->is_entry_only)
         return OCRPREP_OK;
     TRY(judge_label(check, item, error));
+    TRY(check_note_document(check, item, error));
     if (item->image) {
         TRY(judge_width(check, item, error));
         TRY(judge_novelty(check, item, error));

@@ -161,7 +161,7 @@ void check_add_limits(buffer *out, const ocrprep_check *check)
         buffer_printf(out, "the dictionary %s", check->dictionary_path);
     else
         buffer_add_text(out, "no dictionary");
-    if (check->is_split_by_page)
+    if (check->split_by == SPLIT_BY_PAGE)
         buffer_add_text(out, ". The set was split by page, so its splits share documents");
 }
 

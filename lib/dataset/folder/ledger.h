@@ -26,7 +26,7 @@ typedef struct ledger_list {
 } ledger_list;
 
 typedef struct ledger {
-    disk_table pages, inputs, places;
+    disk_table pages, inputs, positions;
     struct {
         ledger_list *items;
         size_t count, capacity;
@@ -41,20 +41,20 @@ typedef struct ledger {
 } ledger;
 
 /* Reads the listed journals. `journals` must outlive the ledger, which is to be freed also after a failure. */
-ocrprep_status ledger_load(ledger *book, const char *journals, const journal_list *list, ocrprep_error *error);
-void ledger_free(ledger *book);
+ocrprep_status ledger_load(ledger *known, const char *journals, const journal_list *list, ocrprep_error *error);
+void ledger_free(ledger *known);
 
 /* The highest page number of which the ledger has heard, or 0. */
-ocrprep_status ledger_last_page(const ledger *book, uint64_t key, int *number, ocrprep_error *error);
-ocrprep_status ledger_find(const ledger *book, uint64_t key, int number, ledger_page *page, ocrprep_error *error);
+ocrprep_status ledger_last_page(const ledger *known, uint64_t key, int *number, ocrprep_error *error);
+ocrprep_status ledger_find(const ledger *known, uint64_t key, int number, ledger_page *page, ocrprep_error *error);
 /* The input's source, which does not exist if no journal describes it. */
-ocrprep_status ledger_source(const ledger *book, uint64_t key, known_source *source, ocrprep_error *error);
-ocrprep_status ledger_put(ledger *book, uint64_t key, int number, const ledger_page *page, ocrprep_error *error);
-ocrprep_status ledger_drop(ledger *book, uint64_t key, int number, ocrprep_error *error);
+ocrprep_status ledger_source(const ledger *known, uint64_t key, known_source *source, ocrprep_error *error);
+ocrprep_status ledger_put(ledger *known, uint64_t key, int number, const ledger_page *page, ocrprep_error *error);
+ocrprep_status ledger_drop(ledger *known, uint64_t key, int number, ocrprep_error *error);
 /* The text of the line at page->files_at or page->record_at, which is empty for 0, valid until the next call. */
-ocrprep_status ledger_text(ledger *book, const ledger_page *page, int64_t at, const char **text, ocrprep_error *error);
+ocrprep_status ledger_text(ledger *known, const ledger_page *page, int64_t at, const char **text, ocrprep_error *error);
 /* The record and notes of a page that has a `record_at`. *notes may come back NULL. */
-ocrprep_status ledger_record(ledger *book, const ledger_page *stored, ocrprep_page **page, json_t **notes,
+ocrprep_status ledger_record(ledger *known, const ledger_page *stored, ocrprep_page **page, json_t **notes,
                              ocrprep_error *error);
 /* The text of the line that ledger_record() reads. `notes` may be NULL. */
 void ledger_format_record(buffer *out, const ocrprep_page *page, const json_t *notes);
@@ -63,6 +63,6 @@ typedef ocrprep_status ledger_visitor(void *context, uint64_t key, int number, c
                                       ocrprep_error *error);
 /* Visits the pages in the manifest's order: an input stands where the latest list that has it put it. Left out are
  * dropped pages, and the failures of files that never existed and are no longer asked for. */
-ocrprep_status ledger_walk(ledger *book, ledger_visitor *visit, void *context, ocrprep_error *error);
+ocrprep_status ledger_walk(ledger *known, ledger_visitor *visit, void *context, ocrprep_error *error);
 
 #endif

@@ -39,7 +39,9 @@ static bool is_guarded(const leak_guard *guard, const guarded_page *page)
 static void find_page_keys(const leak_guard *guard, const guarded_page *page, uint64_t keys[PAGE_KEYS])
 {
     split_unit unit = guard->pass->settings->dataset.split_by;
-    uint64_t pixels = noted_page_pixels(page->notes);
+    bool is_in_set =
+        page->record->regions.count > 0 || !guard->pass->layout->name_crop; /* a blank page gives no crops */
+    uint64_t pixels = is_in_set ? noted_page_pixels(page->notes) : 0;
     keys[0] = pixels ? hash_bytes(&pixels, sizeof pixels, 0) : 0; /* not the key of a crop that is a whole page */
     keys[1] = unit != SPLIT_BY_PAGE && page->source->content > CONTENT_OTHER ? page->source->content : 0;
     keys[2] = unit != SPLIT_BY_PAGE ? page->source->document : 0;

@@ -75,6 +75,11 @@ bool name_has_own_folder(file_name name)
     return chain_of(name).below_root > 0;
 }
 
+bool name_shares_folder(file_name name, const char *path)
+{
+    return chain_of(name).nearest == chain_of((file_name){path}).nearest;
+}
+
 static uint64_t path_key(file_name name)
 {
     return hash_bytes(name.path, strlen(name.path), (uint64_t)name.page << 8 | KEY_PATH);
@@ -202,7 +207,17 @@ ocrprep_status name_roots_add(name_roots *roots, const char *path, ocrprep_error
     size_t length = path_is_folder(path) ? strlen(path) : (size_t)(path_name(path) - path);
     while (length > 0 && path[length - 1] == '/')
         length--;
+    size_t start = length;
+    while (start > 0 && path[start - 1] != '/')
+        start--;
+    TRY(key_map_put(roots, hash_any_case(path + start, length - start, KEY_FOLDER), true, error));
     return key_map_put(roots, hash_bytes(path, length, 0), true, error);
+}
+
+bool name_roots_have_folder_of(const name_roots *roots, file_name name)
+{
+    folder_chain chain = chain_of(name);
+    return chain.count > 0 && key_map_get(roots, chain.nearest);
 }
 
 size_t name_root_length(const name_roots *roots, const char *path)

@@ -47,11 +47,15 @@ void name_index_free(name_index *index);
 
 /* Whether a folder below the name's root says more than what kind of file it holds. */
 bool name_has_own_folder(file_name name);
+/* Whether the nearest such folders of a name and a path are called the same. */
+bool name_shares_folder(file_name name, const char *path);
 
 /* The folders that the user named. Start with {0}. */
 typedef key_map name_roots;
 /* A file's root is its folder. */
 ocrprep_status name_roots_add(name_roots *roots, const char *path, ocrprep_error *error);
+/* Whether one of them is called as the name's nearest folder is. */
+bool name_roots_have_folder_of(const name_roots *roots, file_name name);
 /* The `root_length` of a path, by the longest of them that it starts with. */
 size_t name_root_length(const name_roots *roots, const char *path);
 

@@ -156,8 +156,10 @@ static name_match find_words(const text_source *source, const ocrprep_page *page
     if (match != MATCH_LOOSE)
         return match;
     file_name image = names->names.items[*position];
-    bool is_another = name_has_own_folder(image) && path_exists(image.path) && !same_file(image.path, page->source);
-    return is_another ? MATCH_NONE : MATCH_ONE;
+    if (!name_has_own_folder(image) || name_shares_folder(image, page->source) || same_file(image.path, page->source))
+        return MATCH_ONE;
+    bool is_elsewhere = name_roots_have_folder_of(&source->inputs, image);
+    return is_elsewhere || path_exists(image.path) ? MATCH_NONE : MATCH_LOOSE;
 }
 
 bool text_source_is_by_crop(const text_source *source)
@@ -171,6 +173,11 @@ static ocrprep_status apply_word_boxes(text_source *source, ocrprep_view image, 
     const page_set *pages = &source->word_boxes;
     size_t position;
     name_match match = find_words(source, page, &position);
+    if (match == MATCH_LOOSE) {
+        match = MATCH_ONE;
+        TRY(page_warn(page, error, "its words are those of %s, in a folder of another name",
+                      pages->names.names.items[position].path));
+    }
     for (size_t i = 0; match == MATCH_NONE && source->names_no_image && source->one_input && i < pages->count; i++) {
         position = i;
         match = pages->items[i]->number == page->number ? MATCH_ONE : MATCH_NONE;

@@ -5,7 +5,7 @@
 
 #include "core/file.h"
 #include "dataset/check/source.h"
-#include "dataset/folder/run_file.h"
+#include "labels/images/manifest_sources.h"
 #include "labels/label_file.h"
 #include "labels/record.h"
 #include "labels/syntax/json.h"
@@ -15,23 +15,47 @@
 typedef struct manifest_state {
     bool as_samples;
     json_t *splits; /* a document, to the splits that it is in, as bits */
+    manifest_sources recorded;
 } manifest_state;
 
-static ocrprep_status judge_document(const source_file *file, json_t *splits, const ocrprep_page *page,
-                                     split_part split, ocrprep_error *error)
+/* `key` stands for the document. *is_found stops a second finding for the same page. */
+static ocrprep_status judge_document(const source_file *file, json_t *splits, const ocrprep_page *page, const char *key,
+                                     size_t length, const char *others, bool *is_found, ocrprep_error *error)
 {
-    char *document = page->document ? page->document : page->source;
-    int before = json_integer_value(json_object_get(splits, document)), bit = 1 << split;
-    if (json_object_set_new_nocheck(splits, document, json_integer(before | bit)))
+    split_part split = split_of_path(page->split);
+    int before = json_integer_value(json_object_getn(splits, key, length)), bit = 1 << split;
+    if (json_object_setn_new_nocheck(splits, key, length, json_integer(before | bit)))
         return FAIL_MEMORY(error);
-    if (!before || (before & bit))
+    if (!before || (before & bit) || *is_found)
         return OCRPREP_OK;
-    char detail[64];
-    snprintf(detail, sizeof detail, "page %d is in %s, and others are in %s", page->number, split_names[split],
+    *is_found = true;
+    char detail[96];
+    snprintf(detail, sizeof detail, "page %d is in %s, and %s in %s", page->number, split_names[split], others,
              split_names[__builtin_ctz(before)]);
     TRY(check_flush(file->check, error));
-    return check_find(file->check, FINDING_LEAKED_DOCUMENT, &(checked_sample){document, .split = split}, 0, detail,
-                      error);
+    checked_sample document = {page->document ? page->document : page->source, .split = split};
+    return check_find(file->check, FINDING_LEAKED_DOCUMENT, &document, 0, detail, error);
+}
+
+static ocrprep_status judge_page(const source_file *file, const manifest_state *state, const ocrprep_page *page,
+                                 ocrprep_error *error)
+{
+    bool is_used = false, is_found = false;
+    for (size_t i = 0; i < page->regions.count; i++)
+        is_used |= !page->regions.items[i].skipped;
+    if (!is_used || !page->split || !page->source || file->check->split_by == SPLIT_BY_PAGE)
+        return OCRPREP_OK;
+    const char *path = page->document ? page->document : page->source;
+    if (strcmp(path, "-") != 0) /* each pipe is a document of its own */
+        TRY(judge_document(file, state->splits, page, path, strlen(path), "others are", &is_found, error));
+    if (file->check->split_by == SPLIT_BY_FOLDER && !page->document && strcmp(path, "-") != 0)
+        TRY(judge_document(file, state->splits, page, path, path_name(path) - path, "others of its folder are",
+                           &is_found, error));
+    uint64_t content = manifest_source_content(&state->recorded, page->source);
+    if (!content)
+        return OCRPREP_OK;
+    return judge_document(file, state->splits, page, (const char *)&content, sizeof content, "a copy of its file is",
+                          &is_found, error);
 }
 
 static ocrprep_status read_page(const source_file *file, const manifest_state *state, const ocrprep_page *page,
@@ -48,8 +72,7 @@ static ocrprep_status read_page(const source_file *file, const manifest_state *s
             if (region->copies.items[k].crop)
                 TRY(source_add_file(file, region->copies.items[k].crop, entry, error));
     }
-    return page->split && !file->check->is_split_by_page ? judge_document(file, state->splits, page, split, error)
-                                                         : OCRPREP_OK;
+    return judge_page(file, state, page, error);
 }
 
 static ocrprep_status read_line(const source_file *file, void *context, const text_file *lines, ocrprep_error *error)
@@ -66,22 +89,14 @@ static ocrprep_status read_line(const source_file *file, void *context, const te
     return status;
 }
 
-/* Without a run.json that can be read, the stricter check is made. */
-static ocrprep_status was_split_by_page(const char *folder, bool *by_page, ocrprep_error *error)
-{
-    ocrprep_settings *settings;
-    if (run_file_load(folder, &settings, NULL) == OCRPREP_NO_MEMORY)
-        return FAIL_MEMORY(error);
-    *by_page = settings && settings->dataset.split_by == SPLIT_BY_PAGE;
-    ocrprep_settings_free(settings);
-    return OCRPREP_OK;
-}
-
 ocrprep_status manifest_check(const source_file *file, bool as_samples, ocrprep_error *error)
 {
-    TRY(was_split_by_page(file->folder, &file->check->is_split_by_page, error));
     manifest_state state = {as_samples, json_object()};
-    ocrprep_status status = state.splits ? source_read_lines(file, read_line, &state, error) : FAIL_MEMORY(error);
+    ocrprep_status status =
+        state.splits ? manifest_sources_enter(&state.recorded, file->path, error) : FAIL_MEMORY(error);
+    if (status == OCRPREP_OK)
+        status = source_read_lines(file, read_line, &state, error);
+    manifest_sources_free(&state.recorded);
     json_decref(state.splits);
     return status;
 }
