@@ -7,7 +7,7 @@
 
 #include "help.h"
 #include "report.h"
-#include "slips.h"
+#include "typos.h"
 
 #define COMMAND(name) extern const command name##_command;
 #include "commands.inc"
@@ -129,7 +129,7 @@ static int refuse_long_option(const command *self, const parser *table, const ch
 {
     for (int i = 0; i < table->count; i++) {
         const char *name = table->options[i].info->name;
-        if (is_slip_for(typed + 2, strcspn(typed + 2, "="), name))
+        if (is_typo_of(typed + 2, strcspn(typed + 2, "="), name))
             return report_usage(self->name, "unknown option %s (did you mean --%s?)", typed, name);
     }
     return report_usage(self->name, "unknown option %s", typed);

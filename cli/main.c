@@ -6,8 +6,8 @@
 #include "command.h"
 #include "help.h"
 #include "report.h"
-#include "slips.h"
 #include "terminal.h"
+#include "typos.h"
 
 static const command *find_command(const char *name)
 {
@@ -24,7 +24,7 @@ static int refuse_command(const char *typed)
     if (access(typed, F_OK) == 0)
         return report_usage(NULL, "'%s' is no command (did you mean 'ocrprep detect %s'?)", typed, typed);
     for (const command *const *each = commands; *each; each++)
-        if (is_slip_for(typed, strlen(typed), (*each)->name))
+        if (is_typo_of(typed, strlen(typed), (*each)->name))
             return report_usage(NULL, "'%s' is no command (did you mean %s?)", typed, (*each)->name);
     return report_usage(NULL, "'%s' is no command", typed);
 }

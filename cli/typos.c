@@ -1,4 +1,4 @@
-#include "slips.h"
+#include "typos.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -8,7 +8,7 @@ static bool alike(char typed, char meant)
     return (typed == '_' ? '-' : tolower((unsigned char)typed)) == meant;
 }
 
-bool is_slip_for(const char *typed, size_t length, const char *name)
+bool is_typo_of(const char *typed, size_t length, const char *name)
 {
     /* Take off what agrees at both ends, and look at the rest. */
     size_t name_length = strlen(name);
