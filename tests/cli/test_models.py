@@ -209,6 +209,7 @@ class Recognizers(ModelTest):
         self.bars(["rgb", "gbr"])
         self.assertEqual(self.texts(*self.recognizer("r.onnx", "א\nב\nג")), ["גבא", "אגב"])
         self.assertEqual(self.texts(*self.recognizer("r.onnx", "א\n1\n2")), ["12א", "א12"])
+        self.assertEqual(self.texts(*self.recognizer("r.onnx", "(\nא\n)")), ["(א)", ")(א"])  # brackets are mirrored
 
     def test_a_dictionary_is_the_same_however_it_was_saved(self):
         self.bars(["rgb"])

@@ -78,6 +78,8 @@ class InstallTest(unittest.TestCase):
 
     def check_prefix(self, prefix):
         self.assertEqual(run(prefix / "bin/ocrprep", "detect", self.page).splitlines(), self.regions)
+        run("sh", "-c", 'python3 -B "$0" > a.pdf', ROOT / "tests/cli/articles.py", cwd=self.dir)
+        self.assertIn("\t", run(prefix / "bin/ocrprep", "detect", self.dir / "a.pdf", "--pages", "1"))
         self.write_example()
         build = 'eval "cc -Wall -Werror program.c $(pkg-config --cflags --libs ocrprep) -o program"'
         run("sh", "-c", build, cwd=self.dir, PKG_CONFIG_PATH=prefix / "lib/pkgconfig")

@@ -12,8 +12,12 @@
 #include "labels/texts/pdf/accents.h"
 #include "labels/texts/pdf/characters.h"
 
-/* Where a glyph's shape is not known, as in an OCR layer, its ink is taken to reach this many ems past its cell. */
+/* Where a glyph's shape is not known, its ink is taken to reach this many ems past its cell. */
 #define UNKNOWN_INK 0.1F
+/* An OCR layer's words are placed roughly. Tesseract squeezes the space after a word into it, so it ends a letter
+ * early. */
+#define HIDDEN_INK_BEFORE 0.4F
+#define HIDDEN_INK_AFTER 0.9F
 /* The same letter again within this many ems is a shadow, or a cheap kind of bold. */
 #define SAME_PLACE 0.1F
 #define MOST_NEIGHBOURS 256
@@ -58,12 +62,10 @@ static oriented_box place_cell(const pdf_glyph *glyph, float scale)
 static oriented_box place_ink(const pdf_glyph *glyph, float scale)
 {
     bounds ink = {glyph->ink_start, glyph->ink_top, glyph->ink_end, glyph->ink_bottom};
-    /* Tesseract squeezes a word and the space after it into the word's width, so its words end a letter early. */
-    if (glyph->flags & PDF_GLYPH_INVISIBLE)
-        ink = (bounds){-UNKNOWN_INK, 1 - CELL_DESCENT + UNKNOWN_INK, 2 * glyph->advance, -CELL_DESCENT - UNKNOWN_INK};
-    else if (ink.left == ink.right)
-        ink = (bounds){-UNKNOWN_INK, 1 - CELL_DESCENT + UNKNOWN_INK, glyph->advance + UNKNOWN_INK,
-                       -CELL_DESCENT - UNKNOWN_INK};
+    bool is_hidden = glyph->flags & PDF_GLYPH_INVISIBLE;
+    float before = is_hidden ? HIDDEN_INK_BEFORE : UNKNOWN_INK, after = is_hidden ? HIDDEN_INK_AFTER : UNKNOWN_INK;
+    if (is_hidden || ink.left == ink.right)
+        ink = (bounds){-before, 1 - CELL_DESCENT + UNKNOWN_INK, glyph->advance + after, -CELL_DESCENT - UNKNOWN_INK};
     return place_part(glyph, scale, ink);
 }
 
