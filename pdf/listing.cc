@@ -15,6 +15,11 @@ namespace
 
 constexpr size_t most_jpeg_bytes = 512 << 20;
 
+template <typename Item> std::string as_bytes(const Item *items, size_t count)
+{
+    return {reinterpret_cast<const char *>(items), count * sizeof(Item)};
+}
+
 // A device that draws nothing, and notes what it is asked to draw.
 class Lister : public OutputDev
 {
@@ -24,9 +29,13 @@ class Lister : public OutputDev
     {
     }
 
-    std::string bytes = std::string(1, '\0');
-    std::vector<pdf_picture> pictures;
-    std::vector<pdf_glyph> glyphs;
+    std::string answer(pdf_listing head) const
+    {
+        head.picture_count = pictures.size();
+        head.glyph_count = glyphs.size();
+        return as_bytes(&head, 1) + as_bytes(pictures.data(), pictures.size()) +
+               as_bytes(glyphs.data(), glyphs.size()) + bytes;
+    }
 
     bool upsideDown() override { return true; }
     bool useDrawChar() override { return true; }
@@ -110,6 +119,9 @@ class Lister : public OutputDev
     }
 
   private:
+    std::string bytes = std::string(1, '\0');
+    std::vector<pdf_picture> pictures;
+    std::vector<pdf_glyph> glyphs;
     double area;
     std::unique_ptr<Fonts> fonts;
     std::set<int> jpegs_sent; // by their objects' numbers
@@ -208,11 +220,6 @@ class Lister : public OutputDev
     }
 };
 
-template <typename Item> std::string as_bytes(const Item *items, size_t count)
-{
-    return {reinterpret_cast<const char *>(items), count * sizeof(Item)};
-}
-
 } // namespace
 
 std::string list_page(PDFDoc &document, int page, double unit, bool for_glyphs)
@@ -222,8 +229,5 @@ std::string list_page(PDFDoc &document, int page, double unit, bool for_glyphs)
         std::swap(head.width, head.height);
     Lister lister(document, head.width * head.height, for_glyphs);
     document.displayPage(&lister, page, 72 * unit, 72 * unit, 0, false, false, false);
-    head.picture_count = lister.pictures.size();
-    head.glyph_count = lister.glyphs.size();
-    return as_bytes(&head, 1) + as_bytes(lister.pictures.data(), head.picture_count) +
-           as_bytes(lister.glyphs.data(), head.glyph_count) + lister.bytes;
+    return lister.answer(head);
 }
