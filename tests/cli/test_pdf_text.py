@@ -60,6 +60,8 @@ class Letters(PdfTextTest):
                 "[(gaps) -200 (alone) 60 (,) -333 (a) -333 (b)] TJ": "gaps alone, a b",
                 "3 Tc (SPACED OUT) Tj": "SPACED OUT",
                 "[(taken ) 278 (back)] TJ": "takenback",
+                "(x) Tj /F 8 Tf [(T) -260] TJ /F 12 Tf (, y) Tj": "xT, y",
+                "(a ) Tj 0.8 g (-) Tj 0 g ( faint dash) Tj": "a - faint dash",
                 "( two   spaces ) Tj": "two spaces",
             }
         )

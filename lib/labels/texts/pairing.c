@@ -176,9 +176,10 @@ static const char *judge_word(const pairing *work, const near_word *near, bool *
     float square = word_height(near) * word_height(near), ink = near->inside + near->past_end + near->beside;
     bool in_row =
         is_in_region(work, centre) || (!(work->region->flags & REGION_CURVED) && extent->top < 0 && extent->bottom > 0);
-    *is_inside = false;
+    *is_inside =
+        work->words->has_hairlines && ink == 0 && is_in_region(work, centre) && has_ink(work->image, &near->box);
     if (near->inside == 0)
-        return is_in_region(work, centre) ? "word with no ink" : NULL;
+        return is_in_region(work, centre) && !*is_inside ? "word with no ink" : NULL;
     if (in_row && near->past_end <= LOST_AT_END * square && near->beside <= LOST_AT_SIDE * ink) {
         *is_inside = true;
         return NULL;

@@ -24,6 +24,7 @@ typedef struct page_words {
     float overhang; /* how far ink may stand outside its word's box, in heights of that box */
     word_joiner *join;
     void *context;
+    bool has_hairlines; /* a word may be too faint to count as ink, as a thin dash is where it falls between two rows */
 } page_words;
 
 /* Hands `join` each region of `page` whose ink and words account for each other, and gives a doubt to any other that is

@@ -15,6 +15,8 @@
 #define LEAST_SPACE 0.04F   /* a space that is drawn, and then taken back to less than this, is not seen */
 #define WIDE_GAP 0.45F      /* between Chinese or Japanese characters, which justifying moves apart */
 #define MOST_TRACKING 0.45F /* the space between the letters of a spaced-out heading */
+#define SCRIPT_SIZE 0.85F   /* a superscript or a subscript is smaller than this */
+#define SCRIPT_GAP 0.08F    /* and TeX leaves this much room after it */
 #define MOST_KERNING 0.25F
 #define SHIFT 0.12F    /* of a baseline; TeX lowers a subscript by 0.15 */
 #define NEXT_ROW 0.85F /* from a subscript to a superscript is up to 0.7 */
@@ -89,6 +91,8 @@ static void find_spaces(pdf_line *line)
     for (size_t i = 1; i < line->count; i++) {
         line_letter *next = &line->items[i];
         float widest = letter_is_wide(next->letter) && letter_is_wide(next[-1].letter) ? WIDE_GAP : WORD_GAP;
+        if (next[-1].letter->cell.height < SCRIPT_SIZE * next->letter->cell.height)
+            widest += SCRIPT_GAP;
         /* Arabic letters show a space by their forms, however tightly they are kerned. */
         if (gap_before(next) < LEAST_SPACE && !next->letter->is_hidden && !is_between_arabic(next))
             next->separator = 0;

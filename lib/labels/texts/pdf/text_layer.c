@@ -35,8 +35,9 @@ static ocrprep_status label_regions(text_layer *layer, ocrprep_page *page, ocrpr
     const pdf_letters *letters = &layer->letters;
     if (letters->word_count == 0)
         return page_give_doubt(page, "no text layer", error);
-    TRY(pair_words(layer->image, &(page_words){letters->word_boxes, letters->word_count, OVERHANG, add_line, layer},
-                   page, error));
+    TRY(pair_words(layer->image,
+                   &(page_words){letters->word_boxes, letters->word_count, OVERHANG, add_line, layer, true}, page,
+                   error));
     TRY(check_fonts(layer->networks, layer->image, layer->lines.items, layer->lines.count, error));
     letter_counts counts = {0};
     for (size_t i = 0; i < letters->count; i++)
