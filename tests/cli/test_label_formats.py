@@ -327,11 +327,13 @@ class AsPeopleSaveThem(LabelsTest):
 
     def test_stale_paths(self):
         self.blank("moved/a/1.PNG"), self.blank("moved/b/1.png")
-        self.write("gt/Label.txt", f"C:\\old\\b\\1.png\t{LOT_JSON}\n/old/a/1.png\t{LOT_JSON}\nc/1.png\t{LOT_JSON}\n")
+        paths = ["C:\\old\\b\\1.png", "/old/a/1.png", "1.png", "c/1.png"]
+        self.write("gt/Label.txt", "".join(f"{path}\t{LOT_JSON}\n" for path in paths))
         self.crop("gt/Label.txt", "moved", status=1)
-        found, other_case, ambiguous = self.manifest("out")
+        found, other_case, ambiguous, contradicted = self.manifest("out")
         self.assertEqual((found["source"], other_case["source"]), ("moved/b/1.png", "moved/a/1.PNG"))
         self.assertIn("several images", ambiguous["error"])
+        self.assertIn("was not found", contradicted["error"])
 
     def test_labels_that_name_no_image_belong_to_the_only_one_given(self):
         self.assertEqual(self.read(self.write("out.txt", LOT_LINE), self.blank("scan.png"))[0]["source"], "scan.png")
