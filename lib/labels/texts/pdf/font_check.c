@@ -178,7 +178,7 @@ static const char *judge_letter(const font_check *work, const pdf_letter *letter
     int32_t guess = first_character(letter->text.data);
     bool is_confirmed = guess < LATIN_1 && font->votes[guess] > 0 && 4 * font->confirmed >= 3 * font->guessed;
     if (letter->is_guessed && !is_confirmed)
-        return DOUBT_UNMAPPED;
+        return DOUBT_UNKNOWN_CHARACTER;
     return is_suspect(font) && font->contradicted >= LEAST_CONTRADICTED ? "font draws other letters" : NULL;
 }
 

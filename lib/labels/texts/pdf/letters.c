@@ -104,7 +104,7 @@ static const char *judge_glyph(const pdf_contents *contents, const pdf_glyph *gl
     /* Maps often have a mark for an Indic conjunct, which is far too tall for one. */
     if (is_combining(first_character(text)) && glyph->advance > SAME_PLACE && glyph->ink_bottom < 0.2F &&
         glyph->ink_top > 0.4F)
-        letter->doubt = DOUBT_UNMAPPED;
+        letter->doubt = DOUBT_UNKNOWN_CHARACTER;
     return text;
 }
 
@@ -127,7 +127,7 @@ static void give_text(pdf_letter *letter, const char *text, const pdf_glyph *gly
     if (letter->is_space)
         return;
     if (!text_is_known(text) || names_space)
-        letter->doubt = DOUBT_UNMAPPED;
+        letter->doubt = DOUBT_UNKNOWN_CHARACTER;
     else if (handedness(glyph) > 0 && !letter->is_hidden)
         letter->doubt = DOUBT_ORDER;
     else if (glyph->flags & PDF_GLYPH_CLIPPED)

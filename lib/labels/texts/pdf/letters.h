@@ -6,8 +6,6 @@
 #include "codecs/pdf/contents.h"
 #include "geometry/oriented_box.h"
 
-#define DOUBT_UNMAPPED "unknown character"
-
 /* A gap of more ems than this parts words. The tightest spaces are about 0.2, and kerning stays below 0.1. */
 #define WORD_GAP 0.14F
 /* How far a letter's cell reaches below its baseline, in ems. */
