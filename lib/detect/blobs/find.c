@@ -15,6 +15,9 @@
 #define HIGHEST_CUT 0.9   /* the highest threshold that is tried */
 #define WORTH_CUTTING 0.7 /* the least score; cutting texture would only make it look like text */
 #define RIM_SHARE 0.25f   /* the share of a threshold's rise by which the mean score inside it rises */
+#define ONE_LINE 0.93f    /* the share of a cut blob's area that its largest part has if it was one line */
+#define RAGGED_RIDGE 1.5f /* like TANGLED, at the highest cut */
+#define TWO_RIDGES 1.5f   /* the length of the ridges at that cut, over the blob's */
 
 /* In mean thicknesses. */
 #define WIDEST_BRIDGE 4
@@ -125,9 +128,10 @@ static ocrprep_status hides_lines(const blob_search *job, const text_blob *blob,
         blob_measure(job->maps, &ridges.items[i]);
         oriented_box box = blob_box(&ridges.items[i], blob->along);
         length += box.length > 3 * box.height ? box.length : 0;
-        *hides |= ridges.items[i].area > blob->area / 4 && box.height > 1.5f * ridges.items[i].area / box.length;
+        *hides |=
+            ridges.items[i].area > blob->area / 4 && box.height > RAGGED_RIDGE * ridges.items[i].area / box.length;
     }
-    *hides |= length > 1.5f * blob_box(blob, blob->along).length;
+    *hides |= length > TWO_RIDGES * blob_box(blob, blob->along).length;
     blob_list_free(&ridges);
     return status;
 }
@@ -155,7 +159,7 @@ static bool holds_several(const blob_list *blobs, size_t first)
         largest = fmaxf(largest, blobs->items[i].area);
         total += blobs->items[i].area;
     }
-    return largest < 0.93f * total;
+    return largest < ONE_LINE * total;
 }
 
 static ocrprep_status add_part(const blob_search *job, text_blob *part, double level, ocrprep_error *error)

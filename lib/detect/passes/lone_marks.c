@@ -15,10 +15,29 @@
 #define FARTHEST 24
 #define READ_ABOVE 0.45f
 #define CLEARANCE 0.5f
+#define SPECK_SIDE 0.2f
+#define DASH_SHORTEST 0.17f
+#define DASH_LONGEST 1.1f
+#define DASH_THICKEST 0.25f
+#define LETTER_HIGHEST 1.15f
+#define LETTER_INK 0.8f /* the most that the ink of a row's letters is taken to be high */
+#define LETTER_OFF 0.2f /* from the middle of the row */
+#define LETTER_AREA 0.03f
+#define DOT_SMALLEST 0.06f
+#define DOT_LARGEST 0.3f
+#define COLON_LEAN 0.1f /* from one dot to the other: along the row, and across it */
+#define COLON_LOWEST 0.25f
+#define COLON_HIGHEST 0.65f
 
-#define SHORTEST_DASH 3.5f /* page pixels: a shorter mark has no shape to judge it by */
-#define ROUNDS 4           /* of searching on from the marks that were found */
-#define PLAIN 0.9f         /* the least plainness of the ground that is searched */
+/* Ratios. */
+#define DASH_STRETCH 1.5f  /* length over thickness */
+#define DASH_FILL 0.6f     /* its ink over its bounds */
+#define DASH_OFF 0.3f      /* its distance from the middle of the row, over the height of that */
+#define LETTER_LOWEST 0.7f /* its height over that of the row's ink */
+
+#define DASH_PIXELS 3.5f /* page pixels: a shorter mark has no shape to judge it by */
+#define ROUNDS 4         /* of searching on from the marks that were found */
+#define PLAIN 0.9f       /* the least plainness of the ground that is searched */
 
 typedef struct row_search {
     const text_page *page;
@@ -55,25 +74,28 @@ static float free_length(const row_search *job, const text_box *text, int direct
 static bool is_character(const text_box *text, const ink_mark *mark)
 {
     float height = text->height, wide = mark_width(mark), high = mark_height(mark), off = fabsf(mark_centre(mark).y);
-    bool is_dash = wide > fmaxf(0.17f * height, SHORTEST_DASH) && wide < 1.1f * height && high < 0.25f * height &&
-                   wide > 1.5f * high && mark->size > 0.6f * wide * high && off < 0.3f * text->box.height;
-    bool is_letter = high > 0.7f * fminf(text->box.height, 0.8f * height) && high < 1.15f * height && wide < height &&
-                     off < 0.2f * height && mark->size > 0.03f * height * height;
+    bool is_dash = wide > fmaxf(DASH_SHORTEST * height, DASH_PIXELS) && wide < DASH_LONGEST * height &&
+                   high < DASH_THICKEST * height && wide > DASH_STRETCH * high &&
+                   mark->size > DASH_FILL * wide * high && off < DASH_OFF * text->box.height;
+    bool is_letter = high > LETTER_LOWEST * fminf(text->box.height, LETTER_INK * height) &&
+                     high < LETTER_HIGHEST * height && wide < height && off < LETTER_OFF * height &&
+                     mark->size > LETTER_AREA * height * height;
     return !mark->cut && (is_dash || is_letter);
 }
 
 static bool is_dot(const text_box *text, const ink_mark *mark)
 {
     float wide = mark_width(mark), high = mark_height(mark);
-    return !mark->cut && fminf(wide, high) > 0.06f * text->height && fmaxf(wide, high) < 0.3f * text->height &&
-           fabsf(mark_centre(mark).y) < text->box.height / 2;
+    return !mark->cut && fminf(wide, high) > DOT_SMALLEST * text->height &&
+           fmaxf(wide, high) < DOT_LARGEST * text->height && fabsf(mark_centre(mark).y) < text->box.height / 2;
 }
 
 static bool make_colon(const text_box *text, const ink_mark *a, const ink_mark *b)
 {
     float across = fabsf(mark_centre(a).x - mark_centre(b).x), down = fabsf(mark_centre(a).y - mark_centre(b).y);
     return is_dot(text, a) && is_dot(text, b) && fmaxf(a->size, b->size) < 2 * fminf(a->size, b->size) &&
-           across < 0.1f * text->height && down > 0.25f * text->height && down < 0.65f * text->height;
+           across < COLON_LEAN * text->height && down > COLON_LOWEST * text->height &&
+           down < COLON_HIGHEST * text->height;
 }
 
 /* Whether nothing else is near the `count` marks from `at` on, which lie in `area`. */
@@ -92,7 +114,7 @@ static bool stands_clear(const ink_marks *marks, size_t at, size_t count, bounds
         if (!is_ruling && bounds_meet(around, other->area))
             return false;
         /* Among specks, one that is shaped like a dash means nothing. */
-        clutter += !other->cut && fmaxf(mark_width(other), mark_height(other)) < 0.2f * height;
+        clutter += !other->cut && fmaxf(mark_width(other), mark_height(other)) < SPECK_SIDE * height;
     }
     return clutter <= 2;
 }

@@ -27,8 +27,7 @@ static ocrprep_status add_doubtful(const text_boxes *found, double scale, bounds
     for (const text_box *each = found->items; each < found->items + found->count; each++) {
         float seen = each->height * each->found_at;
         bool is_small = seen < (is_kept(each) ? TINY_TEXT : GOOD_TEXT);
-        bool is_weak =
-            each->score > HOPELESS_SCORE && each->score < SURE_SCORE && each->height * scale < 1.5f * LARGE_TEXT;
+        bool is_weak = each->score > HOPELESS_SCORE && each->score < SURE_SCORE && each->height * scale < LARGEST_TEXT;
         /* The line may well go on beyond what was seen of it. */
         oriented_box line = box_grown(&each->box, fminf(each->box.length / 2, (float)(CONTEXT / scale)), 0);
         if ((is_small || is_weak) && each->found_at < scale)

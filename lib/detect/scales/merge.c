@@ -8,6 +8,18 @@
 #define SAME_TEXT 0.4f      /* the share of the smaller box that two must have in common */
 #define EDGE 3              /* detector pixels from a step's edge within which a box may have been cut off */
 #define COARSER_SCORE 0.85f /* asked of a box from a coarser step, in which a shelf or a fence resembles a line */
+#define CROP_SCORE 0.7f     /* asked of one that fills its page */
+
+/* A finer step beats a coarser one's box in any of these ways. */
+#define WHOLE 0.75f      /* one of its boxes covers this share of it */
+#define LINES_COVER 0.3f /* smaller lines cover this share of it */
+#define SMALLER 0.6f     /* (such a line's height over the box's) */
+#define AS_SURE 0.04f    /* two smaller lines score within this of it, or run another way */
+#define SAME_WAY 0.9f    /* (a cosine) */
+
+/* The length of text that a close-up must find, over that of a box which it is to replace. */
+#define REPLACES_WEAK 0.7f
+#define REPLACES_SURE 1.8f
 
 /* One list of boxes, and its index. */
 typedef struct side {
@@ -59,17 +71,17 @@ static bool coarser_is_better(const text_box *large, double scale, const side *f
     bounds_query near = around(finer, large);
     for (const text_box *other; (other = next_rival(finer, large, &near));) {
         float common = box_overlap(&large->box, &other->box);
-        if (common > 0.75f * area)
+        if (common > WHOLE * area)
             return false;
-        if (other->height < 0.6f * large->height && other->box.length > 2 * other->height) {
+        if (other->height < SMALLER * large->height && other->box.length > 2 * other->height) {
             small_lines += common;
-            /* From afar a row of turned words passes for letters, and they score less than level ones. */
+            /* At a coarse scale a row of turned words passes for letters, and they score less than level ones. */
             bool is_turned_word =
-                fabsf(dot(other->box.axis, large->box.axis)) < 0.9f && other->box.length > 3 * other->height;
-            line_count += is_turned_word || other->score > large->score - 0.04f;
+                fabsf(dot(other->box.axis, large->box.axis)) < SAME_WAY && other->box.length > 3 * other->height;
+            line_count += is_turned_word || other->score > large->score - AS_SURE;
         }
     }
-    return small_lines < 0.3f * area && line_count < 2;
+    return small_lines < LINES_COVER * area && line_count < 2;
 }
 
 static void drop_rivals(const side *others, const text_box *box)
@@ -93,7 +105,7 @@ static bool is_inside(ocrprep_view page, const scale_step *step, const text_box 
 /* A letter or two that fill a crop score low at any scale, so they need only beat the pieces that were made of them. */
 static bool is_whole_crop(ocrprep_view page, const text_box *large, const side *finer)
 {
-    if (!text_box_fills(large, page) || large->score < 0.7f)
+    if (!text_box_fills(large, page) || large->score < CROP_SCORE)
         return false;
     bounds_query near = around(finer, large);
     for (const text_box *other; (other = next_rival(finer, large, &near));)
@@ -134,7 +146,7 @@ static bool is_outdone(ocrprep_view page, const scale_step *step, const text_box
         length += other->box.length;
     /* One that was seen well gives way only where it proves to be a scrap of a longer line, or several lines. */
     bool settled = earlier->height * earlier->found_at >= SMALL_TEXT && earlier->score >= SURE_SCORE;
-    return length > (settled ? 1.8f : 0.7f) * earlier->box.length;
+    return length > (settled ? REPLACES_SURE : REPLACES_WEAK) * earlier->box.length;
 }
 
 /* Removes the earlier boxes that are outdone, then rejects the new ones that meet one that stays. True if any did. */

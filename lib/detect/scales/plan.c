@@ -61,7 +61,7 @@ static ocrprep_status plan_coarser_steps(ocrprep_view page, scale_plan *plan, oc
 {
     /* Each serves the text that was too large for the one before, so the page must have had room for that. */
     double scale = plan->items[0].scale;
-    while (MIN(page.width, page.height) * scale > 1.5 * LARGE_TEXT) {
+    while (MIN(page.width, page.height) * scale > LARGEST_TEXT) {
         scale /= COARSER_RATIO;
         TRY(plan_whole_page(page, STEP_COARSER, scale, plan, error));
     }

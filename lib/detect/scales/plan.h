@@ -9,7 +9,8 @@
 /* Heights of text in the detector's input, in pixels. */
 #define SMALL_TEXT 11.2f /* below this, the network loses characters and lines */
 #define GOOD_TEXT 14.0f
-#define LARGE_TEXT 48.0f /* above this, it breaks words into pieces */
+#define LARGE_TEXT 48.0f   /* above this, it breaks words into pieces */
+#define LARGEST_TEXT 72.0f /* above this, it finds little */
 
 #define COARSER_RATIO 3   /* of one scale to the next coarser one */
 #define DETAIL_RATIO 2.5  /* of one round of close-ups to the last, unless a probe knows better */
