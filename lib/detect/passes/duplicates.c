@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define EDGE 0.2f        /* of a box's height, at its top and bottom, in which another line's centre may lie */
+#define HIGHER 4         /* a line holds no scraps of its own text that are lower than it by more than this ratio */
 #define WITHIN 0.6f      /* of a box's area */
 #define SMALLER 0.6f     /* the height of a crossing line, over that of the box */
 #define LINE_LENGTH 3    /* in its own heights */
@@ -15,7 +16,7 @@
 static bool is_within(const text_box *text, const text_box *longer)
 {
     oriented_box body = box_grown(&longer->box, 0, -EDGE * longer->box.height);
-    return longer->box.length >= text->box.length && longer->height < 2 * text->height &&
+    return longer->box.length >= text->box.length && longer->height < HIGHER * text->height &&
            box_contains(&body, text->box.centre) &&
            box_overlap(&text->box, &longer->box) > WITHIN * box_area(&text->box);
 }

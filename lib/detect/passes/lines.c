@@ -124,14 +124,17 @@ static bool line_goes_on(const line_gaps *job, size_t at)
     if (justified && !is_letter(piece) && !is_letter(next))
         return true;
     bool between_letters = is_letter(piece) && is_letter(next);
-    if (around->aligned >= (between_letters ? 1 : FEW_ROWS) && width > CELL_GAP)
-        return false;
-    width += LOOSE_END * (!piece->is_clean + !next->is_clean);
-    /* In running text, and most of all in handwriting, a space may be much wider. */
     bool seen_as_one = piece->cut_from != 0 && piece->cut_from == next->cut_from;
-    bool in_prose = !between_letters && (around->covered || count_alike(job, at, PROSE_SPACES, false) >= FEW_SPACES) &&
-                    around->aligned < FEW_ROWS &&
-                    reach_from(job, at, false) + reach_from(job, own->next, true) > PROSE_WIDTH * height;
+    bool is_long = reach_from(job, at, false) + reach_from(job, own->next, true) > PROSE_WIDTH * height;
+    /* A few spaces of running text line up by chance. So inside a paragraph, that does not overrule the network. */
+    bool is_chance = seen_as_one && is_long && around->covered;
+    if (around->aligned >= (between_letters ? 1 : FEW_ROWS) && width > CELL_GAP && !is_chance)
+        return false;
+    /* In running text, and most of all in handwriting, a space may be much wider. */
+    bool has_prose_around =
+        around->aligned < FEW_ROWS && (around->covered || count_alike(job, at, PROSE_SPACES, false) >= FEW_SPACES);
+    bool in_prose = is_long && (seen_as_one || (!between_letters && has_prose_around));
+    width += LOOSE_END * (!piece->is_clean + !next->is_clean);
     if (width < (seen_as_one ? WIDE_GAP : WORD_SPACE) * (in_prose ? 2 : 1))
         return true;
     return justified || (between_letters && count_alike(job, at, LETTER_SPACES, true) >= MANY_SPACES);
