@@ -12,7 +12,6 @@
 /* A row's code is in passes/, in the file of its name. Any row can be left out. */
 const text_pass text_passes[] = {
     {"tilt", snap_tilts, BOTH_LEVELS},
-    {"quarter-turn", turn_short_boxes, BOTH_LEVELS},
     {"cells", split_at_ruling, BOTH_LEVELS},
     {"ink", read_ink, BOTH_LEVELS},
     {"slope", follow_baselines, BOTH_LEVELS},
@@ -24,12 +23,13 @@ const text_pass text_passes[] = {
     {"threshold", apply_min_score, BOTH_LEVELS},
     {"show-through", drop_show_through, BOTH_LEVELS, "shows through"},
     {"fit", fit_to_ink, BOTH_LEVELS},
+    {"quarter-turn", turn_short_boxes, BOTH_LEVELS},
     {"duplicates", drop_duplicates, BOTH_LEVELS, "overlaps other text"},
-    {"vertical", find_vertical_columns, BOTH_LEVELS},
     {"lone-marks", add_lone_marks, BOTH_LEVELS},
     {"lines", join_by_gaps, LINES_ONLY},
     {"justified", join_justified_rows, LINES_ONLY},
     {"words", join_letters, WORDS_ONLY},
+    {"vertical", find_vertical_columns, BOTH_LEVELS},
     {0},
 };
 _Static_assert(COUNT_OF(text_passes) <= 32, "skipped_passes has a bit for each row");

@@ -16,7 +16,6 @@
 #define SHORT_STRETCH 3   /* below this, a blob's own axis tells little about the text's */
 #define LONG_STRETCH 8    /* above this, it alone counts */
 #define SURE_HEADING 0.6f /* the length of the network's direction vector from which it is trusted */
-#define ACROSS 0.25f      /* the part of that vector that must lie across a box for its letters to stand across it */
 #define COVERED 0.4f      /* the share of a blob of the other level that boxes must cover for it to count as found */
 
 static bool is_accepted(const detect_options *options, const text_blob *blob)
@@ -67,9 +66,6 @@ static ocrprep_status add_shape(const detect_options *options, const text_blob *
     text_box *text = &polygons->items[polygons->count - 1].text;
     text->score = blob->score;
     text->height = blob->area / core.length + 2 * growth;
-    text->letters_across = fabsf(core.axis.x * blob->heading.y - core.axis.y * blob->heading.x) > ACROSS;
-    if (getenv("DBG") && fabsf(core.axis.y) > 0.9f)
-        fprintf(stderr, "%.1f(%.2f,%.2f) ", blob->stretch, blob->heading.x, blob->heading.y);
     text->state = is_accepted(options, blob) ? BOX_KEPT : BOX_NEAR_MISS;
     return is_kept(text) ? blob_band(blob, &core, options->expand, &text->band, error) : OCRPREP_OK;
 }

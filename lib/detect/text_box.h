@@ -29,7 +29,6 @@ typedef struct text_box {
     const struct text_pass *decided_by; /* the last pass that made, accepted, rejected or removed it */
     unsigned flags;                     /* those of its region */
     float found_at;                     /* the scale at which the detector found it */
-    bool letters_across;                /* the network sees its letters standing across its length */
 
     /* What the passes have learnt. */
     bool is_level;       /* it was snapped to the page's own rows or columns, which is surer than its own slope */

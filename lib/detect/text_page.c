@@ -1,12 +1,10 @@
 #include "detect/text_page.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "detect/ink/box_ink.h"
 
-#define EDGE 0.05f        /* of a box's height, at its top and bottom, where a neighbour's accent or tail may lie */
-#define DOCUMENT_BOXES 20 /* a count */
+#define EDGE 0.05f /* of a box's height, at its top and bottom, where a neighbour's accent or tail may lie */
 
 bool is_in_other_box(const text_page *page, const text_box *own, ocrprep_point point)
 {
@@ -18,23 +16,6 @@ bool is_in_other_box(const text_page *page, const text_box *own, ocrprep_point p
             return true;
     }
     return false;
-}
-
-bool is_document(const text_page *page)
-{
-    size_t clean = 0;
-    for (size_t i = 0; i < page->boxes.count; i++)
-        clean += is_kept(&page->boxes.items[i]) && page->boxes.items[i].is_clean;
-    return clean >= DOCUMENT_BOXES;
-}
-
-ocrprep_status add_ink_box(const text_page *page, text_boxes *boxes, text_box *found, ocrprep_error *error)
-{
-    found->score = fmaxf(found->score, INK_SCORE);
-    found->state = found->score < page->options->min_score ? BOX_NEAR_MISS : BOX_KEPT;
-    found->decided_by = NULL;
-    found->is_clean = true;
-    return text_boxes_add(boxes, found, error);
 }
 
 void text_page_free(text_page *page)

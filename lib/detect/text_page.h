@@ -33,12 +33,6 @@ static inline bounds_query boxes_near(const text_page *page, const oriented_box 
 /* Whether the point lies in an indexed box other than `own`, short of that box's top and bottom edges. */
 bool is_in_other_box(const text_page *page, const text_box *own, ocrprep_point point);
 
-/* Whether the page has many kept boxes of clean ink. Such a page has little texture to mistake for text. */
-bool is_document(const text_page *page);
-
-/* Appends a box that the ink alone has shown. It scores at least INK_SCORE, and is kept if that is enough. */
-ocrprep_status add_ink_box(const text_page *page, text_boxes *boxes, text_box *found, ocrprep_error *error);
-
 void text_page_free(text_page *page);
 
 #endif

@@ -12,11 +12,11 @@
 #define ALIKE 18    /* degrees within which two regions run the same way */
 
 /* In logits. */
-#define PLAINLY_UPRIGHT 1 /* needs no second opinion from the window turned round */
-#define MOST_WEIGHT 4     /* of one region in the vote */
-#define UPRIGHT_PRIOR 3   /* for a level region; it falls to 0 for one that stands on end */
+#define PLAINLY_UPRIGHT 1  /* needs no second opinion from the window turned round */
+#define MOST_WEIGHT 3      /* of one region in the vote */
+#define UPRIGHT_PRIOR 2.4f /* for a level region; it falls to 0 for one that stands on end */
 #define UNDECIDED_BELOW 1
-#define KNOWN_SCRIPT 2 /* the least mean, either way, of lines in a script that the network has learnt */
+#define KNOWN_SCRIPT 1.4f /* the least mean, either way, of lines in a script that the network has learnt */
 
 #define LEVEL 0.7f        /* a cosine: within 45 degrees */
 #define LEAST_LINES 3     /* from which a mean tells an unknown script from one that is hard to make out */
@@ -44,18 +44,17 @@ static oriented_box middle_box(const ocrprep_region *region)
 /* Looks at the region both ways up, and at a long one's ends as well as its middle. */
 static ocrprep_status reconsider(const upright_job *job, size_t index, float *windows, ocrprep_error *error)
 {
-    static const float places[] = {0.5f, 0, 1};
     const ocrprep_region *region = &job->page->regions.items[index];
     oriented_box box = middle_box(region);
-    float windows_long = box.length / fmaxf(box.height, 1) * WINDOW_HEIGHT / WINDOW_WIDTH;
-    size_t count = windows_long > 1.5f ? COUNT_OF(places) : 1;
+    float places[MOST_PLACES];
+    size_t count = window_places(box, places);
     for (size_t i = 0; i < count; i++) {
         float *own = windows + 2 * i * WINDOW_SIZE, *turned = own + WINDOW_SIZE;
         TRY(window_cut(job->image, box, places[i], own, error));
         for (size_t at = 0; at < WINDOW_SIZE; at++)
             turned[at] = own[WINDOW_SIZE - 1 - at];
     }
-    float logits[2 * COUNT_OF(places)], sum = 0;
+    float logits[2 * MOST_PLACES], sum = 0;
     TRY(job->classifier.classify(job->classifier.network, windows, 2 * count, (logit_lists){{logits}}, error));
     for (size_t i = 0; i < count; i++)
         sum += (logits[2 * i] - logits[2 * i + 1]) / 2;
@@ -153,7 +152,7 @@ static float belief_in(const ocrprep_region *region, float own, tally alike)
     float others = alike.votes - (has_vote(region) ? vote_of(own) : 0);
     if (lean > LEVEL && mean > -KNOWN_SCRIPT) {
         others = fmaxf(others, 0);
-        if (alike.count >= LEAST_LINES && mean < KNOWN_SCRIPT)
+        if (alike.count >= LEAST_LINES && others < KNOWN_SCRIPT * (alike.count - 1))
             own = fmaxf(own, -UPRIGHT_PRIOR);
     }
     return own + page_weight(others / 2 + UPRIGHT_PRIOR * lean);

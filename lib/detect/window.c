@@ -7,7 +7,8 @@
 #include "core/memory.h"
 #include "detect/ink/patch.h"
 
-#define BATCH 6 /* windows given to the network at once */
+#define LONG_BOX 1.5f /* in lengths of a window */
+#define BATCH 6       /* windows given to the network at once */
 
 ocrprep_status window_cut(ocrprep_view image, oriented_box box, float where, float *values, ocrprep_error *error)
 {
@@ -33,6 +34,14 @@ ocrprep_status window_cut(ocrprep_view image, oriented_box box, float where, flo
     for (int i = 0; i < WINDOW_SIZE; i++)
         values[i] = (values[i] - shift) * gain;
     return OCRPREP_OK;
+}
+
+size_t window_places(oriented_box box, float places[MOST_PLACES])
+{
+    places[0] = 0.5f;
+    places[1] = 0;
+    places[2] = 1;
+    return box.length / fmaxf(box.height, 1) * WINDOW_HEIGHT / WINDOW_WIDTH > LONG_BOX ? MOST_PLACES : 1;
 }
 
 ocrprep_status judged_boxes_add(judged_boxes *boxes, oriented_box box, size_t id, ocrprep_error *error)
@@ -75,6 +84,42 @@ ocrprep_status judge_boxes(window_classifier classifier, window_logit which, ocr
 {
     judging job = {classifier, which, image, boxes};
     return parallel_for(pool, (boxes->count + BATCH - 1) / BATCH, judge_batch, &job, error);
+}
+
+static void mirror_window(const float *window, float *mirrored)
+{
+    for (int y = 0; y < WINDOW_HEIGHT; y++)
+        for (int x = 0; x < WINDOW_WIDTH; x++)
+            mirrored[y * WINDOW_WIDTH + x] = window[y * WINDOW_WIDTH + WINDOW_WIDTH - 1 - x];
+}
+
+static ocrprep_status judge_box_closely(void *context, size_t index, ocrprep_error *error)
+{
+    const judging *job = context;
+    judged_box *judged = &job->boxes->items[index];
+    float places[MOST_PLACES], logits[2 * MOST_PLACES];
+    size_t own = window_places(judged->box, places), count = job->which == LOGIT_MIRRORED ? 2 * own : own;
+    float *windows = alloc_array(count, WINDOW_SIZE * sizeof *windows);
+    ocrprep_status status = windows ? OCRPREP_OK : FAIL_MEMORY(error);
+    for (size_t i = 0; i < own && status == OCRPREP_OK; i++)
+        status = window_cut(job->image, judged->box, places[i], windows + i * WINDOW_SIZE, error);
+    for (size_t i = own; i < count && status == OCRPREP_OK; i++)
+        mirror_window(windows + (i - own) * WINDOW_SIZE, windows + i * WINDOW_SIZE);
+    logit_lists lists = {0};
+    lists.of[job->which] = logits;
+    if (status == OCRPREP_OK)
+        status = job->classifier.classify(job->classifier.network, windows, count, lists, error);
+    judged->logit = 0;
+    for (size_t i = 0; i < count && status == OCRPREP_OK; i++)
+        judged->logit += (i < own ? logits[i] : -logits[i]) / count;
+    free(windows);
+    return status;
+}
+
+ocrprep_status judge_boxes_closely(window_classifier classifier, window_logit which, ocrprep_view image,
+                                   thread_pool *pool, judged_boxes *boxes, ocrprep_error *error)
+{
+    return parallel_for(pool, boxes->count, judge_box_closely, &(judging){classifier, which, image, boxes}, error);
 }
 
 float mean_logit(const judged_boxes *boxes, float limit)

@@ -1,5 +1,6 @@
 #include "net/builtin.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -296,7 +297,8 @@ static ocrprep_status classify_group(void *context, size_t index, ocrprep_error 
     TRY(network_run(classifier, &job, NULL, &list->net->window_store, error));
     for (int logit = 0; logit < CLASSIFIER_MOST_LOGITS; logit++)
         for (int i = 0; list->logits.of[logit] && i < count; i++)
-            list->logits.of[logit][first + i] = group.sums[logit][i] / group.result_width;
+            list->logits.of[logit][first + i] =
+                logit < group.logit_count ? group.sums[logit][i] / group.result_width : NAN;
     return OCRPREP_OK;
 }
 

@@ -55,7 +55,8 @@ typedef enum window_logit {
     LOGIT_MIRRORED,
 } window_logit;
 
-/* Where to write each logit of each window, or NULL. A logit that the weights do not have is 0. */
+/* Where to write each logit of each window, or NULL. A logit that the weights do not have is NaN, which is above
+ * nothing. */
 typedef struct logit_lists {
     float *of[CLASSIFIER_MOST_LOGITS];
 } logit_lists;

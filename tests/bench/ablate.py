@@ -19,7 +19,7 @@ from ocrprep_training import records, scoring  # noqa: E402
 
 BUILD = Path(os.environ.get("OCRPREP_BUILD", ROOT / "build")).resolve()
 SAMPLES = sorted((ROOT / "samples").glob("*.png"))
-DRAWN_CASES = ["test_lines", "test_tables", "test_directions", "test_scales", "test_verifier"]
+DRAWN_CASES = ["test_lines", "test_tables", "test_directions", "test_scales", "test_verifier", "test_hard_pages"]
 NOTHING, EVERY_PASS = "-", "*"
 
 

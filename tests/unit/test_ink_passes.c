@@ -104,24 +104,21 @@ static void lone_marks_are_added_in_a_row_of_text(void **state)
     assert_string_equal(kept_at(page, 305, 94)->decided_by->name, "lone-marks");
 }
 
-static void draw_column(drawn_page *page)
-{
-    static const char *const characters[] = {"歡", "迎", "體", "驗", "圖", "書", "館", "新", "鮮", "蔬"};
-    for (size_t i = 0; i < COUNT_OF(characters); i++) {
-        float y = 100 + 21.0f * i;
-        canvas_text(page->image, (pen){"cjk", DRAWN_SIZE, 200, y}, characters[i], NULL);
-        add_box(page, 199, 221, y - 1);
-    }
-}
-
-static void vertical_makes_one_box_of_a_column_at_any_min_score(void **state)
+static void vertical_stands_a_column_up_if_the_classifier_says_so(void **state)
 {
     drawn_page *page = *state;
-    draw_column(page);
-    page->options.min_score = 0.85;
-    run_passes(page, "ink vertical");
-    assert_int_equal(kept_count(page), 1);
-    assert_true(kept_at(page, 210, 95)->flags & REGION_VERTICAL && kept_at(page, 210, 282));
+    add_box(page, 100, 300, 100)->box = (oriented_box){{200, 200}, {0, -1}, 200, DRAWN_SIZE};
+    add_box(page, 100, 300, 500);
+    answer_with(page, -15);
+    run_passes(page, "vertical");
+    assert_int_equal(kept_at(page, 200, 110)->flags, 0);
+    answer_with(page, NAN);
+    run_passes(page, "vertical");
+    assert_int_equal(kept_at(page, 200, 110)->flags, 0);
+    answer_with(page, 1);
+    run_passes(page, "vertical");
+    assert_true(kept_at(page, 200, 110)->flags == REGION_VERTICAL && kept_at(page, 200, 110)->box.axis.x == 1);
+    assert_int_equal(kept_at(page, 200, 494)->flags, 0);
 }
 
 static void words_joins_letters_but_not_across_a_space(void **state)
@@ -157,7 +154,7 @@ int main(void)
         DRAWN_TEST(show_through_is_dropped_only_if_faint_and_mirrored),
         DRAWN_TEST(fit_shrinks_to_the_ink_and_cuts_at_wide_gaps),
         DRAWN_TEST(lone_marks_are_added_in_a_row_of_text),
-        DRAWN_TEST(vertical_makes_one_box_of_a_column_at_any_min_score),
+        DRAWN_TEST(vertical_stands_a_column_up_if_the_classifier_says_so),
         DRAWN_TEST(words_joins_letters_but_not_across_a_space),
         DRAWN_TEST(quarter_turn_stands_a_digit_up_among_level_lines),
     };

@@ -68,7 +68,7 @@ static void the_direction_follows_the_script_unless_it_is_given(void **state)
     assert_true(judge((answers){3, 2}, (detect_options){.upright = true}).right_to_left);
     assert_true(judge((answers){3, 2}, (detect_options){.upright = false}).right_to_left);
     assert_false(judge((answers){3, -2}, (detect_options){.upright = true}).right_to_left);
-    assert_false(judge((answers){3, 0}, (detect_options){.upright = true}).right_to_left);
+    assert_false(judge((answers){3, NAN}, (detect_options){.upright = true}).right_to_left);
     assert_false(judge((answers){3, 2}, (detect_options){.upright = true, .direction = DIRECTION_LTR}).right_to_left);
     assert_true(judge((answers){3, -2}, (detect_options){.direction = DIRECTION_RTL}).right_to_left);
 }

@@ -121,7 +121,6 @@ static ocrprep_status gather_marks(const ink_patch *patch, const span_list *stro
         ink_mark *mark = &marks->items[numbers[i]];
         mark->area = bounds_union(mark->area, area);
         mark->size += (area.right - area.left) * patch->y_step;
-        mark->rim += patch->y_step;
         mark->cut |=
             run.y == 0 || run.y == patch->image->height - 1 || run.first == 0 || run.last == patch->image->width - 1;
     }

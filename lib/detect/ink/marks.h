@@ -11,7 +11,6 @@
 typedef struct ink_mark {
     bounds area; /* in the frame that was asked for */
     float size;  /* its pixels' area */
-    float rim;   /* the summed length of its left edges, which grows with the number of its strokes */
     bool cut;    /* it runs out of the part that was read */
     bool own;    /* it is part of the text of the box that it was read for */
 } ink_mark;

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "core/memory.h"
-#include "core/page.h"
 
 /* In text heights. */
 #define ROW_DRIFT 0.33f /* by which two pieces of a row may be out of line, beyond the difference of their heights */
@@ -14,7 +13,7 @@
 
 static bool can_join(const text_box *piece)
 {
-    return is_kept(piece) && !is_curved(piece) && !(piece->flags & REGION_VERTICAL);
+    return is_kept(piece) && !is_curved(piece);
 }
 
 bounds_query rows_near(const piece_rows *job, const text_box *piece, bounds extent)

@@ -1,4 +1,5 @@
-/* Removes the near misses that lie under a kept box, before a later pass can raise them into a second box on its text.
+/* Removes the near misses that lie under kept boxes, before a later pass can raise them into a second box on their
+ * text.
  */
 #include "detect/passes/passes.h"
 
@@ -6,11 +7,11 @@
 
 static bool is_covered(const text_page *page, const text_box *text)
 {
+    float covered = 0;
     size_t id;
     for (bounds_query near = boxes_near(page, &text->box); bounds_query_next(&near, &id);)
-        if (box_overlap(&text->box, &page->boxes.items[id].box) > COVERED * box_area(&text->box))
-            return true;
-    return false;
+        covered += box_overlap(&text->box, &page->boxes.items[id].box);
+    return covered > COVERED * box_area(&text->box);
 }
 
 ocrprep_status remove_covered_misses(text_page *page, ocrprep_error *error)

@@ -10,9 +10,10 @@
 #include "detect/layout/join.h"
 
 /* In text heights. */
-#define WORD_SPACE 0.55f /* a narrower gap joins pieces that the network saw apart */
-#define CELL_GAP 0.75f   /* a wider one parts pieces, if it repeats down the page */
-#define WIDE_GAP 1.15f   /* a wider one parts pieces, unless the line's other spaces are as wide */
+#define WORD_SPACE 0.9f   /* a narrower gap joins pieces that the network saw apart */
+#define TIGHT_SPACE 0.55f /* the same, where other rows share the gap */
+#define CELL_GAP 0.75f    /* a wider one parts pieces, if it repeats down the page */
+#define WIDE_GAP 1.15f    /* a wider one parts pieces, unless the line's other spaces are as wide */
 #define NARROW_GUTTER (PIECE_GAP * 0.9f)
 #define TEXT_BREAK 3        /* a gap at which running text ends */
 #define LETTER_SPACING 2.9f /* the widest in a letter-spaced heading */
@@ -135,7 +136,8 @@ static bool line_goes_on(const line_gaps *job, size_t at)
         around->aligned < FEW_ROWS && (around->covered || count_alike(job, at, PROSE_SPACES, false) >= FEW_SPACES);
     bool in_prose = is_long && (seen_as_one || (!between_letters && has_prose_around));
     width += LOOSE_END * (!piece->is_clean + !next->is_clean);
-    if (width < (seen_as_one ? WIDE_GAP : WORD_SPACE) * (in_prose ? 2 : 1))
+    float widest = seen_as_one ? WIDE_GAP : around->aligned < FEW_ROWS ? WORD_SPACE : TIGHT_SPACE;
+    if (width < widest * (in_prose ? 2 : 1))
         return true;
     return justified || (between_letters && count_alike(job, at, LETTER_SPACES, true) >= MANY_SPACES);
 }

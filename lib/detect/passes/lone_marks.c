@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
-#include "core/page.h"
 #include "detect/ink/marks.h"
 #include "detect/ink/ruling.h"
 
@@ -156,10 +155,12 @@ static ocrprep_status search_side(const row_search *job, size_t index, int direc
         lone.box = box_with_extent(&text->box, bounds_union(row, area));
         lone.cut_from = 0;
         lone.score = INK_SCORE;
+        lone.state = INK_SCORE < job->page->options->min_score ? BOX_NEAR_MISS : BOX_KEPT;
+        lone.decided_by = NULL;
         if (is_in_other_box(job->page, NULL, lone.box.centre))
             continue;
         TRY(keep_between_walls(job->page->pixels, &lone, error));
-        TRY(add_ink_box(job->page, &job->found[index], &lone, error));
+        TRY(text_boxes_add(&job->found[index], &lone, error));
     }
     return OCRPREP_OK;
 }
@@ -168,7 +169,7 @@ static ocrprep_status search_row(void *context, size_t index, ocrprep_error *err
 {
     const row_search *job = context;
     const text_box *text = &job->page->boxes.items[job->first + index];
-    if (!text->is_clean || !is_kept(text) || text->flags & REGION_VERTICAL)
+    if (!text->is_clean || !is_kept(text))
         return OCRPREP_OK;
     ink_marks marks = {0};
     ocrprep_status status = search_side(job, index, 1, &marks, error);

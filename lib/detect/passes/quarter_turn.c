@@ -86,8 +86,9 @@ static ocrprep_status read_stance(ocrprep_view image, const page_quarters *page,
                                   ocrprep_error *error)
 {
     const text_box *text = &page->boxes->items[at];
-    bool is_beyond_doubt =
-        stretch_of(text) >= LINE_BOX || (has_lines_along(page, text) && votes_across(&page->lines, text) == 0);
+    bool runs_as_page = has_lines_along(page, text) && votes_across(&page->lines, text) == 0 &&
+                        votes_across(&page->heads, text) < axis_votes_for(&page->heads, text->box.axis);
+    bool is_beyond_doubt = stretch_of(text) >= LINE_BOX || runs_as_page;
     page->stances[at] = STANDS;
     if (is_beyond_doubt || is_curved(text))
         return OCRPREP_OK;
@@ -157,7 +158,7 @@ static void turn(text_box *text)
     oriented_box box = text->box;
     text->box = (oriented_box){box.centre, rightwards(quarter_turned(box.axis)), box.height, box.length};
     text->height = text->box.height;
-    text->letters_across = false;
+    text->walls[0] = text->walls[1] = (wall){0};
 }
 
 ocrprep_status turn_short_boxes(text_page *page, ocrprep_error *error)

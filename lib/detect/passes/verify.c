@@ -10,6 +10,7 @@
 #define CONTEXT 0.25f /* of a box's height, on each side, as in training */
 #define SHORT 2.5f    /* text heights */
 
+#define DOCUMENT_BOXES 20      /* a count */
 #define REACH 0.15f            /* below the least score, from where a box may still be raised */
 #define SURE_IN_DOCUMENT 0.86f /* a score that needs no second opinion there: mistakes are rare, and boxes many */
 
@@ -17,6 +18,15 @@
 #define PLAINLY_TEXT 1
 #define LOSS 0.03f
 #define GAIN 0.02f
+
+/* Whether the page has many kept boxes of clean ink. Such a page has little texture to mistake for text. */
+static bool is_document(const text_page *page)
+{
+    size_t clean = 0;
+    for (size_t i = 0; i < page->boxes.count; i++)
+        clean += is_kept(&page->boxes.items[i]) && page->boxes.items[i].is_clean;
+    return clean >= DOCUMENT_BOXES;
+}
 
 static bool is_doubtful(const text_page *page, bool in_document, const text_box *text)
 {

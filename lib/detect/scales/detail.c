@@ -8,6 +8,8 @@
 #include "detect/scales/small_print.h"
 
 #define BLIND_BELOW 0.55    /* the scale below which small print may leave no trace in the maps */
+#define MOST_WIDENINGS 2    /* of one close-up; each makes room for a line three times as long */
+#define CUT_LINE 4          /* text heights: a shorter box at the edge of a close-up is no sign of a line */
 #define HOPELESS_SCORE 0.6f /* a box that scores less is not worth a close-up */
 
 /* In the detector's pixels. */
@@ -96,4 +98,32 @@ ocrprep_status plan_close_ups(ocrprep_view page, const text_boxes *found, double
     free(spots.items);
     free(areas.items);
     return status;
+}
+
+static bool is_found(const text_boxes *found, const text_box *text)
+{
+    for (size_t i = 0; i < found->count; i++)
+        if (is_kept(&found->items[i]) && box_contains(&found->items[i].box, text->box.centre))
+            return true;
+    return false;
+}
+
+ocrprep_status plan_wider_close_up(ocrprep_view page, scale_step step, const text_boxes *fresh, const text_boxes *found,
+                                   scale_plan *plan, ocrprep_error *error)
+{
+    if (step.widenings == MOST_WIDENINGS)
+        return OCRPREP_OK;
+    bounds area = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    float context = (float)(CONTEXT / step.scale);
+    for (size_t i = 0; i < fresh->count; i++) {
+        const text_box *text = &fresh->items[i];
+        if (!is_kept(text) || text->box.length < CUT_LINE * text->height || step_holds(page, &step, text) ||
+            is_found(found, text))
+            continue;
+        oriented_box line = box_grown(&text->box, text->box.length + context, context);
+        area = bounds_union(area, box_bounds(&line));
+    }
+    if (area.left > area.right)
+        return OCRPREP_OK;
+    return plan_add(plan, (scale_step){STEP_DETAIL, pixels_of(area, page), step.scale, step.widenings + 1}, error);
 }

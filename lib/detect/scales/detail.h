@@ -9,4 +9,9 @@
 ocrprep_status plan_close_ups(ocrprep_view page, const text_boxes *found, double scale, thread_pool *pool,
                               scale_plan *plan, ocrprep_error *error);
 
+/* Repeats a close-up over a wider part if it has cut off text that no box in `found` holds. `fresh` is what it found.
+ */
+ocrprep_status plan_wider_close_up(ocrprep_view page, scale_step step, const text_boxes *fresh, const text_boxes *found,
+                                   scale_plan *plan, ocrprep_error *error);
+
 #endif

@@ -6,7 +6,6 @@
 #include "core/memory.h"
 
 #define SAME_TEXT 0.4f      /* the share of the smaller box that two must have in common */
-#define EDGE 3              /* detector pixels from a step's edge within which a box may have been cut off */
 #define COARSER_SCORE 0.85f /* asked of a box from a coarser step, in which a shelf or a fence resembles a line */
 #define CROP_SCORE 0.7f     /* asked of one that fills its page */
 
@@ -91,17 +90,6 @@ static void drop_rivals(const side *others, const text_box *box)
         other->state = BOX_REMOVED;
 }
 
-/* Whether the box lies in the step's part of the page, clear of those edges of it that are not the page's own. */
-static bool is_inside(ocrprep_view page, const scale_step *step, const text_box *box)
-{
-    bounds area = box_bounds(&box->box);
-    pixel_area part = step->part;
-    float edge = EDGE / step->scale;
-    return (part.x == 0 || area.left > part.x + edge) && (part.y == 0 || area.top > part.y + edge) &&
-           (part.x + part.width == page.width || area.right < part.x + part.width - edge) &&
-           (part.y + part.height == page.height || area.bottom < part.y + part.height - edge);
-}
-
 /* A letter or two that fill a crop score low at any scale, so they need only beat the pieces that were made of them. */
 static bool is_whole_crop(ocrprep_view page, const text_box *large, const side *finer)
 {
@@ -138,7 +126,7 @@ static void merge_finer(const scale_step *step, const side *fresh, const side *f
 /* Whether a close-up has done better than an earlier box: it may not cut the box off, nor lose part of its text. */
 static bool is_outdone(ocrprep_view page, const scale_step *step, const text_box *earlier, const side *fresh)
 {
-    if (!is_inside(page, step, earlier))
+    if (!step_holds(page, step, earlier))
         return false;
     float length = 0;
     bounds_query near = around(fresh, earlier);
@@ -171,14 +159,14 @@ static void merge_detail(ocrprep_view page, const scale_step *step, const side *
 {
     text_box *first = fresh->boxes->items, *end = first + fresh->boxes->count;
     for (text_box *box = first; box < end; box++)
-        if (box->score < SURE_SCORE || !is_inside(page, step, box))
+        if (box->score < SURE_SCORE || !step_holds(page, step, box))
             box->state = BOX_NEAR_MISS;
     /* A new box that loses must give back what it had replaced, or that text would have no box at all. */
     while (settle_rivals(page, step, fresh, found))
         continue;
     /* What is weak here too stays as a near miss, for the ink to decide. */
     for (text_box *box = first; box < end; box++)
-        if (!is_inside(page, step, box) || has_rival(found, box))
+        if (!step_holds(page, step, box) || has_rival(found, box))
             box->state = BOX_REMOVED;
 }
 

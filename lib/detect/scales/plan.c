@@ -7,11 +7,22 @@
 #include "core/memory.h"
 #include "detect/scales/detail.h"
 
+#define EDGE 3              /* detector pixels from a step's edge within which a box may have been cut off */
 #define MOST_ZOOM 2         /* the largest first scale */
 #define FINE_ENOUGH 0.8     /* a first scale at which a finer one for the whole page would add little */
 #define NO_DETAIL_ABOVE 1.1 /* a scale that no close-up would improve on */
 #define LEAST_RATIO 1.1     /* from one round of close-ups to the next, so that the rounds end */
 #define PROBED_TEXT 12.5f   /* less than GOOD_TEXT, since a probe measures well and the step that follows is large */
+
+bool step_holds(ocrprep_view page, const scale_step *step, const text_box *box)
+{
+    bounds area = box_bounds(&box->box);
+    pixel_area part = step->part;
+    float edge = EDGE / step->scale;
+    return (part.x == 0 || area.left > part.x + edge) && (part.y == 0 || area.top > part.y + edge) &&
+           (part.x + part.width == page.width || area.right < part.x + part.width - edge) &&
+           (part.y + part.height == page.height || area.bottom < part.y + part.height - edge);
+}
 
 ocrprep_status plan_add(scale_plan *plan, scale_step step, ocrprep_error *error)
 {

@@ -24,7 +24,8 @@ typedef enum step_kind { STEP_FIRST, STEP_FINER, STEP_COARSER, STEP_DETAIL, STEP
 typedef struct scale_step {
     step_kind kind;
     pixel_area part;
-    double scale; /* detector pixels to one page pixel */
+    double scale;  /* detector pixels to one page pixel */
+    int widenings; /* how often this close-up has been repeated over a wider part */
 } scale_step;
 
 typedef struct scale_plan {
@@ -36,6 +37,9 @@ typedef struct scale_plan {
 
 /* The scale at which the page's long side has `size` pixels, within limits for small and for narrow pages. */
 double first_scale(ocrprep_view page, int size);
+
+/* Whether the box lies in the step's part of the page, clear of those edges of it that are not the page's own. */
+bool step_holds(ocrprep_view page, const scale_step *step, const text_box *box);
 
 ocrprep_status plan_add(scale_plan *plan, scale_step step, ocrprep_error *error);
 ocrprep_status plan_whole_page(ocrprep_view page, step_kind kind, double scale, scale_plan *plan, ocrprep_error *error);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/page.h"
+#include "detect/scales/detail.h"
 #include "detect/scales/merge.h"
 
 ocrprep_look first_look(const detect_options *options, const text_detector *detector, ocrprep_view image,
@@ -54,17 +55,19 @@ static ocrprep_status boxes_of_shapes(const ocrprep_polygons *polygons, double s
 
 ocrprep_status search_add(scale_search *search, const ocrprep_polygons *polygons, ocrprep_error *error)
 {
-    const scale_step *step = &search->plan.items[search->taken - 1];
+    const scale_step step = search->plan.items[search->taken - 1]; /* a copy, since the plan may grow */
     TRY(polygons_pass_warnings(polygons, search->page, error));
-    if (step->scale == 0 && polygons->x_step > 0)
+    if (step.scale == 0 && polygons->x_step > 0)
         search->page->scale = 1 / fmax(polygons->x_step, polygons->y_step);
 
     text_boxes fresh = {0};
-    ocrprep_status status = boxes_of_shapes(polygons, step->scale, &fresh, error);
-    if (status == OCRPREP_OK && step->kind == STEP_PROBE)
+    ocrprep_status status = boxes_of_shapes(polygons, step.scale, &fresh, error);
+    if (status == OCRPREP_OK && step.kind == STEP_DETAIL)
+        status = plan_wider_close_up(search->look.page, step, &fresh, &search->found, &search->plan, error);
+    if (status == OCRPREP_OK && step.kind == STEP_PROBE)
         status = plan_learn_from_probe(&fresh, &search->plan, error);
     else if (status == OCRPREP_OK)
-        status = merge_step(search->look.page, step, &fresh, &search->found, error);
+        status = merge_step(search->look.page, &step, &fresh, &search->found, error);
     text_boxes_free(&fresh);
     if (status != OCRPREP_OK || search->has_one_step || search->taken < search->plan.count)
         return status;
