@@ -49,6 +49,7 @@ text_box *add_text(drawn_page *page, float x, float y, const char *text)
     return add_box(page, ink.left - 2, ink.right + 2, y);
 }
 
+/* When asked about mirroring, it gets the mirror images in the second half of the windows. */
 static ocrprep_status give_answer(void *answer, const float *windows, size_t count, logit_lists logits,
                                   ocrprep_error *error)
 {
@@ -56,7 +57,7 @@ static ocrprep_status give_answer(void *answer, const float *windows, size_t cou
     (void)error;
     for (size_t which = 0; which < COUNT_OF(logits.of); which++)
         for (size_t i = 0; logits.of[which] && i < count; i++)
-            logits.of[which][i] = *(const float *)answer;
+            logits.of[which][i] = *(const float *)answer * (which == LOGIT_MIRRORED && 2 * i >= count ? -1 : 1);
     return OCRPREP_OK;
 }
 

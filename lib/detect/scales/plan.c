@@ -12,7 +12,6 @@
 #define FINE_ENOUGH 0.8     /* a first scale at which a finer one for the whole page would add little */
 #define NO_DETAIL_ABOVE 1.1 /* a scale that no close-up would improve on */
 #define LEAST_RATIO 1.1     /* from one round of close-ups to the next, so that the rounds end */
-#define PROBED_TEXT 12.5f   /* less than GOOD_TEXT, since a probe measures well and the step that follows is large */
 
 bool step_holds(ocrprep_view page, const scale_step *step, const text_box *box)
 {
@@ -83,7 +82,7 @@ ocrprep_status plan_learn_from_probe(const text_boxes *probed, scale_plan *plan,
 {
     float small;
     TRY(small_height(probed, &small, error));
-    plan->wanted_scale = fmin(PROBED_TEXT / small, FINEST_DETAIL);
+    plan->wanted_scale = fmin(GOOD_TEXT / small, FINEST_DETAIL);
     return OCRPREP_OK;
 }
 
