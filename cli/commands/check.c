@@ -11,12 +11,16 @@
 #define MOST_JOBS 1024
 #define MOST 1000000
 
-enum { HTML, LIST, DICTIONARY, MAX_LENGTH, HEIGHT, WIDTH, STRIDE, JOBS };
+enum { HTML, LIST, DICTIONARY, RECOGNIZER, WEIGHTS, MAX_LENGTH, HEIGHT, WIDTH, STRIDE, JOBS };
 
 static const ocrprep_setting_info options[] = {
     [HTML] = {"html", "FILE", NULL, "also write one page with histograms and pictures of the worst cases"},
     [LIST] = {"list", NULL, NULL, "print every finding as kind, split, sample and detail, in place of the report"},
     [DICTIONARY] = {"dictionary", "FILE", NULL, "the recogniser's characters, if not those of the set's own dict.txt"},
+    [RECOGNIZER] =
+        {"recognizer", "NAME", NULL,
+         "builtin: also read each image with the built-in reader, and find the labels that are likely to be wrong"},
+    [WEIGHTS] = {"weights", "FILE", NULL, "run that reader with other weights"},
     [MAX_LENGTH] = {"max-length", "N", "25", "the longest label that the trainer takes; 0 for no limit"},
     [HEIGHT] = {"height", "PIXELS", "48", "the height of the recogniser's input"},
     [WIDTH] = {"width", "PIXELS", "320", "the width to which it squeezes longer crops; 0 for no limit"},
@@ -68,6 +72,8 @@ static int run(const invocation *call)
     if (!read_whole_option(call, JOBS, 1, MOST_JOBS, &limits.threads))
         return EXIT_NOT_DONE;
     limits.dictionary = call->values[DICTIONARY];
+    limits.recognizer = call->values[RECOGNIZER];
+    limits.weights = call->values[WEIGHTS];
     limits.found = call->values[LIST] ? print_finding : NULL;
 
     ocrprep_check *check = NULL;

@@ -126,6 +126,6 @@ const command convert_command = {
                 "ocrprep convert gt/ images/ --to page -o page/\n"
                 "ocrprep convert --list\n",
     .options = options,
-    .settings = (const char *const[]){"labels", "--level", "--dpi", "!text-from", NULL},
+    .settings = (const char *const[]){"labels", "--level", "--dpi", "!text-from", "!transcript", NULL},
     .run = run,
 };

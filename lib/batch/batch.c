@@ -10,6 +10,7 @@
 #include "core/memory.h"
 #include "dataset/folder/run_file.h"
 #include "dataset/page/filters.h"
+#include "read/builtin_recognizer.h"
 
 ocrprep_status ocrprep_batch_new(const ocrprep_settings *settings, const ocrprep_batch_callbacks *callbacks,
                                  ocrprep_batch **batch, ocrprep_error *error)
@@ -177,10 +178,25 @@ static ocrprep_status apply_layout_defaults(ocrprep_settings *settings, ocrprep_
     return keeps_usual ? OCRPREP_OK : settings_set(settings, NULL, "margin", chosen->margin, RANK_PIPELINE, error);
 }
 
+/* Both reading and aligning a transcript need a recogniser, and take the built-in one unless another is named. */
+static ocrprep_status choose_recognizer(ocrprep_batch *batch, ocrprep_error *error)
+{
+    const char *transcript = batch->given->labels.transcript;
+    struct stat facts;
+    if (transcript && stat(transcript, &facts) != 0)
+        return FAIL_ERRNO(error, "--transcript %s", transcript);
+    if (transcript && !S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode))
+        return FAIL(error, OCRPREP_BAD_ARGUMENT, "--transcript takes a file or a folder, and not a pipe");
+    if ((transcript || batch->reading) && batch->given->models.recognizers.count == 0)
+        return settings_set(batch->given, NULL, "recognizer", BUILTIN_RECOGNIZER, RANK_CALLER, error);
+    return OCRPREP_OK;
+}
+
 static ocrprep_status start(ocrprep_batch *batch, ocrprep_error *error)
 {
     TRY(check_settings(batch->given, error));
     TRY(apply_layout_defaults(batch->given, error));
+    TRY(choose_recognizer(batch, error));
     TRY(ocrprep_engine_new(batch->given, &batch->engine, error));
     const ocrprep_settings *settings = batch->settings = batch->engine->settings;
     batch->engine->profile = &batch->profile;

@@ -10,6 +10,7 @@
 #include "engine/models.h"
 #include "engine/read_page.h"
 #include "labels/shapes/baselines.h"
+#include "labels/texts/transcript/transcript.h"
 #include "labels/writer.h"
 
 static ocrprep_status find_regions(page_work *work, ocrprep_error *error)
@@ -102,6 +103,8 @@ ocrprep_status page_work_run(page_work *work, ocrprep_error *error)
         TRY(lap(&watch, STAGE_CUT, cut_crops(work, &watch, error)));
     TRY(lap(&watch, STAGE_READ,
             read_page(work->engine, work->output.image, work->output.page, work->sorts_for_reading, error)));
+    if (work->engine->settings->labels.transcript)
+        TRY(transcript_apply(&work->engine->settings->labels, work->output.page, error));
     if (cuts_lines) {
         TRY(cut_long_lines(work->engine, work->output.image, work->output.page, error));
         TRY(lap(&watch, STAGE_CUT, cut_crops(work, &watch, error)));

@@ -3,14 +3,12 @@
 #define ENGINE_MODELS_H
 
 #include "engine/engine.h"
+#include "read/builtin_recognizer.h"
 
 static inline bool settings_name_readers(const ocrprep_settings *settings)
 {
     return settings->models.classifier || settings->models.recognizers.count > 0;
 }
-
-/* The value of the setting "recognizer" that stands for the built-in reader. */
-#define BUILTIN_RECOGNIZER "builtin"
 
 /* Whether the classifier or a recogniser needs the regions' crops. */
 bool models_take_crops(const ocrprep_engine *engine);

@@ -155,6 +155,21 @@ ocrprep_point main_axis(const ocrprep_page *page, const read_box *boxes, size_t 
     return direction;
 }
 
+/* The box around a bent line is as high as several lines, so the line stands in as a straight one through its middle.
+ */
+static oriented_box line_box(const ocrprep_region *region)
+{
+    oriented_box box = region_reading_box(region);
+    const polygon *band = &region->outline;
+    if (!(region->flags & REGION_CURVED) || band->count < 4)
+        return box;
+    size_t rung = band->count / 4;
+    ocrprep_point top = band->items[rung], bottom = band->items[band->count - 1 - rung];
+    box.centre = box_to_page(&box, 0, box_from_page(&box, point_between(top, bottom, 0.5f)).y);
+    box.height = (float)point_distance(top, bottom);
+    return box;
+}
+
 ocrprep_status level_boxes(const ocrprep_page *page, read_box *boxes, size_t count, ocrprep_error *error)
 {
     oriented_box *own = alloc_array(page->regions.count, sizeof *own), frame = {.axis = main_axis(page, boxes, count)};
@@ -163,7 +178,7 @@ ocrprep_status level_boxes(const ocrprep_page *page, read_box *boxes, size_t cou
     bounds all = {0};
     for (size_t i = 0; i < count; i++) {
         oriented_box *box = &own[boxes[i].id];
-        *box = region_reading_box(&page->regions.items[boxes[i].id]);
+        *box = line_box(&page->regions.items[boxes[i].id]);
         box->centre = box_from_page(&frame, box->centre);
         box->axis = box_from_page(&frame, box->axis);
         if (page->right_to_left) {

@@ -1,5 +1,6 @@
 #include "read/builtin_recognizer.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -80,12 +81,13 @@ static void doubt_unknown_letters(line_reading *reading)
     reading->count = is_stray ? reading->count : 0;
 }
 
-static int space_class(const text_list *classes)
+/* The class of the character that the text starts with, or `absent`. */
+static int class_of(const text_list *classes, const char *text, int absent)
 {
-    for (size_t i = 0; i < classes->count; i++)
-        if (strcmp(classes->items[i], " ") == 0)
+    for (size_t i = 1; i < classes->count; i++)
+        if (strncmp(classes->items[i], text, strlen(classes->items[i])) == 0)
             return (int)i;
-    return -1;
+    return absent;
 }
 
 /* Of the characters in `span`, from the frames between their neighbours'. A text with an unknown character is wrong. */
@@ -97,7 +99,7 @@ static ocrprep_status score_span(const reader_facts *facts, const reader_frame *
     size_t end = span.end < reading->count ? items[span.end].first_frame : count;
     double probability;
     TRY(ctc_probability(frames + first, end - first, items + span.first, span.end - span.first,
-                        space_class(&facts->classes), &probability, error));
+                        class_of(&facts->classes, " ", -1), &probability, error));
     *score = has_unknown(reading, span) ? 0 : (float)pow(probability, facts->score_power);
     return OCRPREP_OK;
 }
@@ -134,26 +136,33 @@ typedef struct page_lines {
     text_line *const *lines;
 } page_lines;
 
-static ocrprep_status read_line(void *context, size_t index, ocrprep_error *error)
+/* Leaves *frames NULL if the line cannot be cut, which is no fault of the page's other lines. The caller frees them. */
+static ocrprep_status run_line(reader_net *net, ocrprep_view page, text_line *line, reader_frame **frames, int *count,
+                               ocrprep_error *error)
 {
-    const page_lines *work = context;
-    const reader_facts *facts = reader_facts_of(work->net);
-    line_reading *reading = &work->lines[index]->reading;
     ocrprep_image *picture = NULL;
-    reader_frame *frames = NULL;
-    int count;
-    ocrprep_status status = cut_line(work->page, work->lines[index], &picture, error);
-    if (status == OCRPREP_TOO_LARGE || status == OCRPREP_BAD_DATA) { /* no fault of the page's other lines */
-        reading->doubt = status == OCRPREP_TOO_LARGE ? DOUBT_TOO_LONG : DOUBT_BLANK;
+    *frames = NULL;
+    ocrprep_status status = cut_line(page, line, &picture, error);
+    if (status == OCRPREP_TOO_LARGE || status == OCRPREP_BAD_DATA) {
+        line->reading.doubt = status == OCRPREP_TOO_LARGE ? DOUBT_TOO_LONG : DOUBT_BLANK;
         return OCRPREP_OK;
     }
     if (status == OCRPREP_OK)
-        status = reader_net_run(work->net, ocrprep_image_view(picture), &frames, &count, error);
+        status = reader_net_run(net, ocrprep_image_view(picture), frames, count, error);
     if (status == OCRPREP_OK)
-        status = builtin_decode(facts, frames, count, picture->width, reading, error);
+        status = builtin_decode(reader_facts_of(net), *frames, *count, picture->width, &line->reading, error);
     if (status == OCRPREP_OK)
-        status = reading_place_words(reading, ocrprep_image_view(picture), error);
+        status = reading_place_words(&line->reading, ocrprep_image_view(picture), error);
     ocrprep_image_free(picture);
+    return status;
+}
+
+static ocrprep_status read_line(void *context, size_t index, ocrprep_error *error)
+{
+    const page_lines *work = context;
+    reader_frame *frames;
+    int count;
+    ocrprep_status status = run_line(work->net, work->page, work->lines[index], &frames, &count, error);
     free(frames);
     return status;
 }
@@ -167,4 +176,51 @@ static ocrprep_status read_lines(void *net, thread_pool *pool, ocrprep_view page
 recognizer builtin_recognizer(reader_net *net)
 {
     return (recognizer){net, &builtin_cut, reader_facts_of(net)->fingerprint, read_lines};
+}
+
+static ocrprep_status spell(const text_list *classes, const char *label, line_reading *spelt, ocrprep_error *error)
+{
+    for (const char *byte = label; *byte; byte++) {
+        if ((*byte & 0xC0) == 0x80) /* inside a character */
+            continue;
+        read_character *character = LIST_ADD(spelt);
+        if (!character)
+            return FAIL_MEMORY(error);
+        character->class = class_of(classes, byte, ANY_CLASS);
+        character->text = character->class == ANY_CLASS ? "" : classes->items[character->class];
+    }
+    tidy_spaces(spelt);
+    return OCRPREP_OK;
+}
+
+static ocrprep_status weigh(const text_list *classes, const reader_frame *frames, int count, const line_reading *text,
+                            double *odds, ocrprep_error *error)
+{
+    double probability;
+    TRY(ctc_probability(frames, count, text->items, text->count, class_of(classes, " ", -1), &probability, error));
+    *odds = log(fmax(probability, DBL_MIN));
+    return OCRPREP_OK;
+}
+
+ocrprep_status builtin_weigh_label(reader_net *net, ocrprep_view crop, const char *label, line_reading *reading,
+                                   label_odds *odds, ocrprep_error *error)
+{
+    const text_list *classes = &reader_facts_of(net)->classes;
+    ocrprep_region whole = {.points = {{0, 0}, {crop.width, 0}, {crop.width, crop.height}, {0, crop.height}}};
+    text_line line = {&whole};
+    line_reading spelt = {0};
+    reader_frame *frames;
+    int count;
+    *odds = (label_odds){0};
+    ocrprep_status status = run_line(net, crop, &line, &frames, &count, error);
+    *reading = line.reading;
+    if (status == OCRPREP_OK && frames)
+        status = spell(classes, label, &spelt, error);
+    if (status == OCRPREP_OK && frames)
+        status = weigh(classes, frames, count, reading, &odds->of_reading, error);
+    if (status == OCRPREP_OK && frames)
+        status = weigh(classes, frames, count, &spelt, &odds->of_label, error);
+    free(spelt.items);
+    free(frames);
+    return status;
 }

@@ -35,7 +35,7 @@ ocrprep_status ctc_decode(const frame *frames, size_t count, const text_list *cl
 static double chance_of(const reader_frame *at, int class)
 {
     for (int i = 0; i < READER_CHOICES; i++)
-        if (at->classes[i] == class)
+        if (at->classes[i] == class || (class == ANY_CLASS && at->classes[i] != READER_BLANK))
             return fmax(at->probabilities[i], UNLISTED);
     return UNLISTED;
 }

@@ -41,7 +41,8 @@ static const setting rows[] = {
      AT(icdar_fields),
      .incidental = true},
     {{"icdar-box", "KIND", "auto",
-      "whether rows of four numbers give two corners, or a corner and a size; auto takes corners, and refuses a file that cannot be so",
+      "whether rows of four numbers give two corners, or a corner and a size; auto takes corners, and refuses a file "
+      "that cannot be so",
       (const char *const[]){"auto", "corners", "size", NULL}},
      SETTING_CHOICE,
      AT(icdar_box),
@@ -71,6 +72,11 @@ static const setting rows[] = {
       "format, or from lines of crop name, tab, text"},
      SETTING_TEXT,
      AT(text_from)},
+    {{"transcript", "PATH", NULL,
+      "label the lines with the words of this plain text of the page, or of NAME.txt in this folder; they are read to "
+      "find their places, by default with the built-in reader"},
+     SETTING_TEXT,
+     AT(transcript)},
 };
 
 const setting_group labels_group = {"labels", NULL, rows, COUNT_OF(rows)};

@@ -24,7 +24,7 @@ typedef struct labels_settings {
     image_paths image_paths;
     const char *image_url;
     bool polygons;
-    const char *text_from;
+    const char *text_from, *transcript;
     bool boxes_only; /* no option sets it: the caller uses no texts, so a file that leaves them in doubt is read */
 } labels_settings;
 

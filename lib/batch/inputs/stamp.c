@@ -1,11 +1,13 @@
 #include "batch/inputs/stamp.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/file.h"
 #include "core/hash.h"
 #include "labels/file_tree.h"
 #include "labels/record.h"
+#include "labels/texts/transcript/transcript.h"
 #include "store/content.h"
 #include "store/place.h"
 
@@ -33,7 +35,7 @@ ocrprep_status stamp_basis_init(stamp_basis *basis, const ocrprep_settings *sett
 {
     const char *words = settings->labels.text_from;
     bool from_files = words && strcmp(words, "pdf") != 0;
-    *basis = (stamp_basis){from_files ? texts : NULL};
+    *basis = (stamp_basis){from_files ? texts : NULL, settings->labels.transcript ? &settings->labels : NULL};
     if (from_files && !path_is_folder(words))
         basis->format_1_shared = hash_size_and_time(words, 0);
     if (dictionary) {
@@ -46,7 +48,7 @@ ocrprep_status stamp_basis_init(stamp_basis *basis, const ocrprep_settings *sett
 
 bool stamp_has_other_files(const stamp_basis *basis)
 {
-    return basis->texts || basis->shared;
+    return basis->texts || basis->transcripts || basis->shared;
 }
 
 /* Without the paths, and the warnings that name them, which change when the files move. */
@@ -63,12 +65,25 @@ static ocrprep_status hash_labels(const label_item *labels, uint64_t *hash, ocrp
     return status;
 }
 
+static ocrprep_status add_transcript(const labels_settings *settings, const input *source, uint64_t *hash,
+                                     ocrprep_error *error)
+{
+    char *path;
+    TRY(transcript_find(settings, source->file.path, &path, error));
+    if (path)
+        add_file(hash, path, false, NULL); /* one that cannot be read fails its pages */
+    free(path);
+    return OCRPREP_OK;
+}
+
 ocrprep_status input_stamp(const stamp_basis *basis, const input *source, uint64_t content, uint64_t split_hash,
                            uint64_t *stamp, ocrprep_error *error)
 {
     uint64_t parts[] = {content, split_hash, basis->shared, 0, 0};
     if (basis->texts)
         parts[3] = text_source_stamp(basis->texts, source->file.path);
+    if (basis->transcripts)
+        TRY(add_transcript(basis->transcripts, source, &parts[3], error));
     if (source->labels)
         TRY(hash_labels(source->labels, &parts[4], error));
     *stamp = content == CONTENT_NONE ? 0 : hash_bytes(parts, sizeof parts, 0) | 1;

@@ -7,8 +7,9 @@
 #include "labels/texts/text_source.h"
 
 typedef struct stamp_basis {
-    const text_source *texts; /* may be NULL */
-    uint64_t shared;          /* of the files that shape every page, such as the dictionary; 0 if there are none */
+    const text_source *texts;           /* may be NULL */
+    const labels_settings *transcripts; /* NULL without --transcript */
+    uint64_t shared; /* of the files that shape every page, such as the dictionary; 0 if there are none */
     uint64_t format_1_shared;
 } stamp_basis;
 

@@ -7,7 +7,6 @@
 #include "batch/read/pdf_work.h"
 #include "core/file.h"
 #include "core/memory.h"
-#include "engine/models.h"
 #include "read/layout.h"
 #include "searchable/pdf_writer.h"
 
@@ -32,8 +31,6 @@ ocrprep_status ocrprep_batch_read(ocrprep_batch *batch, const ocrprep_read_optio
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "the options' size is not set");
     if (batch->given->output.folder || batch->given->run.labels)
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "reading takes neither the setting \"output\" nor \"labels\"");
-    if (batch->given->models.recognizers.count == 0)
-        TRY(settings_set(batch->given, NULL, "recognizer", BUILTIN_RECOGNIZER, RANK_CALLER, error));
     read_run run = {.to = {.operands = &batch->operands,
                            .print = batch->callbacks.print,
                            .print_context = batch->callbacks.context}};

@@ -36,6 +36,7 @@ void ocrprep_check_free(ocrprep_check *check)
     for (size_t i = 0; i < check->originals.count; i++)
         free(check->originals.items[i].name);
     free(check->originals.items);
+    readings_close(check);
     json_decref(check->places);
     json_decref(check->named_documents);
     thread_pool_free(check->pool);
@@ -160,11 +161,13 @@ static ocrprep_status run(ocrprep_check *check, const char *path, ocrprep_error 
     TRY(read_split_unit(check, error));
     TRY(load_dictionary(check, error));
     TRY(check_protect(check, check->dictionary_path, error));
+    TRY(readings_open(check, error));
     TRY(thread_pool_new(options->threads ? options->threads : cpu_count(), &check->pool, error));
     TRY(file_tree_visit(path, visit, check, error));
     TRY(read_manifest(check, error));
     TRY(check_flush(check, error));
     TRY(check_named_documents(check, error));
+    readings_report(check);
     if (!entries_so_far(check))
         return FAIL(error, OCRPREP_BAD_DATA,
                     "%s holds no recognition data set: no list of image, tab, text, no .gt.txt files, labels.json, "

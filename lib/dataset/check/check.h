@@ -22,6 +22,7 @@ typedef enum finding_kind {
     FINDING_TOO_LONG,
     FINDING_UNKNOWN_CHARACTER,
     FINDING_TOO_NARROW,
+    FINDING_WRONG_LABEL,
     FINDING_DUPLICATE,
     FINDING_CONFLICT,
     FINDING_LEAKED_IMAGE,
@@ -54,6 +55,9 @@ typedef struct checked_sample {
     ocrprep_image *image;
     ocrprep_error failure;
     uint64_t pixel_hash;
+    /* Once read: */
+    buffer reading;   /* as a finding's detail */
+    double suspicion; /* that its label is wrong */
 } checked_sample;
 
 typedef struct example {
@@ -75,6 +79,14 @@ typedef struct original {
     split_part split;
 } original;
 
+/* A sample whose label is likely to be wrong. */
+typedef struct suspect {
+    char *name, *detail;
+    split_part split;
+    double suspicion;
+    size_t place;
+} suspect;
+
 /* Bins of equal width, which doubles whenever a value does not fit. */
 typedef struct histogram {
     size_t counts[HISTOGRAM_BINS];
@@ -89,6 +101,13 @@ struct ocrprep_check {
     text_list layouts;
     split_unit split_by;     /* as the set's run.json says; by page, a document in two splits is no finding */
     json_t *named_documents; /* those that the samples' names show, to the splits that each is in, as bits */
+
+    struct builtin *networks; /* NULL unless labels are compared with readings */
+    struct reader_net *reader;
+    struct {
+        suspect *items;
+        size_t count, capacity;
+    } suspects;
 
     thread_pool *pool;
     checked_sample pending[SAMPLES_AT_ONCE];
@@ -128,6 +147,14 @@ ocrprep_status check_find(ocrprep_check *check, finding_kind kind, checked_sampl
 ocrprep_status finding_tally_add(finding_tally *tally, const checked_sample *item, double severity, const char *detail,
                                  ocrprep_error *error);
 void finding_tally_free(finding_tally *tally);
+
+/* Comparing labels with readings. Any thread may read a decoded sample. The suspects are reported last, the worst
+ * first. */
+ocrprep_status readings_open(ocrprep_check *check, ocrprep_error *error);
+ocrprep_status readings_read(const ocrprep_check *check, checked_sample *item, ocrprep_error *error);
+ocrprep_status readings_judge(ocrprep_check *check, checked_sample *item, ocrprep_error *error);
+void readings_report(ocrprep_check *check);
+void readings_close(ocrprep_check *check);
 
 void histogram_add(histogram *bins, size_t value);
 /* The bins from the first that is used to the last, and the fullest one's count. */

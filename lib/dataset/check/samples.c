@@ -61,7 +61,8 @@ static ocrprep_status decode(void *context, size_t index, ocrprep_error *error)
         return item->failure.status == OCRPREP_NO_MEMORY ? FAIL_MEMORY(error) : OCRPREP_OK;
     ocrprep_view view = ocrprep_image_view(item->image);
     item->pixel_hash = hash_bytes(view.pixels, view.stride * view.height, (uint64_t)view.width << 8 | view.channels);
-    return OCRPREP_OK;
+    const ocrprep_check *check = context;
+    return check->reader && *skip_space(item->label) ? readings_read(check, item, error) : OCRPREP_OK;
 }
 
 static ocrprep_status judge_characters(ocrprep_check *check, checked_sample *item, ocrprep_error *error)
@@ -177,6 +178,7 @@ static ocrprep_status judge(ocrprep_check *check, checked_sample *item, ocrprep_
     TRY(check_note_document(check, item, error));
     if (item->image) {
         TRY(judge_width(check, item, error));
+        TRY(readings_judge(check, item, error));
         TRY(judge_novelty(check, item, error));
     } else {
         finding_kind kind = item->failure.status == OCRPREP_MISSING ? FINDING_MISSING_IMAGE : FINDING_BROKEN_IMAGE;
@@ -198,6 +200,7 @@ void check_drop_pending(ocrprep_check *check)
         free(item->path);
         free(item->flaw);
         buffer_free(&item->bytes);
+        buffer_free(&item->reading);
         ocrprep_image_free(item->image);
     }
 }

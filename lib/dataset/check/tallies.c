@@ -23,6 +23,8 @@ const struct finding_words finding_words[FINDING_KINDS] = {
                                    "PaddleOCR takes them out of the label, though the image still shows them."},
     [FINDING_TOO_NARROW] = {"too-narrow", "Crops too narrow for their label",
                             "CTC needs a step for each character, and one between two that are the same."},
+    [FINDING_WRONG_LABEL] = {"wrong-label", "Labels that may be wrong",
+                             "The built-in reader is sure of another text. Look at them before you change any."},
     [FINDING_DUPLICATE] = {"duplicate", "Duplicates", "The same pixels and label count more than once."},
     [FINDING_CONFLICT] = {"conflict", "One image with two labels", "At least one of the labels is wrong."},
     [FINDING_LEAKED_IMAGE] = {"leaked-image", "Images in two splits", "These make the measured accuracy too high."},

@@ -20,6 +20,10 @@ typedef struct ocrprep_check_options {
     void (*found)(void *context, const ocrprep_finding *finding); /* gets every finding, in order; may be NULL */
     void *context;
     ocrprep_store *store; /* where the report will go, which is told to protect each file that is read; may be NULL */
+    /* "builtin" compares each label with a reading of its image; those findings come last, the worst first. May be NULL
+     */
+    const char *recognizer;
+    const char *weights; /* of that reader; may be NULL */
 } ocrprep_check_options;
 
 OCRPREP_API void ocrprep_check_options_init(ocrprep_check_options *options, size_t size);
