@@ -106,7 +106,7 @@ class Bench:
         return [
             name
             for name in whole
-            if got.files[name] != self.start.get(name)
+            if got.files[name] not in (self.start.get(name), self.clean.files.get(f"{name}.duplicate"))
             and not re.fullmatch(r"out/journal/(\d+\.log|lock)|.*/(\.ocrprep-files|corrections\.list)", name)
             and (got.status != 1 or name.endswith((".png", ".jpg", ".part")))
         ]

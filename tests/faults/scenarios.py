@@ -38,6 +38,7 @@ LAYOUTS = ["paddle-rec", "paddle-det", "ppocrlabel", "tesstrain", "doctr", "doct
 LAYOUTS += ["webdataset", "npy"]
 FORMATS = ["jsonl", "tsv", "paddle", "ppocrlabel", "coco", "labelme", "label-studio", "doctr", "page", "alto", "hocr"]
 FORMATS += ["tesseract-tsv", "yolo-obb", "icdar2015", "icdar2013"]
+BY_FOLDER = "-o out --split 1,1 --split-by folder"
 SMALL_TENSORS = "--height 8 --batch-min-width 8"
 
 FORMAT_1 = ROOT / "tests/data/format-1"
@@ -64,7 +65,7 @@ SCENARIOS = [
     Scenario("overwrite", f"{CROP} --overwrite", (f"{CROP} --layout doctr",), again=f"{CROP} --overwrite"),
     Scenario("corrected", f"{CROP} --layout paddle-rec --resume", (f"{CROP} --layout paddle-rec", correct_list)),
     Scenario("moved", "detect -j1 in/copied -o out --resume -f page", ("detect in/pages -o out -f page",)),
-    Scenario("split", "detect -j1 in/pages in/copied -o out --split 1,1 --split-by folder"),
+    Scenario("split", f"detect -j1 in/pages in/copied {BY_FOLDER} --resume", (f"detect in/pages {BY_FOLDER}",)),
     Scenario(
         "format-1",
         "detect -j1 in/format-1/c.png -o out --split 50,50 --copies 1 --margin 0.2 --resume",
