@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/file.h"
+#include "core/hash.h"
 #include "core/memory.h"
 #include "core/utf8.h"
 #include "labels/images/image_name.h"
@@ -21,8 +22,9 @@ struct label_writer {
     partial_file file;
     char *name;
     uint64_t source;
-    json_t *names;   /* of files or images so far, as keys */
-    key_map sources; /* of the pages' files so far */
+    json_t *names;        /* of files or images so far, as keys */
+    key_map last_numbers; /* that were put after each stem */
+    key_map sources;      /* of the pages' files so far */
 };
 
 static const char *const loss_wordings[FACT_COUNT][2] = {
@@ -77,6 +79,7 @@ void label_writer_free(label_writer *writer)
     text_list_free(&writer->draft.types);
     json_decref(writer->names);
     key_map_free(&writer->sources);
+    key_map_free(&writer->last_numbers);
     free(writer->name);
     free(writer);
 }
@@ -154,28 +157,40 @@ static void add_stem(buffer *name, const char *prefix, const char *image, int pa
         buffer_printf(name, "_p%d", page);
 }
 
+/* The number that an earlier run put after this stem in the name of the source's file; 1 if it put none. */
+static json_int_t earlier_copy(const label_writer *writer, uint64_t source, const buffer *stem)
+{
+    const char *name = writer->output.adds_to_folder ? store_name_of_source(writer->output.store, source) : NULL;
+    if (!name || strncmp(name, buffer_text(stem), stem->size) != 0 || name[stem->size] != '-')
+        return 1;
+    char *end;
+    long copy = strtol(name + stem->size + 1, &end, 10);
+    return copy > 1 && copy < INT32_MAX && *end == '.' ? copy : 1;
+}
+
 /* The image's stem between `prefix` and `ending`, with the page's number and, if that name is taken, one more. */
-static ocrprep_status claim_name(label_writer *writer, const char *prefix, const char *image, int page,
+static ocrprep_status claim_name(label_writer *writer, const char *prefix, const char *image, int page, uint64_t source,
                                  const char *ending, buffer *name, ocrprep_error *error)
 {
     add_stem(name, prefix, image, page);
+    TRY(buffer_status(name, error));
     size_t stem_end = name->size;
-    for (json_int_t copy = 1;;) {
+    /* Numbering goes on from the stem's last number, so that none is tried twice. */
+    uint64_t stem = hash_bytes(buffer_text(name), name->size, hash_bytes(ending, strlen(ending), 0));
+    for (json_int_t copy = earlier_copy(writer, source, name);;) {
+        if (copy > 1)
+            buffer_printf(name, "-%lld", (long long)copy);
         buffer_add(name, ending, strcspn(ending, " "));
         TRY(buffer_status(name, error));
-        json_t *uses = json_object_get(writer->names, name->data);
-        bool is_taken =
-            writer->output.adds_to_folder && store_is_taken(writer->output.store, name->data, writer->source_of_page);
-        if (!uses && !is_taken) {
+        bool is_taken = writer->output.adds_to_folder && store_is_taken(writer->output.store, name->data, source);
+        if (!is_taken && !json_object_get(writer->names, name->data)) {
             writer->draft.lost[FACT_SAME_NAME] += copy > 1;
-            return json_object_set_new_nocheck(writer->names, name->data, json_integer(1)) ? FAIL_MEMORY(error)
-                                                                                           : OCRPREP_OK;
+            return json_object_set_new_nocheck(writer->names, name->data, json_null()) ? FAIL_MEMORY(error)
+                                                                                       : OCRPREP_OK;
         }
-        /* A name's count of uses saves trying each number again for every page of that name. */
-        copy = MAX(writer->output.adds_to_folder ? 0 : json_integer_value(uses), copy) + 1;
-        json_integer_set(uses, copy);
+        copy = (json_int_t)MAX(key_map_get(&writer->last_numbers, stem), 1) + 1;
+        TRY(key_map_put(&writer->last_numbers, stem, (uint64_t)copy, error));
         buffer_truncate(name, stem_end);
-        buffer_printf(name, "-%lld", (long long)copy);
     }
 }
 
@@ -251,7 +266,7 @@ static ocrprep_status start_page(label_writer *writer, const ocrprep_page *page,
     TRY(key_map_put(&writer->sources, source, true, error));
     buffer name = {0};
     ocrprep_status status =
-        claim_name(writer, format->file_prefix, image, page->number, format->extensions, &name, error);
+        claim_name(writer, format->file_prefix, image, page->number, source, format->extensions, &name, error);
     if (status == OCRPREP_OK)
         status = begin_file(writer, name.data, source, error);
     buffer_free(&name);
@@ -280,7 +295,7 @@ static ocrprep_status write_named_page(label_writer *writer, const ocrprep_page 
         return write_page(writer, page, image, error);
     buffer name = {0};
     buffer_add(&name, image, path_name(image) - image);
-    ocrprep_status status = claim_name(writer, NULL, image, page->number, path_extension(image), &name, error);
+    ocrprep_status status = claim_name(writer, NULL, image, page->number, 0, path_extension(image), &name, error);
     if (status == OCRPREP_OK)
         status = write_page(writer, page, name.data, error);
     buffer_free(&name);

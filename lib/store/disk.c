@@ -19,12 +19,17 @@
 char *partial_path(const char *path, uint64_t writer)
 {
     const char *name = path_name(path);
-    return text_format("%.*s.%016" PRIx64 ".part", (int)(name - path), path, hash_bytes(name, strlen(name), writer));
+    return text_format("%.*s.%.200s.%016" PRIx64 ".part", (int)(name - path), path, name,
+                       hash_bytes(name, strlen(name), writer));
 }
 
 bool name_is_partial(const char *name)
 {
-    return name[0] == '.' && strspn(name + 1, "0123456789abcdef") == 16 && strcmp(name + 17, ".part") == 0;
+    size_t length = strlen(name), tail = strlen(".0123456789abcdef.part");
+    if (name[0] != '.' || length <= tail)
+        return false;
+    const char *hash = name + length - tail;
+    return hash[0] == '.' && strspn(hash + 1, "0123456789abcdef") == 16 && strcmp(hash + 17, ".part") == 0;
 }
 
 static ocrprep_status make_folder_of(const char *path, ocrprep_error *error)

@@ -116,6 +116,7 @@ ocrprep_status file_record_add(file_record *record, const recorded_file *file, o
     }
     *added =
         (recorded_file){name, file->content, file->source, file->kind, key_map_get(&record->latest, name_key(name))};
+    TRY(key_map_put(&record->sources, file->source, record->count, error));
     return key_map_put(&record->latest, name_key(name), record->count, error);
 }
 
@@ -139,6 +140,12 @@ const recorded_file *file_record_find(const file_record *record, const char *nam
     return line_at(record, key_map_get(&record->latest, name_key(name)));
 }
 
+const recorded_file *file_record_of_source(const file_record *record, uint64_t source)
+{
+    const recorded_file *file = line_at(record, key_map_get(&record->sources, source));
+    return file && file == file_record_find(record, file->name) ? file : NULL;
+}
+
 const recorded_file *file_record_match(const file_record *record, const char *name, uint64_t content)
 {
     const recorded_file *file = content > CONTENT_UNKNOWN ? file_record_find(record, name) : NULL;
@@ -153,6 +160,7 @@ void file_record_free(file_record *record)
         free(record->items[i].name);
     free(record->items);
     key_map_free(&record->latest);
+    key_map_free(&record->sources);
     *record = (file_record){0};
 }
 

@@ -40,7 +40,8 @@ ocrprep_status file_record_visit(const char *folder, const char *name, recorded_
 typedef struct file_record {
     recorded_file *items;
     size_t count, capacity;
-    key_map latest; /* a name's hash, to 1 + the index of its last line */
+    key_map latest;  /* a name's hash, to 1 + the index of its last line */
+    key_map sources; /* the same for a source */
 } file_record;
 
 ocrprep_status file_record_load(file_record *record, const char *folder, ocrprep_error *error);
@@ -48,6 +49,8 @@ ocrprep_status file_record_load(file_record *record, const char *folder, ocrprep
 ocrprep_status file_record_add(file_record *record, const recorded_file *file, ocrprep_error *error);
 /* The last line about the name; NULL if there is none, or if it says that the file was removed. */
 const recorded_file *file_record_find(const file_record *record, const char *name);
+/* The last file that was made from the source, if its line still holds; or NULL. */
+const recorded_file *file_record_of_source(const file_record *record, uint64_t source);
 /* The line that gives the name this content, or NULL. */
 const recorded_file *file_record_match(const file_record *record, const char *name, uint64_t content);
 void file_record_free(file_record *record);

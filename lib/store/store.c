@@ -223,6 +223,15 @@ ocrprep_status store_reload(ocrprep_store *store, ocrprep_error *error)
     return file_record_load(&store->record, store->folder, error);
 }
 
+const char *store_name_of_source(ocrprep_store *store, uint64_t source)
+{
+    pthread_mutex_lock(&store->lock);
+    const recorded_file *recorded = file_record_of_source(&store->record, source);
+    const char *name = recorded ? recorded->name : NULL;
+    pthread_mutex_unlock(&store->lock);
+    return name;
+}
+
 bool store_is_taken(ocrprep_store *store, const char *name, uint64_t source)
 {
     pthread_mutex_lock(&store->lock);

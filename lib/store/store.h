@@ -49,6 +49,9 @@ ocrprep_status store_inspect(ocrprep_store *store, const char *name, found_state
 bool store_has_recorded(ocrprep_store *store, const char *name);
 /* Reads the record again, which another process may have changed. */
 ocrprep_status store_reload(ocrprep_store *store, ocrprep_error *error);
+/* The name of the last file that was made from the source, or NULL. It is valid until the store is freed or reloaded.
+ */
+const char *store_name_of_source(ocrprep_store *store, uint64_t source);
 /* Whether the record gives the name to a file that was made from something else. */
 bool store_is_taken(ocrprep_store *store, const char *name, uint64_t source);
 /* As ocrprep_store_check(). */

@@ -206,7 +206,9 @@ class OutputFolders(ProjectTest):
         self.put_scans("feb/b.png")
         self.ocrprep(*run, "--resume")
         self.assertEqual(self.holders("of scans/b", "out/labels"), ["b.xml"])
-        self.assertEqual(self.holders("of feb/b", "out/labels"), ["b-2.xml"])
+        self.edit("Label.txt", "of feb/b", "newer")
+        self.ocrprep(*run, "--resume")
+        self.assertEqual(self.holders("newer", "out/labels") + self.holders("of feb/b", "out/labels"), ["b-2.xml"])
 
     def test_overwrite_spares_the_inputs_that_lie_in_the_folder(self):
         self.ocrprep(*PADDLE[:-1], "ppocrlabel")

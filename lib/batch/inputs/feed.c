@@ -1,5 +1,6 @@
 #include "batch/inputs/feed.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -263,6 +264,10 @@ static ocrprep_status preview_anew(feed *again, input_visitor *visit, void *cont
     for (;;) {
         input *made = NULL;
         ocrprep_status status = take_next(again, &made, error);
+        /* A folder that is closed to us will be so again, but a passing failure would hide inputs that then come. */
+        if (status == OCRPREP_OK && made->file.kind == FOUND_UNREADABLE &&
+            (errno = made->file.cause, !errno_is_absence()))
+            status = FAIL_ERRNO(error, "cannot read the folder %s", made->file.path);
         if (status == OCRPREP_OK)
             status = visit(context, made, error);
         input_free(made);

@@ -157,6 +157,10 @@ static ocrprep_status find_format_1(sighting *seen, ocrprep_error *error)
                               error));
         if (!source_exists(&seen->found))
             break;
+        /* Each try may decode a page, so of the files that are still where they were, only the first is tried. */
+        const char *place, *path;
+        TRY(source_table_paths(seen->sources, &seen->found, &place, &path, error));
+        forget_unless(seen, skip == 0 || !path_exists(path) || same_file(path, seen->source->file.path));
         TRY(try_format_1(seen, error));
     }
     return OCRPREP_OK;
