@@ -11,8 +11,8 @@ MAKEFLAGS += --no-print-directory
 configure = cmake -S . -B $(1) --log-level=WARNING $(CMAKE_FLAGS)
 run_ctest = cd $(1) && ctest --parallel $$(nproc) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
-.PHONY: all demo install uninstall package man lint bench ablate fuzz faults coverage clean
-.PHONY: test test-build test-sanitize test-threads test-oracles test-full test-arm test-training test-install test-fuzz test-faults test-bare
+.PHONY: all demo install uninstall package wheel man lint bench ablate fuzz faults coverage clean
+.PHONY: test test-build test-sanitize test-threads test-oracles test-full test-arm test-training test-install test-python test-fuzz test-faults test-bare
 
 # Installs nothing. A folder that has the tests configured keeps them.
 all:
@@ -46,6 +46,10 @@ package:
 	@$(MAKE) all
 	rm -rf $(BUILD)/packages
 	cd $(BUILD) && cpack
+
+wheel:
+	@scripts/install-packages build wheel
+	scripts/build-wheel
 
 man: all
 	$(BUILD)/print_reference man <man/ocrprep.1 >$(BUILD)/ocrprep.1
@@ -115,7 +119,10 @@ test-install:
 	@scripts/install-packages build package install
 	python3 -B tests/install/test_install.py
 
-test-bare: package
+test-python: wheel
+	scripts/test-python $(PYTEST_FLAGS)
+
+test-bare: package wheel
 	@scripts/install-packages bare
 	scripts/test-bare
 

@@ -8,9 +8,11 @@ set_target_properties(library PROPERTIES INSTALL_RPATH "$ORIGIN" EXPORT_NAME ocr
 # One search path serves the build folder too. CMake would otherwise pad that one's with an empty entry, which makes the
 # loader take libraries from whatever folder the program is run in.
 set_target_properties(ocrprep library PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
-install(TARGETS ocrprep)
-install(TARGETS ocrprep-pdf DESTINATION ${CMAKE_INSTALL_LIBDIR}/libocrprep)
-install(TARGETS library EXPORT ocrprep INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+# The component `program` is what the Python wheel takes.
+install(TARGETS ocrprep COMPONENT program)
+install(TARGETS ocrprep-pdf DESTINATION ${CMAKE_INSTALL_LIBDIR}/libocrprep COMPONENT program)
+install(TARGETS library EXPORT ocrprep LIBRARY COMPONENT program NAMELINK_COMPONENT Unspecified
+    INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY lib/include/ocrprep TYPE INCLUDE)
 
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -1,6 +1,7 @@
 #include "codecs/display.h"
 
 #include "codecs/transparency.h"
+#include "core/page.h"
 #include "image/orient.h"
 #include "image/resize.h"
 #include "kernels/image.h"
@@ -146,6 +147,34 @@ static ocrprep_status arrange(stored_page *page, ocrprep_error *error)
     return OCRPREP_OK;
 }
 
+void page_flatten(stored_page *page, page_background background)
+{
+    if (page->image->channels % 2)
+        return;
+    uint8_t shade = background_shade(page->image, background);
+    if (background == BACKGROUND_AUTO && shade != 255)
+        page_add_warning(page, "transparency was filled with %s, so that light content shows",
+                         shade == 0 ? "black" : "grey");
+    flatten(page->image, shade);
+}
+
+void image_swap_red_blue(ocrprep_image *image)
+{
+    uint8_t *end = image_row(image, image->height);
+    for (uint8_t *pixel = image->pixels; image->channels >= 3 && pixel < end; pixel += image->channels) {
+        uint8_t blue = pixel[0];
+        pixel[0] = pixel[2];
+        pixel[2] = blue;
+    }
+}
+
+ocrprep_status record_take_facts(ocrprep_page *record, const page_facts *facts, ocrprep_error *error)
+{
+    record->width = facts->width;
+    record->height = facts->height;
+    return facts->warning[0] ? page_warn(record, error, "%s", facts->warning) : OCRPREP_OK;
+}
+
 ocrprep_status page_display(stored_page *page, page_background background, ocrprep_error *error)
 {
     ocrprep_image *image = page->image;
@@ -153,13 +182,7 @@ ocrprep_status page_display(stored_page *page, page_background background, ocrpr
     if (image->width != facts->stored_width || image->height != facts->stored_height)
         return FAIL(error, OCRPREP_BAD_DATA, "the image is not of the size that its header gives");
 
-    if (image->channels % 2 == 0) {
-        uint8_t shade = background_shade(image, background);
-        if (background == BACKGROUND_AUTO && shade != 255)
-            page_add_warning(page, "transparency was filled with %s, so that light content shows",
-                             shade == 0 ? "black" : "grey");
-        flatten(image, shade);
-    }
+    page_flatten(page, background);
     if (image->channels == 3)
         keep_first_channel_if_grey(image);
     shrink_to_fit(image);

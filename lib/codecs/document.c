@@ -244,11 +244,7 @@ ocrprep_status ocrprep_document_read_page(ocrprep_document *document, int page, 
 {
     page_facts facts;
     TRY(document_read(document, page, image, &facts, error));
-    if (!record)
-        return OCRPREP_OK;
-    record->width = facts.width;
-    record->height = facts.height;
-    ocrprep_status status = facts.warning[0] ? page_warn(record, error, "%s", facts.warning) : OCRPREP_OK;
+    ocrprep_status status = record ? record_take_facts(record, &facts, error) : OCRPREP_OK;
     if (status != OCRPREP_OK) {
         ocrprep_image_free(*image);
         *image = NULL;

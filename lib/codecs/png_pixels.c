@@ -1,5 +1,6 @@
 /* PNG in: inflating the rows, and making pixels of them. */
 #include "codecs/deep.h"
+#include "codecs/display.h"
 #include "codecs/png.h"
 #include "codecs/png_filter.h"
 #include "codecs/transparency.h"
@@ -198,17 +199,6 @@ static void narrow_samples(const png_decoder *self, stored_page *page)
         self->pixels[i] = full == UINT16_MAX ? values[i] >> 8 : scale_sample(values[i], full);
 }
 
-static void undo_apple_colours(ocrprep_image *image)
-{
-    uint8_t *end = image_row(image, image->height);
-    for (uint8_t *pixel = image->pixels; image->channels >= 3 && pixel < end; pixel += image->channels) {
-        uint8_t blue = pixel[0];
-        pixel[0] = pixel[2];
-        pixel[2] = blue;
-    }
-    image_unpremultiply(image);
-}
-
 ocrprep_status png_read_pixels(const png_layout *layout, const uint8_t *compressed, size_t size, stored_page *page,
                                ocrprep_error *error)
 {
@@ -235,7 +225,9 @@ ocrprep_status png_read_pixels(const png_layout *layout, const uint8_t *compress
     if (layout->depth == 16)
         narrow_samples(&self, page);
     TRY(image_adopt(self.pixels, self.width, self.height, self.channels, &page->image, error));
-    if (layout->from_apple && !indexed)
-        undo_apple_colours(page->image);
+    if (layout->from_apple && !indexed) {
+        image_swap_red_blue(page->image);
+        image_unpremultiply(page->image);
+    }
     return OCRPREP_OK;
 }

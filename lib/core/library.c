@@ -2,8 +2,49 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <glob.h>
+#include <limits.h>
 #include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "core/buffer.h"
+
+/* From our own folder in a Python wheel to the libraries that come with it. Each has a hash in its name. */
+#define WHEEL_LIBRARIES "../../ocrprep.libs"
+
+static char own_folder[PATH_MAX];
+
+static void find_own_folder(void)
+{
+    Dl_info self;
+    if (dladdr(own_folder, &self) && realpath(self.dli_fname, own_folder))
+        *strrchr(own_folder, '/') = '\0';
+    else
+        own_folder[0] = '\0';
+}
+
+const char *library_own_folder(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_own_folder);
+    return own_folder;
+}
+
+char *library_find(const char *folder, const char *name)
+{
+    buffer pattern = {0};
+    for (const char *at = folder; *at; at++)
+        buffer_printf(&pattern, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
+    buffer_printf(&pattern, "/%s", name);
+    glob_t found = {0};
+    bool exists = *folder && !pattern.failed && glob(pattern.data, 0, NULL, &found) == 0;
+    char *path = exists ? strdup(found.gl_pathv[found.gl_pathc - 1]) : NULL;
+    globfree(&found);
+    buffer_free(&pattern);
+    return path;
+}
 
 ocrprep_status library_open(const char *file, void **handle, bool *absent, ocrprep_error *error)
 {
@@ -31,23 +72,34 @@ ocrprep_status library_bind(void *handle, void *pointers, const char *names, ocr
     return OCRPREP_OK;
 }
 
-static ocrprep_status refuse(const lazy_library *library, const char *fault, ocrprep_error *error)
+/* The wheel's copy gets no security updates, so it serves only where the system has none that works. */
+static bool open_from_wheel(const char *file, void **handle)
 {
-    error_prefix(error, "%s needs %s (Debian package %s), which %s", library->purpose, library->file, library->package,
-                 fault);
-    return OCRPREP_MISSING;
+    char name[NAME_MAX];
+    int stem = (int)strcspn(file, ".");
+    snprintf(name, sizeof name, WHEEL_LIBRARIES "/%.*s-*.so*", stem, file);
+    char *path = library_find(library_own_folder(), name);
+    bool absent, opened = path && library_open(path, handle, &absent, NULL) == OCRPREP_OK;
+    free(path);
+    return opened;
 }
 
 static ocrprep_status load(lazy_library *library, ocrprep_error *error)
 {
     void *handle;
     bool absent;
-    if (library_open(library->file, &handle, &absent, error) != OCRPREP_OK)
-        return refuse(library, absent ? "is not installed" : "does not load", error);
-    if (library_bind(handle, library->pointers, library->names, error) != OCRPREP_OK) {
+    ocrprep_error cause;
+    const char *fault = NULL;
+    if (library_open(library->file, &handle, &absent, &cause) != OCRPREP_OK) {
+        fault = absent ? "is not installed" : "does not load";
+    } else if (library_bind(handle, library->pointers, library->names, &cause) != OCRPREP_OK) {
+        fault = "is too old";
         dlclose(handle);
-        return refuse(library, "is too old", error);
     }
+    if (fault && !(open_from_wheel(library->file, &handle) &&
+                   library_bind(handle, library->pointers, library->names, NULL) == OCRPREP_OK))
+        return FAIL(error, OCRPREP_MISSING, "%s needs %s (Debian package %s), which %s: %s", library->purpose,
+                    library->file, library->package, fault, cause.message);
     if (library->start)
         library->start();
     library->loaded = true;

@@ -37,6 +37,12 @@ typedef struct lazy_library {
  * result is OCRPREP_MISSING, and the message says whether the library is absent, broken or too old. */
 ocrprep_status library_load(lazy_library *library, ocrprep_error *error);
 
+/* The folder that holds libocrprep itself, from which the rest of an installation is found. Empty if it is unknown. */
+const char *library_own_folder(void);
+/* Finds `name` below a folder, whose own characters have no special meaning. `name` may have a shell's wildcards. The
+ * result is the last match by name, which the caller frees, or NULL. */
+char *library_find(const char *folder, const char *name);
+
 /* The two steps of library_load(), for a library that has to be searched for. A `file` without a slash is looked up by
  * the system. `*absent` tells a file that does not exist from one that does not load, whose reason is the message. */
 ocrprep_status library_open(const char *file, void **handle, bool *absent, ocrprep_error *error);

@@ -1,6 +1,7 @@
 #include "geometry/quad.h"
 
 #include "geometry/measure.h"
+#include "ocrprep/page.h"
 
 #include <math.h>
 #include <string.h>
@@ -95,4 +96,10 @@ void quad_order_by_diagonal(ocrprep_point quad[4])
     if (quad[2].y - quad[2].x < quad[1].y - quad[1].x)
         swap(&quad[1], &quad[2]);
     swap(&quad[2], &quad[3]);
+}
+
+void ocrprep_order_corners(ocrprep_point corners[4])
+{
+    if (!quad_is_convex(corners) || polygon_signed_area(corners, 4) < 0)
+        quad_order_upright(corners);
 }

@@ -19,6 +19,7 @@ ROWS = {
     "stages": ("end_to_end", "stages"),
     "text": ("text", "against_tesseract"),
     "models": ("models", "run"),
+    "python": ("python_package", "run"),
     "network": ("network", "run"),
     "tensor": ("pipeline", "run"),
     "frames": ("imaging", "frames"),

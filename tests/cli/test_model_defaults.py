@@ -102,6 +102,19 @@ class Defaults(ModelTest):
                 for got, wanted in zip(extent(region), (x, y, x + width, y + height), strict=True):
                     self.assertAlmostEqual(got, wanted, delta=3.5)  # two pixels of the coarsest map
 
+    def test_a_folder_from_when_a_model_brought_a_peers_settings_is_resumed(self):
+        Page(400, 400).box(100, 80, 200, 30).save(self.dir / "page.png")
+        command = "detect", "page.png", "--model", "det", "-o", "out"
+        self.ocrprep(*command)
+        run = json.loads((self.dir / "out/run.json").read_text())
+        implied = {"order": "paddleocr", "upright": "false", "max-candidates": "1000", "clip": "paddleocr"}
+        implied |= {"cut": "paddleocr", "turn": "tall", "min-text-score": "0.5"}
+        old = run | {"settings": run["settings"] | implied, "chosen": [*run["chosen"], *implied]}
+        (self.dir / "out/run.json").write_text(json.dumps(old))
+        self.assertIn("--cut was paddleocr", self.ocrprep(*command, "--resume", status=2).stderr)
+        (self.dir / "out/run.json").write_text(json.dumps(old | {"engine": "0123456789abcdef"}))
+        self.assertIn("begun with another engine", self.ocrprep(*command, "--resume").stderr)
+
     def test_fast_and_linknet_take_a_lower_threshold(self):
         def count(model, *options):
             faint = Page(400, 400).box(100, 80, 200, 30, (218, 218, 218))  # a probability of about 0.2

@@ -1,12 +1,12 @@
 #include "codecs/pdf/helpers.h"
 
-#include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 
+#include "core/library.h"
 #include "core/memory.h"
 #include "core/text.h"
 
@@ -19,21 +19,10 @@ struct pdf_helper {
     pdf_helper *next;
 };
 
-static char installed_program[PATH_MAX + sizeof PROGRAM_FROM_LIBRARY];
-
-static void find_program(void)
-{
-    Dl_info library;
-    char path[PATH_MAX];
-    if (dladdr(installed_program, &library) && realpath(library.dli_fname, path))
-        snprintf(installed_program, sizeof installed_program, "%.*s/" PROGRAM_FROM_LIBRARY,
-                 (int)(strrchr(path, '/') - path), path);
-}
-
 static ocrprep_status start(const pdf_helpers *helpers, child *process, ocrprep_error *error)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, find_program);
+    char installed_program[PATH_MAX + sizeof PROGRAM_FROM_LIBRARY];
+    snprintf(installed_program, sizeof installed_program, "%s/" PROGRAM_FROM_LIBRARY, library_own_folder());
     const char *named = getenv(PROGRAM_VARIABLE);
     ocrprep_status status =
         child_start(named && *named ? named : installed_program, helpers->descriptor, process, error);

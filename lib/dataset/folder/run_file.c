@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/file.h"
+#include "core/memory.h"
 #include "labels/syntax/json.h"
 #include "store/disk.h"
 
@@ -176,6 +177,23 @@ static bool same_member(const json_t *a, const json_t *b, const char *key)
     return json_equal(json_object_get(a, key), json_object_get(b, key));
 }
 
+/* In the first release, --model alone brought these values of a peer's profile with it, and the run file counts them as
+ * chosen. Such a folder goes on with today's defaults, as after any other change of the engine. */
+static bool came_with_model(const json_t *recorded, const char *name)
+{
+    static const char *const implied[][2] = {
+        {"order", "paddleocr"}, {"order", "rows"}, {"upright", "false"}, {"clip", "paddleocr"},     {"clip", "edge"},
+        {"cut", "paddleocr"},   {"turn", "tall"},  {"max-candidates"},   {"min-text-score", "0.5"},
+    };
+    const char *value = json_string_value(value_of(recorded, name));
+    if (!json_is_string(value_of(recorded, "model")) || !value)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(implied); i++)
+        if (strcmp(name, implied[i][0]) == 0 && (!implied[i][1] || strcmp(value, implied[i][1]) == 0))
+            return true;
+    return false;
+}
+
 /* The detector's defaults are tuned with its weights. Where the user left them alone, they are part of the engine. */
 static void list_differences(const json_t *recorded, const json_t *wanted, const json_t *defaults, buffer *out,
                              bool *other_engine)
@@ -191,7 +209,9 @@ static void list_differences(const json_t *recorded, const json_t *wanted, const
         if (setting_row(i)->in_engine && same_member(recorded, wanted, "engine"))
             continue; /* the same content at another path */
         bool tunes_detector = strcmp(group, search_group.name) == 0 || strcmp(group, shape_group.name) == 0;
-        if (tunes_detector && !was_chosen(recorded, info->name) && !was_chosen(wanted, info->name)) {
+        bool was_left = (tunes_detector && !was_chosen(recorded, info->name)) ||
+                        (*other_engine && came_with_model(recorded, info->name));
+        if (was_left && !was_chosen(wanted, info->name)) {
             *other_engine = true;
             continue;
         }

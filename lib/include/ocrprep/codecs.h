@@ -36,6 +36,20 @@ OCRPREP_API ocrprep_status ocrprep_document_read_page(ocrprep_document *document
 OCRPREP_API ocrprep_status ocrprep_image_load(const char *path, const ocrprep_settings *settings, ocrprep_image **image,
                                               ocrprep_error *error);
 
+/* Borrowed pixels as other libraries hold them: [height, width, channels], with no padding. */
+typedef struct ocrprep_array {
+    const void *samples;
+    ocrprep_type type; /* uint8, uint16, or float32 or float64 that run from 0 to 1 or from 0 to 255 */
+    int width, height;
+    int channels; /* grey, grey and alpha, colour, or colour and alpha; the alpha is not premultiplied */
+    bool is_bgr;  /* the colours are blue, green, red, as in OpenCV */
+} ocrprep_array;
+
+/* A grey or RGB page of those pixels. Depth and transparency are treated as in a file, and `record` as by
+ * ocrprep_document_read_page(). `settings` and `record` may be NULL. */
+OCRPREP_API ocrprep_status ocrprep_image_from_array(const ocrprep_array *array, const ocrprep_settings *settings,
+                                                    ocrprep_image **image, ocrprep_page *record, ocrprep_error *error);
+
 typedef enum ocrprep_encoding {
     OCRPREP_PNG = 0,  /* 1 to 4 channels */
     OCRPREP_JPEG = 1, /* 1 or 3 channels; colour keeps its full resolution */

@@ -51,6 +51,10 @@ OCRPREP_API size_t ocrprep_page_boxes(const ocrprep_page *page, ocrprep_point *c
 /* Adds a region with these corners, in the order and frame of ocrprep_region_points(). */
 OCRPREP_API ocrprep_status ocrprep_page_add(ocrprep_page *page, const ocrprep_point corners[4], ocrprep_error *error);
 
+/* For corners from elsewhere, which could give a mirrored or twisted crop. If they do not run clockwise round a convex
+ * shape, puts them in that order, starting at the top left. */
+OCRPREP_API void ocrprep_order_corners(ocrprep_point corners[4]);
+
 /* Four corners, clockwise from the text's own top left; (0, 0) is the displayed page's outer corner. */
 OCRPREP_API const ocrprep_point *ocrprep_region_points(const ocrprep_region *region);
 /* The record's `polygon`, such as the band around curved text; or else the four corners. */

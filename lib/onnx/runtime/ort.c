@@ -1,6 +1,5 @@
 #include "onnx/runtime/ort.h"
 
-#include <glob.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,21 +34,21 @@ static void try_file(library_search *search, const char *file)
         search->fault = fault;
 }
 
+static void try_pattern(library_search *search, const char *folder, const char *name)
+{
+    char *path = search->library ? NULL : library_find(folder, name);
+    if (path)
+        try_file(search, path);
+    free(path);
+}
+
 /* A folder of libraries, an unpacked release or a conda environment, a Python package, or a Python environment. */
 static void try_folder(library_search *search, const char *folder)
 {
-    static const char *const places[] = {"", "lib/", "capi/", "lib*/python3*/*-packages/onnxruntime/capi/"};
-    for (size_t i = 0; folder && *folder && i < COUNT_OF(places) && !search->library; i++) {
-        buffer pattern = {0};
-        for (const char *at = folder; *at; at++)
-            buffer_printf(&pattern, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
-        buffer_printf(&pattern, "/%s" LIBRARY_NAME "*", places[i]);
-        glob_t found = {0};
-        if (!pattern.failed && glob(pattern.data, 0, NULL, &found) == 0)
-            try_file(search, found.gl_pathv[found.gl_pathc - 1]);
-        globfree(&found);
-        buffer_free(&pattern);
-    }
+    static const char *const places[] = {LIBRARY_NAME "*", "lib/" LIBRARY_NAME "*", "capi/" LIBRARY_NAME "*",
+                                         "lib*/python3*/*-packages/onnxruntime/capi/" LIBRARY_NAME "*"};
+    for (size_t i = 0; folder && i < COUNT_OF(places); i++)
+        try_pattern(search, folder, places[i]);
 }
 
 static ocrprep_status find_named(library_search *search, const char *named, ocrprep_error *error)
@@ -68,6 +67,8 @@ static ocrprep_status find_library(library_search *search, ocrprep_error *error)
         return find_named(search, named, error);
     try_file(search, LIBRARY_NAME ".1");
     try_file(search, LIBRARY_NAME);
+    /* Where pip installed us, it installs ONNX Runtime too. */
+    try_pattern(search, library_own_folder(), "../../onnxruntime/capi/" LIBRARY_NAME "*");
     try_folder(search, getenv("VIRTUAL_ENV"));
     try_folder(search, getenv("CONDA_PREFIX"));
     if (search->library)
