@@ -28,7 +28,7 @@ def test_assets_keep_each_licence_and_will_not_overwrite(assets, run):
 
 
 def test_assets_have_real_words_in_other_scripts(assets):
-    assert "Հայաստան" in assets.words["armenian"]
+    assert "Ալբանիա" in assets.words["armenian"]
 
 
 def test_no_training_draws_the_unseen_scripts(assets):

@@ -27,7 +27,7 @@ STATEMENTS = (
     "#include <N.h>",
     "$ N --N ./N",
 )
-BRACKETS = ("{", "}", "}", "};", "]", ")", "});", "],")
+BRACKETS = ("{", "{", "}", "}", "[", "(", "};", "]", ")", "});", "],")
 
 
 def set_listing(assets: Assets, block: Block, em: float) -> None:
@@ -41,7 +41,7 @@ def set_listing(assets: Assets, block: Block, em: float) -> None:
     for number, y in enumerate(np.arange(1.5 * em, block.height, lead), randint(1, 120)):
         if numbered and (label := style.line(3 * em, 1, [str(number)])):
             block.put(label, style, em / 2, y)
-        words = (choice(BRACKETS) if chance(0.3) else "".join(map(filled, choice(STATEMENTS)))).split()
+        words = (choice(BRACKETS) if chance(0.4) else "".join(map(filled, choice(STATEMENTS)))).split()
         left = em * (4 if numbered else 1) + depth * indent
         if chance(0.9) and (line := style.line(block.width - left - em, len(words), words)):
             block.put(line, style, left, y)

@@ -26,15 +26,15 @@ from .vertical import bubble_block, set_columns
 
 # The share of each kind in training. "engraved" is kept out, so that fine-tuning has an unseen style to be tried on.
 KINDS = {
-    "print": 24,
+    "print": 23,
     "receipt": 9,
     "manuscript": 8,
     "vertical": 3,
     "comic": 1,
-    "listing": 2,
+    "listing": 5,
     "blank": 1,
     "web": 12,
-    "scene": 40,
+    "scene": 38,
     "engraved": 0,
 }
 

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 from .. import checkpoints
 from ..arrays import Array
@@ -19,6 +20,7 @@ from .real import training_windows
 from .windows import VERTICAL, generated_windows
 
 CHUNK = 500  # windows that a worker makes at a time
+FADED_SHARE = 0.1
 MIRRORED_SHARE, MIRRORED_ANSWERS = 0.2, torch.tensor([math.nan, math.nan, 0, 1])
 
 
@@ -55,11 +57,19 @@ def window_pool(plan: UprightPlan) -> dict[str, Tensor]:
     return pool
 
 
+def faded(windows: Tensor) -> Tensor:
+    """Blurred and faint, as text is that shows through from the back."""
+    blurred = F.avg_pool2d(windows, 3, 1, 1, count_include_pad=False)
+    return blurred * (0.4 + 0.6 * torch.rand(len(windows), 1, 1, 1)) + torch.randn(windows.shape[1:]) * 0.08
+
+
 def prepare(plan: UprightPlan) -> tuple[int, Lesson]:
     pool = window_pool(plan)
 
     def lesson(chosen: Tensor) -> tuple[Tensor, Tensor]:
         windows, answers = varied(pool["windows"][chosen]), pool["answers"][chosen]
+        faint = round(FADED_SHARE * len(chosen))
+        windows[:faint] = faded(windows[:faint])
         mirrored = (torch.rand(len(chosen)) < MIRRORED_SHARE) & (answers[:, 0] == 1)
         windows[mirrored], answers[mirrored] = windows[mirrored].flip(3), MIRRORED_ANSWERS
         turned = torch.rand(len(chosen)) < 0.5

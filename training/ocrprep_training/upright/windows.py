@@ -11,12 +11,13 @@ from ..generator import faults
 from ..generator.dice import chance, field, log_uniform, reseed, weighted
 from ..generator.glyphs import EM
 from ..generator.style import Line, Style
+from ..generator.words import KANA
 from ..scripts import SCRIPTS
 
 HEIGHT, WIDTH = 32, 128
 STEPS_PER_UNIT = 24  # windows are kept as int8, to fit many in memory
 SURROUND = 36  # pixels, at EM, of page that are drawn around a line
-UNCOMMON_SHARE, COLUMN_SHARE = 0.38, 0.05
+UNCOMMON_SHARE, COLUMN_SHARE = 0.38, 0.08
 VERTICAL = "vertical"  # stands for the script of a column of upright CJK characters
 UNCOMMON_SCRIPTS = {**dict.fromkeys(SCRIPTS, 1.0), "arabic": 2.5, "hebrew": 3, "armenian": 2, "rare": 9}
 
@@ -108,6 +109,7 @@ def generated_window(assets: Assets, script: str | None) -> tuple[Array, str]:
     while line is None:
         if script is None and "cjk" in assets.faces and chance(COLUMN_SHARE):
             style = Style(assets, log_uniform(10, 40), sign=chance(0.25), script="cjk")
+            style.vocabulary.cjk_units = choice([style.vocabulary.cjk_units, KANA])  # simple signs are the hardest
             if column := style.column(style.em * uniform(2.5, 7)):
                 return window(*pictured(column, style, assets), random()), VERTICAL
         wanted = script or (weighted(UNCOMMON_SCRIPTS) if chance(UNCOMMON_SHARE) else None)
