@@ -10,6 +10,7 @@ from conftest import PROGRAM
 from ocrprep_training import checkpoints
 from ocrprep_training.classifier import load_classifier
 from ocrprep_training.commands.options import SHIPPED_DETECTOR, SHIPPED_VERIFIER
+from ocrprep_training.detector import own_pages
 from ocrprep_training.detector.loss import kernel_loss
 from ocrprep_training.detector.network import load_detector
 from ocrprep_training.detector.own_pages import OwnPages
@@ -95,18 +96,19 @@ def test_fine_tuning_lowers_the_loss_on_held_out_pages_of_an_unseen_style(train,
     assert after < 0.9 * before
 
 
-def test_own_boxes_stay_on_their_ink_at_any_scale_and_turn(jsonl, tmp_path):
+def test_own_boxes_stay_on_their_ink_at_any_scale_and_turn(jsonl, tmp_path, monkeypatch):
+    monkeypatch.setattr(own_pages, "add_ruling", lambda *_: None)  # its lines would count as ink
     picture = np.full((900, 1200), 255, np.uint8)
-    picture[400:490, 300:700] = 0
+    picture[400:490, 300:500] = 0
     cv2.imwrite(str(tmp_path / "a.png"), picture)
-    box = {"points": [[300, 400], [700, 400], [700, 490], [300, 490]]}
+    box = {"points": [[300, 400], [500, 400], [500, 490], [300, 490]]}
     own = OwnPages([jsonl("labels.jsonl", {"source": "a.png", "regions": [box]})], "word")
     for seed in range(8):
         reseed(seed)
-        tile = tile_of(own.square(512, 0.5))
+        tile = tile_of(own.square(1024, 0.5))
         ink, kernel = np.argwhere(tile[COLOUR][0] < 128), np.argwhere(tile[KERNELS][1] > 127)
         assert not tile[KNOWN][0].any()
-        assert 0 < ink.min() < ink.max() < 511
+        assert 0 < ink.min() < ink.max() < 1023
         assert kernel.mean(0) == pytest.approx(ink.mean(0), abs=0.7)
 
 
@@ -145,7 +147,8 @@ def test_the_shipped_upright_network_beats_an_untrained_one(train, run, assets):
 
 
 def test_the_shipped_verifier_tells_text_from_mistakes_on_unseen_pages(assets):
-    windows, is_text = examples(assets, [str(PROGRAM), "detect"], seed=1, number=0)
+    chunks = (examples(assets, [str(PROGRAM), "detect"], seed=1, number=number) for number in range(2))
+    windows, is_text = map(np.concatenate, zip(*chunks, strict=True))
     verifier = load_classifier(SHIPPED_VERIFIER).eval()
     with torch.no_grad():
         says_text = verifier(torch.from_numpy(windows)[:, None] / STEPS_PER_UNIT)[:, 0].numpy() > 0

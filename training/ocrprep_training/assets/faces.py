@@ -42,9 +42,11 @@ def code_points(path: Path) -> set[int]:
 
 def noto_scripts(name: str) -> list[tuple[str, float]]:
     """A Noto font is named after its one script."""
+    if NOT_A_SCRIPT.search(name):
+        return []
     if known := [script for script in SCRIPTS if script in name.lower().replace("urdu", "arabic")]:
         return [(script, 1) for script in known if "UI" not in name]
-    if NOT_A_SCRIPT.search(name) or not re.fullmatch("Noto(Sans|Serif).*-Regular", name):
+    if not re.fullmatch("Noto(Sans|Serif).*-Regular", name):
         return []
     return [("unseen" if any(script in name for script in UNSEEN) else "rare", 1)]
 

@@ -43,7 +43,7 @@ class Stock:
 
     def _draw(self, path: Path, kind: str) -> None:
         """Leaves the random numbers as they were, so that a tile is the same whether or not its page was there."""
-        state = getstate()
+        state, numpy_state = getstate(), np.random.get_state()
         reseed("stock", path.stem)
         larger = replace(self.generator, side=round(self.generator.side * PAGE_SIDES))
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -51,3 +51,4 @@ class Stock:
             np.save(file, tile_of(larger.page(kind)))
         Path(file.name).replace(path)
         setstate(state)
+        np.random.set_state(numpy_state)

@@ -47,7 +47,7 @@ def any_turn(share: float) -> float:
     """In radians: none, or for `share` of the draws a quarter turn or an even draw from the whole circle."""
     if not chance(share):
         return 0
-    return choice([1, 1, 2, 3, 3]) * math.pi / 2 if chance(0.4) else uniform(-math.pi, math.pi)
+    return choice([1, 1, 2, 3, 3]) * math.pi / 2 if chance(0.3) else uniform(-math.pi, math.pi)
 
 
 @dataclass(frozen=True)
