@@ -44,6 +44,15 @@ class HardPages(CommandTest):
             found.append(region)
         return found
 
+    def test_lines_that_curl_at_a_binding(self):
+        regions = self.regions("curl.jpg")
+        self.assertEqual(self.holders("curl.jpg", regions, least=0.97, stray=0.06), regions)
+        self.assertEqual([region.get("flags") for region in regions[16:19]], [["curved"]] * 3)
+
+    def test_a_code_listing_with_lone_brackets(self):
+        for name in ("code-1x.png", "code-2x.png"):
+            self.holders(name, self.regions(name))
+
     def test_lines_under_a_watermark(self):
         for name in ("watermark-large.png", "watermark-tiled.png"):
             self.holders(name, self.regions(name))

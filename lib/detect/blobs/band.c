@@ -11,8 +11,9 @@
 #define LEAST_LENGTH 4  /* in text heights: a shorter blob's bend is the shape of its letters */
 #define LEAST_BEND 0.6f /* how far the centre line must stray from straight, in text heights */
 #define LONG_LINE 10    /* text heights, from which the letters even out, so that a gentler bend is the line's own */
-#define GENTLE_BEND 0.28f
+#define GENTLE_BEND 0.25f
 #define MOST_SCATTER 1.5 /* about the curve, relative to a clean band's; more means two lines have run together */
+#define STRAIGHT 1.2f    /* a blob whose box is no more than this many mean thicknesses high has no bend to look for */
 #define DEEP_BOW 0.3f    /* the height, over its length, of the box of an arc of about 130 degrees */
 #define MOST_STEPS 32
 
@@ -103,7 +104,7 @@ ocrprep_status blob_band(const text_blob *blob, const oriented_box *box, double 
                          ocrprep_error *error)
 {
     float upright_thickness = blob->area / box->length;
-    if (box->height < 1.3f * upright_thickness || box->length < 2 * TERMS)
+    if (box->height < STRAIGHT * upright_thickness || box->length < 2 * TERMS)
         return OCRPREP_OK;
     if (box->height > DEEP_BOW * box->length) {
         TRY(blob_arc(blob, box->axis, expand, band, error));

@@ -8,9 +8,9 @@
 #include "core/error.h"
 #include "detect/ink/box_ink.h"
 
-#define CLEAN_BONUS 0.35f /* of a score's distance from 1 */
-#define LEAST_COMPANY 5   /* kept, clean boxes of like height */
-#define LIKE_HIGHER 2.2f  /* ratios of heights that count as alike */
+#define CLEAN_BONUS 0.3f /* of a score's distance from 1 */
+#define LEAST_COMPANY 5  /* kept, clean boxes of like height */
+#define LIKE_HIGHER 2.2f /* ratios of heights that count as alike */
 #define LIKE_LOWER 1.5f
 #define FLAT 1.6f /* the length over the height of a dash */
 

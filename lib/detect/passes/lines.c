@@ -10,7 +10,7 @@
 #include "detect/layout/join.h"
 
 /* In text heights. */
-#define WORD_SPACE 0.9f   /* a narrower gap joins pieces that the network saw apart */
+#define WORD_SPACE 1.0f   /* a narrower gap joins pieces that the network saw apart */
 #define TIGHT_SPACE 0.55f /* the same, where other rows share the gap */
 #define CELL_GAP 0.75f    /* a wider one parts pieces, if it repeats down the page */
 #define WIDE_GAP 1.15f    /* a wider one parts pieces, unless the line's other spaces are as wide */
@@ -129,14 +129,16 @@ static bool line_goes_on(const line_gaps *job, size_t at)
     bool is_long = reach_from(job, at, false) + reach_from(job, own->next, true) > PROSE_WIDTH * height;
     /* A few spaces of running text line up by chance. So inside a paragraph, that does not overrule the network. */
     bool is_chance = seen_as_one && is_long && around->covered;
-    if (around->aligned >= (between_letters ? 1 : FEW_ROWS) && width > CELL_GAP && !is_chance)
+    /* So do the spaces of a monospaced font, which are as narrow as any between cells. */
+    int least_rows = width < WORD_SPACE ? MANY_ROWS : between_letters ? 1 : FEW_ROWS;
+    if (around->aligned >= least_rows && width > CELL_GAP && !is_chance)
         return false;
     /* In running text, and most of all in handwriting, a space may be much wider. */
     bool has_prose_around =
         around->aligned < FEW_ROWS && (around->covered || count_alike(job, at, PROSE_SPACES, false) >= FEW_SPACES);
     bool in_prose = is_long && (seen_as_one || (!between_letters && has_prose_around));
     width += LOOSE_END * (!piece->is_clean + !next->is_clean);
-    float widest = seen_as_one ? WIDE_GAP : around->aligned < FEW_ROWS ? WORD_SPACE : TIGHT_SPACE;
+    float widest = seen_as_one ? WIDE_GAP : around->aligned < least_rows ? WORD_SPACE : TIGHT_SPACE;
     if (width < widest * (in_prose ? 2 : 1))
         return true;
     return justified || (between_letters && count_alike(job, at, LETTER_SPACES, true) >= MANY_SPACES);

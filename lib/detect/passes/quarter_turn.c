@@ -153,10 +153,27 @@ static void count_votes(page_quarters *page)
     }
 }
 
-static void turn(text_box *text)
+/* A piece of a wrong, slanted line has that slant. So it takes the axis of the nearest text that runs its new way. */
+static ocrprep_point turned_axis(const page_quarters *page, const text_box *text)
+{
+    ocrprep_point square = rightwards(quarter_turned(text->box.axis)), axis = square;
+    float most = 0;
+    size_t id;
+    for (bounds_query near = neighbours_of(page->index, text); bounds_query_next(&near, &id);) {
+        const text_box *other = &page->boxes->items[id];
+        float weight = neighbour_weight(text, other);
+        if (weight > most && page->stances[id] == STANDS && dot(other->box.axis, square) > PARALLEL) {
+            most = weight;
+            axis = other->box.axis;
+        }
+    }
+    return axis;
+}
+
+static void turn(const page_quarters *page, text_box *text)
 {
     oriented_box box = text->box;
-    text->box = (oriented_box){box.centre, rightwards(quarter_turned(box.axis)), box.height, box.length};
+    text->box = (oriented_box){box.centre, turned_axis(page, text), box.height, box.length};
     text->height = text->box.height;
     text->walls[0] = text->walls[1] = (wall){0};
 }
@@ -176,7 +193,7 @@ ocrprep_status turn_short_boxes(text_page *page, ocrprep_error *error)
         turns[i] = needs_turn(&job, i);
     for (size_t i = 0; i < boxes->count && status == OCRPREP_OK; i++)
         if (turns[i])
-            turn(&boxes->items[i]);
+            turn(&job, &boxes->items[i]);
     free(turns);
     free(job.stances);
     return status;

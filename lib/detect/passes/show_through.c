@@ -10,7 +10,7 @@
 #define PAPER 150   /* the least grey of a ground that ink can show through */
 #define MARGIN 0.1f /* of a box's height, around its window */
 
-/* In logits. A box is judged by its own, and by the mean of the page's faint boxes. */
+/* In logits. A box is judged by its own, and by the mean of the page's faint boxes, near misses included. */
 #define MOST_WEIGHT 4
 #define PLAINLY_MIRRORED 2
 #define GHOST_PRIOR 2.2f /* for a box that is fainter than any ink, whose letters are too blurred to tell much */
@@ -27,7 +27,7 @@ ocrprep_status drop_show_through(text_page *page, ocrprep_error *error)
     for (size_t i = 0; i < page->boxes.count && status == OCRPREP_OK; i++) {
         const text_box *text = &page->boxes.items[i];
         float margin = MARGIN * text->box.height;
-        if (is_kept(text) && text->tones.ground >= PAPER && contrast_of(text) > 0 && contrast_of(text) < FAINT)
+        if (text->tones.ground >= PAPER && contrast_of(text) > 0 && contrast_of(text) < FAINT)
             status = judged_boxes_add(&faint, box_grown(&text->box, margin, margin), i, error);
     }
     if (status == OCRPREP_OK)

@@ -7,14 +7,18 @@
 
 #define SAME_TEXT 0.4f      /* the share of the smaller box that two must have in common */
 #define COARSER_SCORE 0.85f /* asked of a box from a coarser step, in which a shelf or a fence resembles a line */
+#define NEARLY_KEPT 0.65f   /* the least score of a near miss that counts as a word */
 #define CROP_SCORE 0.7f     /* asked of one that fills its page */
 
 /* A finer step beats a coarser one's box in any of these ways. */
-#define WHOLE 0.75f      /* one of its boxes covers this share of it */
-#define LINES_COVER 0.3f /* smaller lines cover this share of it */
-#define SMALLER 0.6f     /* (such a line's height over the box's) */
-#define AS_SURE 0.04f    /* two smaller lines score within this of it, or run another way */
-#define SAME_WAY 0.9f    /* (a cosine) */
+#define WHOLE 0.75f       /* one of its boxes covers this share of it */
+#define LINES_COVER 0.3f  /* smaller lines cover this share of it */
+#define SMALLER 0.6f      /* (such a line's height over the box's) */
+#define AS_SURE 0.04f     /* two smaller lines score within this of it, or run another way */
+#define SAME_WAY 0.9f     /* (a cosine) */
+#define WORD_LENGTH 2.5f  /* (in its own heights) */
+#define MISSED_WORDS 3    /* so many near misses run another way, */
+#define BEYOND_DOUBT 0.9f /* and it scores less than this */
 
 /* The length of text that a close-up must find, over that of a box which it is to replace. */
 #define REPLACES_WEAK 0.7f
@@ -59,6 +63,26 @@ static bool has_rival(const side *others, const text_box *box)
     return next_rival(others, box, &near);
 }
 
+/* At a coarse scale, a row of turned words passes for the letters of one large line. They score less than level ones.
+ */
+static bool is_turned_word(const text_box *text, const text_box *large)
+{
+    return text->height < SMALLER * large->height && text->box.length > WORD_LENGTH * text->height &&
+           fabsf(dot(text->box.axis, large->box.axis)) < SAME_WAY;
+}
+
+/* So even near misses count against a large box that is not sure itself, if there are enough of them. */
+static bool holds_missed_words(const text_box *large, const text_boxes *found)
+{
+    int count = 0;
+    for (size_t i = 0; i < found->count && large->score < BEYOND_DOUBT; i++) {
+        const text_box *text = &found->items[i];
+        count += text->state == BOX_NEAR_MISS && text->score >= NEARLY_KEPT && is_turned_word(text, large) &&
+                 box_contains(&large->box, text->box.centre);
+    }
+    return count >= MISSED_WORDS;
+}
+
 /* Whether a box from a coarser step is better than what a finer step, at `scale`, made of the same place. The finer
  * step wins if the text was not too large for it, if it found the whole of it, or if it found smaller lines there. */
 static bool coarser_is_better(const text_box *large, double scale, const side *finer)
@@ -74,10 +98,7 @@ static bool coarser_is_better(const text_box *large, double scale, const side *f
             return false;
         if (other->height < SMALLER * large->height && other->box.length > 2 * other->height) {
             small_lines += common;
-            /* At a coarse scale a row of turned words passes for letters, and they score less than level ones. */
-            bool is_turned_word =
-                fabsf(dot(other->box.axis, large->box.axis)) < SAME_WAY && other->box.length > 3 * other->height;
-            line_count += is_turned_word || other->score > large->score - AS_SURE;
+            line_count += is_turned_word(other, large) || other->score > large->score - AS_SURE;
         }
     }
     return small_lines < LINES_COVER * area && line_count < 2;
@@ -90,14 +111,15 @@ static void drop_rivals(const side *others, const text_box *box)
         other->state = BOX_REMOVED;
 }
 
-/* A letter or two that fill a crop score low at any scale, so they need only beat the pieces that were made of them. */
+/* A letter or two that fill a crop score low at any scale, so they need only be as sure as the pieces that were made of
+ * them. */
 static bool is_whole_crop(ocrprep_view page, const text_box *large, const side *finer)
 {
     if (!text_box_fills(large, page) || large->score < CROP_SCORE)
         return false;
     bounds_query near = around(finer, large);
     for (const text_box *other; (other = next_rival(finer, large, &near));)
-        if (other->score >= fminf(large->score, SURE_SCORE))
+        if (other->score >= fminf(large->score + AS_SURE, COARSER_SCORE))
             return false;
     return true;
 }
@@ -105,7 +127,8 @@ static bool is_whole_crop(ocrprep_view page, const text_box *large, const side *
 static void merge_coarser(ocrprep_view page, const scale_step *step, const side *fresh, const side *found)
 {
     for (text_box *box = fresh->boxes->items; box < fresh->boxes->items + fresh->boxes->count; box++) {
-        bool is_better = box->score >= COARSER_SCORE && coarser_is_better(box, step->scale * COARSER_RATIO, found);
+        bool is_better = box->score >= COARSER_SCORE && coarser_is_better(box, step->scale * COARSER_RATIO, found) &&
+                         !holds_missed_words(box, found->boxes);
         if (is_better || is_whole_crop(page, box, found))
             drop_rivals(found, box);
         else
