@@ -11,18 +11,31 @@
 #define SLIVER 0.45f /* by which a box overshoots its text at most */
 #define BODY 0.25f   /* above and below the middle of a row */
 
-#define MOST 0.6f /* a part with this share of its box is kept without a look at its pixels */
+#define MOST 0.6f /* a part with this share of its box is no sliver, however short */
 
 /* On squared paper, lines run through the words, and part nothing where they happen to meet a space. */
 #define LEAST_THROUGH 0.5f  /* such lines for each box of the page */
 #define THROUGH_SHARE 0.25f /* of all ruled lines that cross its rows */
 
-static bool is_blank(ocrprep_view page, const text_box *part)
+static bool is_in_surer_box(const text_page *page, const text_box *text, ocrprep_point point)
+{
+    size_t id;
+    for (bounds_query near = {&page->index, {point.x, point.y, point.x, point.y}}; bounds_query_next(&near, &id);)
+        if (page->boxes.items[id].score > text->score && box_contains(&page->boxes.items[id].box, point))
+            return true;
+    return false;
+}
+
+/* Whether the part has no ink but that of surer boxes. */
+static bool is_blank(const text_page *page, const text_box *whole, const text_box *part)
 {
     int darkest = UINT8_MAX, lightest = 0, across = (int)(BODY * part->height), along = (int)(part->box.length / 2) - 1;
     for (int u = -along; u <= along; u++) {
         for (int v = -across; v <= across; v++) {
-            int grey = page_grey(page, box_to_page(&part->box, u, v));
+            ocrprep_point at = box_to_page(&part->box, u, v);
+            if (is_in_surer_box(page, whole, at))
+                continue;
+            int grey = page_grey(page->pixels, at);
             darkest = MIN(darkest, grey);
             lightest = MAX(lightest, grey);
         }
@@ -38,8 +51,8 @@ static ocrprep_status split_box(text_page *page, size_t at, const bounds_list *r
     page->boxes.items[at].state = BOX_REMOVED;
     for (size_t i = 0; i <= ruling->count; i++) {
         text_box part = ruling_part(&whole, ruling, i);
-        bool is_most = part.box.length > MOST * whole.box.length;
-        if (!is_most && (part.box.length < SLIVER * whole.height || is_blank(page->pixels, &part)))
+        bool is_cut = part.box.length<whole.box.length - 1, is_most = part.box.length> MOST * whole.box.length;
+        if ((!is_most && part.box.length < SLIVER * whole.height) || (is_cut && is_blank(page, &whole, &part)))
             continue;
         if (page->boxes.items[at].state == BOX_REMOVED)
             page->boxes.items[at] = part; /* the first part takes the place of the whole */

@@ -20,6 +20,13 @@ static int contrast_of(const text_box *text)
     return text->tones.ground - text->tones.ink;
 }
 
+/* It doubles as the contrast falls to nothing. */
+static float ghost_prior(const text_box *text)
+{
+    float share = (float)contrast_of(text) / FAINTEST_INK;
+    return share < 1 ? GHOST_PRIOR * (2 - share) : 0;
+}
+
 ocrprep_status drop_show_through(text_page *page, ocrprep_error *error)
 {
     judged_boxes faint = {0};
@@ -36,7 +43,7 @@ ocrprep_status drop_show_through(text_page *page, ocrprep_error *error)
         mean_logit(&faint, MOST_WEIGHT) * (faint.count - 1.0f) / (faint.count + 1.0f); /* few boxes tell little */
     for (size_t i = 0; i < faint.count && status == OCRPREP_OK; i++) {
         text_box *text = &page->boxes.items[faint.items[i].id];
-        if (faint.items[i].logit + mean + (contrast_of(text) < FAINTEST_INK ? GHOST_PRIOR : 0) > PLAINLY_MIRRORED)
+        if (faint.items[i].logit + mean + ghost_prior(text) > PLAINLY_MIRRORED)
             text->state = BOX_REMOVED;
     }
     free(faint.items);
