@@ -16,6 +16,7 @@ typedef struct session {
     progress_bar bar;
     bool prints_to_terminal;
     bool pipe_closed;
+    bool only_reads; /* so its texts are no labels */
 } session;
 
 static ocrprep_status print(void *context, const void *bytes, size_t size, ocrprep_error *error)
@@ -98,8 +99,20 @@ static void write_reasons(FILE *out, const ocrprep_batch *batch, ocrprep_count w
     fputs(count(batch, what) > 0 ? ")" : "", out);
 }
 
-static void write_counts(FILE *out, const ocrprep_batch *batch, bool has_folder)
+static void write_label_counts(FILE *out, const ocrprep_batch *batch)
 {
+    if (count(batch, OCRPREP_LABELS) > 0)
+        fputs("; labels by origin", out);
+    write_reasons(out, batch, OCRPREP_LABELS);
+    unsigned long long apart = count(batch, OCRPREP_TEXTS_SET_APART);
+    if (apart > 0)
+        fprintf(out, "; %llu text%s not taken as labels", apart, plural(apart, "s"));
+    write_reasons(out, batch, OCRPREP_TEXTS_SET_APART);
+}
+
+static void write_counts(FILE *out, const session *run, bool has_folder)
+{
+    const ocrprep_batch *batch = run->batch;
     unsigned long long pages = pages_read(batch), reused = count(batch, OCRPREP_PAGES_REUSED);
     fprintf(out, "%llu page%s read: %llu done", pages, plural(pages, "s"), count(batch, OCRPREP_PAGES_DONE));
     if (reused > 0)
@@ -125,26 +138,21 @@ static void write_counts(FILE *out, const ocrprep_batch *batch, bool has_folder)
     if (with_text + count(batch, OCRPREP_BOXES_IN_DOUBT) > 0)
         fprintf(out, "; %llu with text, %llu without", with_text, kept - with_text);
     write_reasons(out, batch, OCRPREP_BOXES_IN_DOUBT);
-    if (count(batch, OCRPREP_LABELS) > 0)
-        fputs("; labels by origin", out);
-    write_reasons(out, batch, OCRPREP_LABELS);
-    unsigned long long apart = count(batch, OCRPREP_TEXTS_SET_APART);
-    if (apart > 0)
-        fprintf(out, "; %llu text%s not taken as labels", apart, plural(apart, "s"));
-    write_reasons(out, batch, OCRPREP_TEXTS_SET_APART);
+    if (!run->only_reads)
+        write_label_counts(out, batch);
 
     unsigned long long others = count(batch, OCRPREP_FILES_PASSED_OVER);
     if (others > 0)
         fprintf(out, "; %llu file%s passed over", others, plural(others, "s"));
 }
 
-static void report_counts(const ocrprep_batch *batch, bool has_folder)
+static void report_counts(const session *run, bool has_folder)
 {
     char line[4096] = "";
     FILE *out = fmemopen(line, sizeof line - 1, "w");
     if (!out)
         return;
-    write_counts(out, batch, has_folder);
+    write_counts(out, run, has_folder);
     fclose(out);
     report("%s", line);
 }
@@ -160,7 +168,7 @@ static int conclude(session *run, ocrprep_status status, const ocrprep_error *er
     if (!run->batch)
         return EXIT_NOT_DONE;
     if (status == OCRPREP_OK || pages_read(run->batch) + count(run->batch, OCRPREP_FILES_PASSED_OVER) > 0)
-        report_counts(run->batch, has_folder);
+        report_counts(run, has_folder);
     if (status != OCRPREP_OK)
         return EXIT_NOT_DONE;
     bool faults = count(run->batch, OCRPREP_PAGES_FAILED) + count(run->batch, OCRPREP_BOXES_FAULTY) > 0;
@@ -218,7 +226,7 @@ int run_batch(const invocation *call)
 
 int run_read(const invocation *call, const ocrprep_read_options *options)
 {
-    session run = {0};
+    session run = {.only_reads = true};
     ocrprep_error error;
     ocrprep_status status = open_batch(&run, call, &error);
     if (status == OCRPREP_OK && options->output) /* so that no half-written file stays */

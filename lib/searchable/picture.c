@@ -21,6 +21,17 @@ static void describe(page_picture *picture, int width, int height, int channels,
                   bits);
 }
 
+/* The matrix does what the file's orientation and the shape of its pixels ask for, since PDF readers ignore those. */
+static void place_as_stored(const page_facts *facts, page_picture *picture)
+{
+    float width = (float)facts->stored_width, height = (float)facts->stored_height;
+    ocrprep_point origin = stored_to_displayed(facts, (ocrprep_point){0, height});
+    ocrprep_point right = stored_to_displayed(facts, (ocrprep_point){width, height});
+    ocrprep_point top = stored_to_displayed(facts, (ocrprep_point){0, 0});
+    *picture = (page_picture){
+        .placing = {right.x - origin.x, right.y - origin.y, top.x - origin.x, top.y - origin.y, origin.x, origin.y}};
+}
+
 /* JPEG */
 
 typedef struct jpeg_header {
@@ -45,16 +56,10 @@ static jpeg_header read_jpeg_header(const uint8_t *bytes, size_t size)
     return header;
 }
 
-/* The matrix does what the file's orientation asks for, since PDF readers ignore that. */
 static void take_jpeg(const ocrprep_document *document, const page_facts *facts, jpeg_header header,
                       page_picture *picture)
 {
-    float width = (float)facts->stored_width, height = (float)facts->stored_height;
-    ocrprep_point origin = stored_to_displayed(facts, (ocrprep_point){0, height});
-    ocrprep_point right = stored_to_displayed(facts, (ocrprep_point){width, height});
-    ocrprep_point top = stored_to_displayed(facts, (ocrprep_point){0, 0});
-    *picture = (page_picture){
-        .placing = {right.x - origin.x, right.y - origin.y, top.x - origin.x, top.y - origin.y, origin.x, origin.y}};
+    place_as_stored(facts, picture);
     describe(picture, facts->stored_width, facts->stored_height, header.channels, 8);
     buffer_printf(&picture->dictionary, "/Filter /DCTDecode %s%s>>",
                   header.channels == 4 && header.is_adobe ? "/Decode [1 0 1 0 1 0 1 0] " : "",
@@ -157,6 +162,7 @@ static bool is_colourless(ocrprep_view rgb)
 
 static ocrprep_status pack_pixels(ocrprep_view image, page_picture *picture, ocrprep_error *error)
 {
+    picture_clear(picture);
     *picture = (page_picture){.placing = {image.width, 0, 0, -image.height, 0, image.height}};
     ocrprep_image *grey = NULL;
     if (image.channels == 3 && is_colourless(image)) {
@@ -171,7 +177,24 @@ static ocrprep_status pack_pixels(ocrprep_view image, page_picture *picture, ocr
     return status;
 }
 
-ocrprep_status picture_make(const ocrprep_document *document, const page_facts *facts, ocrprep_view image,
+/* Stretching a fax to make its pixels square gave it many greys, so its own pixels are read again. It leaves the
+ * picture empty if those are not of two levels. */
+static ocrprep_status pack_stretched(const ocrprep_document *document, int page, const page_facts *facts,
+                                     page_picture *picture, ocrprep_error *error)
+{
+    stored_page stored = {.facts.orientation = 1, .pixel_aspect = 1};
+    ocrprep_status status = document->format->read(document, page - 1, &stored, error);
+    int dark, light;
+    if (status == OCRPREP_OK && stored.image->channels == 1 &&
+        has_two_levels(ocrprep_image_view(stored.image), &dark, &light)) {
+        place_as_stored(facts, picture);
+        status = pack_two_levels(ocrprep_image_view(stored.image), dark, light, picture, error);
+    }
+    ocrprep_image_free(stored.image);
+    return status;
+}
+
+ocrprep_status picture_make(const ocrprep_document *document, int page, const page_facts *facts, ocrprep_view image,
                             page_picture *picture, ocrprep_error *error)
 {
     /* Another decoder might not cope with a file that gave ours cause for a warning. */
@@ -179,7 +202,9 @@ ocrprep_status picture_make(const ocrprep_document *document, const page_facts *
     jpeg_header header = is_sound_jpeg ? read_jpeg_header(document->bytes, document->size) : (jpeg_header){0};
     if (header.channels > 0)
         take_jpeg(document, facts, header, picture);
-    else
+    else if ((int64_t)facts->width * facts->height != (int64_t)facts->stored_width * facts->stored_height)
+        TRY(pack_stretched(document, page, facts, picture, error));
+    if (picture->dictionary.size == 0)
         TRY(pack_pixels(image, picture, error));
     return picture->dictionary.failed ? FAIL_MEMORY(error) : buffer_status(&picture->bytes, error);
 }

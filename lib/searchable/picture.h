@@ -10,8 +10,8 @@ typedef struct page_picture {
     double placing[6];        /* from PDF's unit square to the displayed page's pixels, with y running down */
 } page_picture;
 
-/* `image` and `facts` are those of a page of the document. */
-ocrprep_status picture_make(const ocrprep_document *document, const page_facts *facts, ocrprep_view image,
+/* `image` and `facts` are those of that page of the document, which counts from 1. */
+ocrprep_status picture_make(const ocrprep_document *document, int page, const page_facts *facts, ocrprep_view image,
                             page_picture *picture, ocrprep_error *error);
 void picture_clear(page_picture *picture);
 

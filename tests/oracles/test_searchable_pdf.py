@@ -62,8 +62,9 @@ def assert_words_are_found(ocrprep, folder, *arguments, least=12, as_poppler_giv
         assert least <= len(words) == len(theirs)
         for word in words:
             wanted = as_poppler_gives(word["text"])
-            slack = 10  # pixels; poppler's box of a slanted word stands straight up from its baseline
-            assert any(text == wanted and contains(word["points"], at, slack) for text, at in theirs), (word, theirs)
+            # poppler's box is always level, so that of a slanted word can only lie within the word's bounds.
+            (left, top), (right, bottom) = np.min(word["points"], 0), np.max(word["points"], 0)
+            assert any(text == wanted and left < x < right and top < y < bottom for text, (x, y) in theirs), word
             places = list(pdfium_places(document[index], word["text"], record))
             assert any(contains(word["points"], at) for at in places), (word, centre(word["points"]), places)
     return document
@@ -135,14 +136,18 @@ def test_other_pictures_keep_every_pixel(ocrprep, tmp_path, kind):
     assert_looks_like(tmp_path / "out.pdf", image, 6)
 
 
-def test_a_bilevel_scan_stays_small(ocrprep, tmp_path):
+@pytest.mark.parametrize("down", [200, 100])  # dots to an inch; a fax has fewer down than across
+def test_a_bilevel_scan_stays_small(ocrprep, tmp_path, down):
     page = Page(1700, 2200)
     for row, line in enumerate(prose(36, 78)):
         page.text(100, 120 + 56 * row, 36, line, font="serif", angle=0.3)
-    image = Image.frombytes("L", (1700, 2200), page.pixels()).convert("1", dither=Image.Dither.NONE)
-    image.save(tmp_path / "page.tif", compression="group4", dpi=(200, 200))
+    image = Image.frombytes("L", (1700, 2200), page.pixels())
+    stored = image.resize((1700, 11 * down)).convert("1", dither=Image.Dither.NONE)
+    stored.save(tmp_path / "page.tif", compression="group4", dpi=(200, down))
     ocrprep("read", "page.tif", "-o", "out.pdf")
-    assert (tmp_path / "out.pdf").stat().st_size < 1.35 * (tmp_path / "page.tif").stat().st_size
+    assert (tmp_path / "out.pdf").stat().st_size < (
+        tmp_path / "page.tif"
+    ).stat().st_size + 16000  # the text and its font
     assert checked(tmp_path / "out.pdf")[0].get_size() == pytest.approx((612, 792))
     assert_looks_like(tmp_path / "out.pdf", image, 6)
 

@@ -46,6 +46,11 @@ def test_ocrprep_gives_the_text_and_score_that_pytorch_does(run, jsonl, tmp_path
         frames = reader(standardised(torch.from_numpy(line)[None]))[0].log_softmax(1)
     text = "".join(reader.alphabet[index - 1] for index in frames.argmax(1).unique_consecutive() if index)
     assert region["text"] == " ".join(text.split()) != ""
-    classes = torch.tensor([reader.alphabet.index(character) + 1 for character in region["text"]])
-    loss = F.ctc_loss(frames, classes, (len(frames),), (len(classes),), reduction="sum")
-    assert region["text_score"] == pytest.approx(float((-0.5 * loss).exp()), rel=0.05)
+
+    def probability(spelling):
+        classes = torch.tensor([reader.alphabet.index(character) + 1 for character in spelling])
+        return float((-F.ctc_loss(frames, classes, (len(frames),), (len(classes),), reduction="sum")).exp())
+
+    # Spaces at the ends are trimmed, so the spellings that have them count too.
+    total = sum(probability(" " * before + region["text"] + " " * after) for before in range(3) for after in range(3))
+    assert region["text_score"] == pytest.approx(total**0.5, rel=0.05)

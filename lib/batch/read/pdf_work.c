@@ -79,7 +79,8 @@ ocrprep_status pdf_work_end(page_work *work, pdf_work *made, ocrprep_error *erro
     if (made->is_from_pdf)
         TRY(skip_known_lines(work->output.page, &made->own_letters, (float)work->facts.pixels_per_point, error));
     else
-        TRY(picture_make(work->source->document, &work->facts, image, &made->page.picture, error));
+        TRY(picture_make(work->source->document, work->output.page->number, &work->facts, image, &made->page.picture,
+                         error));
     return text_layer_make(work->output.page, &made->page.text, error);
 }
 
