@@ -7,8 +7,8 @@
 
 /* Sets the batch's `folder`, `label_files`, `drawings` and `printer`. */
 ocrprep_status destinations_open(ocrprep_batch *batch, ocrprep_error *error);
-/* Keeps an input from being replaced or removed. It is an input_visitor. */
-ocrprep_status destinations_protect(void *batch, input *source, ocrprep_error *error);
+/* Keeps an input from being replaced or removed. It is an input_visitor, whose context is the batch. */
+ocrprep_status destinations_protect(void *context, input *source, ocrprep_error *error);
 /* Before a page goes to the printer. */
 void destinations_begin_page(ocrprep_batch *batch, const input *source, int page);
 ocrprep_status destinations_write_drawing(ocrprep_batch *batch, const input *source, int page, const buffer *png,

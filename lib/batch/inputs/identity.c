@@ -17,7 +17,7 @@ typedef struct sighting {
     identities *known;
     source_table *sources;
     input *source;
-    char *absolute, *place; /* its place, and that as seen from the output folder; both empty for a pipe */
+    const char *place; /* as seen from the output folder; empty for a pipe */
     int64_t size;
     uint64_t content;
     bool is_hashed;
@@ -43,9 +43,12 @@ static char *absolute_place(const input *source)
 
 static ocrprep_status with_sighting(identities *known, input *source, sighting_step *step, ocrprep_error *error)
 {
-    sighting seen = {known, &known->folder->earlier.sources, source, absolute_place(source)};
-    if (seen.absolute)
-        seen.place = *seen.absolute ? place_from(known->folder->place, seen.absolute) : strdup("");
+    char *absolute = absolute_place(source), *place = absolute;
+    if (absolute && *absolute) {
+        place = place_from(known->folder->place, absolute);
+        free(absolute);
+    }
+    sighting seen = {known, &known->folder->earlier.sources, source, place};
     struct stat facts;
     if (source->in_memory)
         seen.size = (int64_t)source->content.size;
@@ -53,8 +56,7 @@ static ocrprep_status with_sighting(identities *known, input *source, sighting_s
         seen.size = facts.st_size;
     seen.shows = source->is_page_image && source->labels ? origin_key(&source->document_page) : 0;
     ocrprep_status status = seen.place ? step(&seen, error) : FAIL_MEMORY(error);
-    free(seen.absolute);
-    free(seen.place);
+    free(place);
     return status;
 }
 
