@@ -9,6 +9,8 @@
 #define READ_BESIDE 1.4f
 #define RULING_WIDTH 0.25f /* a narrower mark that runs out of what was read is a ruled line */
 #define BARE_END 0.8f      /* the most that a clean box may have, at either end, with no ink */
+#define TWO_WORDS 4        /* the length from which a word may be two that the network ran together */
+#define WORD_GAP 0.33f     /* at which it is then cut */
 #define VERY_PLAIN_BARE_END 3.5f
 
 #define VERY_PLAIN 0.88f /* a plainness */
@@ -105,7 +107,8 @@ void box_ink_apply(text_box *text)
 bool box_ink_next_piece(const text_page *page, const text_box *text, size_t *at, bounds *piece)
 {
     const box_ink *ink = text->ink;
-    float gap = page->options->level == LEVEL_LINE ? PIECE_GAP * text->height : INFINITY;
+    float word_gap = text->box.length > TWO_WORDS * text->height ? WORD_GAP : INFINITY;
+    float gap = (page->options->level == LEVEL_LINE ? PIECE_GAP : word_gap) * text->height;
     bool has_begun = false;
     for (; *at < ink->marks.count; ++*at) {
         const ink_mark *mark = &ink->marks.items[*at];

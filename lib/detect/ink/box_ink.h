@@ -26,8 +26,7 @@ void box_ink_apply(text_box *text);
 bool box_ink_is_free(const text_page *page, const text_box *text, const ink_mark *mark);
 void box_ink_take(box_ink *ink, ink_mark *mark);
 
-/* The next stretch of a clean box's own marks that has no wide gap, as high as all of them. Start with *at = 0. A word
- * is always one piece. */
+/* The next stretch of a clean box's own marks that has no wide gap, as high as all of them. Start with *at = 0. */
 bool box_ink_next_piece(const text_page *page, const text_box *text, size_t *at, bounds *piece);
 
 #endif

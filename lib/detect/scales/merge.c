@@ -8,6 +8,7 @@
 #define SAME_TEXT 0.4f      /* the share of the smaller box that two must have in common */
 #define COARSER_SCORE 0.85f /* asked of a box from a coarser step, in which a shelf or a fence resembles a line */
 #define NEARLY_KEPT 0.65f   /* the least score of a near miss that counts as a word */
+#define CLOSE_UP_SCORE 0.8f /* asked of a box from a close-up */
 #define CROP_SCORE 0.7f     /* asked of one that fills its page */
 
 /* A finer step beats a coarser one's box in any of these ways. */
@@ -182,7 +183,7 @@ static void merge_detail(ocrprep_view page, const scale_step *step, const side *
 {
     text_box *first = fresh->boxes->items, *end = first + fresh->boxes->count;
     for (text_box *box = first; box < end; box++)
-        if (box->score < SURE_SCORE || !step_holds(page, step, box))
+        if (box->score < CLOSE_UP_SCORE || !step_holds(page, step, box))
             box->state = BOX_NEAR_MISS;
     /* A new box that loses must give back what it had replaced, or that text would have no box at all. */
     while (settle_rivals(page, step, fresh, found))
