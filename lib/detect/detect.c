@@ -38,13 +38,17 @@ _Static_assert(COUNT_OF(text_passes) <= 32, "skipped_passes has a bit for each r
 static ocrprep_status find_boxes(const text_finder *finder, const ocrprep_look *look, scale_search *search,
                                  stopwatch *watch, ocrprep_error *error)
 {
+    /* A raised --min-score is applied after the looks are joined. Here, it would make a line lose to a surer piece of
+     * itself from a closer look. */
+    detect_options options = finder->options;
+    options.min_score = MIN(options.min_score, INK_SCORE);
     ocrprep_maps *maps;
     ocrprep_polygons *shapes = NULL;
     ocrprep_status status = finder_maps(finder, look, watch, &maps, error);
     if (status == OCRPREP_OK)
-        status = find_contours(&finder->options.contours, &maps->text, &shapes, error);
+        status = find_contours(&options.contours, &maps->text, &shapes, error);
     if (status == OCRPREP_OK)
-        status = lap(watch, STAGE_BOXES, dilate_to_boxes(&finder->options, maps, shapes, error));
+        status = lap(watch, STAGE_BOXES, dilate_to_boxes(&options, maps, shapes, error));
     if (status == OCRPREP_OK)
         clip_to_page(maps, shapes);
     ocrprep_maps_free(maps);
