@@ -1,5 +1,7 @@
 #include "detect/detect.h"
 
+#include <string.h>
+
 #include "detect/clip.h"
 #include "detect/contours.h"
 #include "detect/dilate.h"
@@ -38,10 +40,11 @@ _Static_assert(COUNT_OF(text_passes) <= 32, "skipped_passes has a bit for each r
 static ocrprep_status find_boxes(const text_finder *finder, const ocrprep_look *look, scale_search *search,
                                  stopwatch *watch, ocrprep_error *error)
 {
-    /* A raised --min-score is applied after the looks are joined. Here, it would make a line lose to a surer piece of
+    /* A raised --min-score is left to its pass, if that runs. Here, it would make a line lose to a surer piece of
      * itself from a closer look. */
     detect_options options = finder->options;
-    options.min_score = MIN(options.min_score, INK_SCORE);
+    if (!(options.skipped_passes & 1U << pass_row(text_passes, "threshold", strlen("threshold"))))
+        options.min_score = MIN(options.min_score, INK_SCORE);
     ocrprep_maps *maps;
     ocrprep_polygons *shapes = NULL;
     ocrprep_status status = finder_maps(finder, look, watch, &maps, error);

@@ -16,7 +16,7 @@
 #define MOST_WEIGHT 3      /* of one region in the vote */
 #define UPRIGHT_PRIOR 2.4f /* for a level region; it falls to 0 for one that stands on end */
 #define UNDECIDED_BELOW 1
-#define KNOWN_SCRIPT 1.4f /* the least mean, either way, of lines in a script that the network has learnt */
+#define KNOWN_SCRIPT 1.0f /* the least mean, either way, of lines in a script that the network has learnt */
 
 #define LEVEL 0.7f        /* a cosine: within 45 degrees */
 #define LEAST_LINES 3     /* from which a mean tells an unknown script from one that is hard to make out */
