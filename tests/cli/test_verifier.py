@@ -6,14 +6,14 @@ from boxes import centre, contains
 from finding import FindingTest
 from support import Page
 
-SYMBOLS = "☎✈♥☺★☂♣✉☀♞⚓☕♻✂"
+SYMBOLS = "☯☢⚑♠♦♜♝♟⚙⚖⚗⚛☘☮"  # at this small size, the detector takes about half of them for text
 WORDS = ["Departures", "Gate 14", "EXIT", "Left luggage"]
 
 
 def sign_board():
     page = Page(800, 600)
     for i, symbol in enumerate(SYMBOLS):
-        page.text(60 + 150 * (i % 5), 80 + 110 * (i // 5), 30 + 3 * (i % 4), symbol)
+        page.text(60 + 150 * (i % 5), 80 + 110 * (i // 5), 18 + 3 * (i % 4), symbol)
     for i, word in enumerate(WORDS):
         page.text(40 + 190 * i, 540, 24, word)
     return page
