@@ -6,7 +6,7 @@
 
 /* In text heights. */
 #define ROW_DRIFT 0.33f /* by which two pieces of a row may be out of line, beyond the difference of their heights */
-#define WIDEST_GAP 5.5f /* between two words of a letter-spaced heading */
+#define WIDEST_GAP 6.5f /* between two words of a letter-spaced heading */
 
 #define PARALLEL 0.99f    /* a cosine */
 #define LIKE_HEIGHT 1.85f /* the largest ratio of text heights within a row */
