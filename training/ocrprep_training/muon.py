@@ -31,7 +31,7 @@ class Muon(torch.optim.Optimizer):
         super().__init__([{"params": list(parameters)}], {"lr": rate, "weight_decay": weight_decay})
 
     @torch.no_grad()
-    def step(self, closure: None = None) -> None:  # type: ignore[override]
+    def step(self, closure: None = None) -> None:
         [group] = self.param_groups
         for weight in group["params"]:
             gradient = weight.grad.flatten(1)
