@@ -88,8 +88,8 @@ class Faces:
     def having(self, letter: str) -> Font | None:
         """Any font that has this letter of another script."""
         if letter not in self._by_letter:
-            paths = dict.fromkeys(path for paths, _ in self._by_script.values() for path in paths)
-            self._by_letter[letter] = [path for path in paths if letter in load_font(path).known]
+            every = dict.fromkeys(path for paths, _ in self._by_script.values() for path in paths)
+            self._by_letter[letter] = [path for path in every if letter in load_font(path).known]
         return load_font(choice(paths)) if (paths := self._by_letter[letter]) else None
 
     def _pick(self, script: str) -> Path:
