@@ -20,7 +20,7 @@ const command crop_command = {
     .examples = "ocrprep crop --labels Label.txt -o out\n"
                 "ocrprep crop --labels out/manifest.jsonl -o grey --grey --crop-format jpeg\n"
                 "ocrprep crop --labels annotations/ images/ -o out\n",
-    .settings = (const char *const[]){"output", "run", "input", "--pipeline", "--min-score", "--weights", "crop", "recognize",
-                                      "models", "!model", "labels", "dataset", NULL},
+    .settings = (const char *const[]){"output", "run", "input", "--pipeline", "--min-score", "--weights", "crop",
+                                      "recognize", "models", "!model", "labels", "dataset", NULL},
     .run = run,
 };

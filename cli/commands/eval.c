@@ -92,8 +92,9 @@ static int print_totals(const totals *sum, size_t faults)
     printf("pages      %zu\nlabels     %zu\nregions    %zu\nmatches    %zu\n", sum->pages, sum->labels, sum->regions,
            sum->matches);
     if (sum->texts > 0 && sum->characters > 0)
-        printf("CER        %.4f\nWER        %.4f\ncharacters %zu\nwords      %zu\n", share(sum->character_errors, sum->characters),
-               share(sum->word_errors, sum->words), sum->characters, sum->words);
+        printf("CER        %.4f\nWER        %.4f\ncharacters %zu\nwords      %zu\n",
+               share(sum->character_errors, sum->characters), share(sum->word_errors, sum->words), sum->characters,
+               sum->words);
     for (size_t i = 0; i < sum->worst_count; i++)
         printf("%s%6zu %6zu %5d  %s\n", i ? "" : "\nmissed  wrong  page  source\n", sum->worst[i].missed,
                sum->worst[i].wrong, sum->worst[i].number, sum->worst[i].source);
@@ -161,10 +162,11 @@ const command eval_command = {
         "Prints precision, recall and F1 by the ICDAR 2015 rule, and the pages with the most errors. RESULTS "
         "is what detect printed or wrote, other labels in any format, or - for standard input. Both sides "
         "must be at the same level: lines or words.\n"
-        "If both sides have texts, it also prints the character and word error rates, CER and WER. For those the levels may differ.\n"
+        "If both sides have texts, it also prints the character and word error rates, CER and WER. For those the "
+        "levels may differ.\n"
         "INPUT files and folders are needed only to find the images of labels that are not in pixels.\n",
     .examples = "ocrprep detect --level word -f jsonl images/ | ocrprep eval --labels gt/ -\n"
-"ocrprep read -f jsonl scans/ | ocrprep eval --labels alto/ -\n",
+                "ocrprep read -f jsonl scans/ | ocrprep eval --labels alto/ -\n",
     .options = options,
     .settings = (const char *const[]){"--from", "--encoding", "--icdar-box", "--icdar-fields", "--labelme-text",
                                       "--level", "--label-frame", "--size-mismatch", "--region-type", NULL},

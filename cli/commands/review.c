@@ -9,11 +9,14 @@
 enum { OUTPUT, COUNT, PICK, FOR, EXCEPT, SEED };
 
 static const ocrprep_setting_info options[] = {
-    [OUTPUT] = {"output", "DIR", NULL, "write the pages to DIR, which must be new or empty; for lines, it may be FILE.html", .letter = 'o'},
+    [OUTPUT] = {"output", "DIR", NULL,
+                "write the pages to DIR, which must be new or empty; for lines, it may be FILE.html", .letter = 'o'},
     [COUNT] = {"count", "N", NULL, "pick N pages or lines; by default 20 pages or 200 lines", .letter = 'n'},
     [PICK] = {"pick", "RULE", NULL, "which to take; by default pages at random, or the least confident lines",
               (const char *const[]){"random", "least-confident", NULL}},
-    [FOR] = {"for", "FORMAT", "ppocrlabel", "the editor's label format: ppocrlabel, label-studio, or any other; or lines, for one HTML file in which to correct texts"},
+    [FOR] = {"for", "FORMAT", "ppocrlabel",
+             "the editor's label format: ppocrlabel, label-studio, or any other; or lines, for one HTML file in which "
+             "to correct texts"},
     [EXCEPT] = {"except", "DIR", NULL, "leave out the pages of earlier reviews, in DIR or in folders below it"},
     [SEED] = {"seed", "N", "0", "another number gives another random choice"},
     {NULL},
@@ -50,7 +53,8 @@ const command review_command = {
                    "have moved are looked for among the INPUTs.\n"
                    "'ocrprep crop --labels' reads the corrections, and knows from DIR/origins.list which document "
                    "each page is of, so that no document is in two splits.\n"
-                   "With --for lines, RESULTS is an output folder of crops. The HTML file shows each crop above its text, and saves a list for 'ocrprep crop --text-from'.\n",
+                   "With --for lines, RESULTS is an output folder of crops. The HTML file shows each crop above its "
+                   "text, and saves a list for 'ocrprep crop --text-from'.\n",
     .examples = "ocrprep review out -n 50 --pick least-confident -o reviews/july\n"
                 "ocrprep crop --labels reviews/july/Label.txt -o set --layout lmdb --split 90,5,5 --resume\n"
                 "ocrprep review out -n 50 --except reviews --for label-studio -o reviews/august\n"

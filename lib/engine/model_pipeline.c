@@ -45,13 +45,14 @@ static ocrprep_status check_scale(const ocrprep_engine *engine, ocrprep_error *e
     static const char *const names[] = {"scale", "size"};
     for (size_t i = 0; !engine->detector->steps && i < 2; i++)
         if (settings_rank(engine->settings, names[i]) == RANK_CALLER)
-            return FAIL(error, OCRPREP_BAD_ARGUMENT, "--%s does not go with --model and a pipeline that makes its input",
-                        names[i]);
+            return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                        "--%s does not go with --model and a pipeline that makes its input", names[i]);
     return OCRPREP_OK;
 }
 
-/* A model needs its family's way from a map to boxes, but not that program's losses, such as shrinking every page to one
- * size. Those apply only if the named pipeline is a peer's whole profile, which has steps and says how boxes are clipped. */
+/* A model needs its family's way from a map to boxes, but not that program's losses, such as shrinking every page to
+ * one size. Those apply only if the named pipeline is a peer's whole profile, which has steps and says how boxes are
+ * clipped. */
 static ocrprep_status lay_for_model(ocrprep_engine *engine, ocrprep_pipeline **named, ocrprep_error *error)
 {
     onnx_detector *detector = engine->detector;

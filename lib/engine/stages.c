@@ -44,11 +44,10 @@ static ocrprep_status check_page(ocrprep_view image, ocrprep_error *error)
 static peer_profile peer_of(const ocrprep_engine *engine, const text_finder *finder)
 {
     return (peer_profile){&engine->settings->shape, finder->detector.prehandle ? engine->pipeline : NULL,
-        finder->detector.sets_own_scale ? NULL : engine->surveyor};
+                          finder->detector.sets_own_scale ? NULL : engine->surveyor};
 }
 
-static ocrprep_status warn_if_shrunk(const text_detector *detector,
-                                     ocrprep_page *page, ocrprep_error *error)
+static ocrprep_status warn_if_shrunk(const text_detector *detector, ocrprep_page *page, ocrprep_error *error)
 {
     bool is_narrow = page->scale < SHRUNK_SCALE && page->scale * (float)MIN(page->width, page->height) < NARROW_PIXELS;
     if (!detector->prehandle || !detector->sets_own_scale || !(is_narrow || page->scale < TINY_SCALE))

@@ -11,7 +11,7 @@
 typedef struct peer_profile {
     const shape_settings *shape;
     const ocrprep_pipeline *steps; /* that may prepare the page; or NULL */
-    const text_finder *surveyor; /* see survey.h; or NULL */
+    const text_finder *surveyor;   /* see survey.h; or NULL */
 } peer_profile;
 
 ocrprep_status detect_like_peer(const text_finder *finder, peer_profile peer, ocrprep_view image, ocrprep_page *page,

@@ -12,7 +12,7 @@
 #define GOOD_TEXT 24
 #define LARGE_TEXT 100 /* above this, a model may break a line into pieces, and a tile's edge may spoil it */
 
-#define SMALL_SHARE 0.1    /* of a page's regions, which may be thinner than GOOD_TEXT */
+#define SMALL_SHARE 0.1 /* of a page's regions, which may be thinner than GOOD_TEXT */
 #define MOST_ZOOM 1.5
 #define ZOOMED_PIXELS 16e6 /* the most in a page that has been enlarged */
 #define LEAST_RATIO 1.5    /* of two scales that are both worth their time */

@@ -1,6 +1,6 @@
-/* A peer's detector gives only a map of where text is: it does not know what scale would have suited the text, nor which
- * way the text runs. Unless a pipeline settles those, the built-in detector surveys the page first. It takes a small
- * part of such a model's time. The boxes remain the model's own. */
+/* A peer's detector gives only a map of where text is: it does not know what scale would have suited the text, nor
+ * which way the text runs. Unless a pipeline settles those, the built-in detector surveys the page first. It takes a
+ * small part of such a model's time. The boxes remain the model's own. */
 #ifndef PEERS_SURVEY_H
 #define PEERS_SURVEY_H
 

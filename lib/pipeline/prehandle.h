@@ -25,8 +25,8 @@ const model_facts *pipeline_facts(const ocrprep_pipeline *pipeline);
 bool pipeline_keeps_line_ratio(const ocrprep_pipeline *pipeline);
 
 /* Leaves what a detector itself needs: the steps that make its samples from an image of any size, and the settings that
- * make shapes of its map. How a peer scales, limits, clips, orders and crops is dropped. If the steps ended in one fixed
- * size, `width` and `height` become that. */
+ * make shapes of its map. How a peer scales, limits, clips, orders and crops is dropped. If the steps ended in one
+ * fixed size, `width` and `height` become that. */
 void pipeline_keep_model_needs(ocrprep_pipeline *pipeline, int *width, int *height);
 
 /* Runs the leading steps that prepare the page itself (rapidocr_page): both the detector's input and the crops come

@@ -109,7 +109,8 @@ static ocrprep_status read_to_chw(reader *self, const entry *given)
     return reader_add_named_step(self, given, "hwc_to_chw", &permute);
 }
 
-/* Scales a line to `image_shape`, and its samples to -1..1. It keeps its ratio and is padded, unless `padding` is off. */
+/* Scales a line to `image_shape`, and its samples to -1..1. It keeps its ratio and is padded, unless `padding` is off.
+ */
 static ocrprep_status read_line_resize(reader *self, const entry *given, bool may_be_longer)
 {
     const yaml_node_t *shape = reader_find(self, given->value, "image_shape");
@@ -199,14 +200,10 @@ static const struct {
     const char *name;
     ocrprep_status (*read)(reader *self, const entry *given);
 } operators[] = {
-    {"DecodeImage", read_decode},
-    {"DetResizeForTest", read_det_resize},
-    {"RecResizeImg", read_rec_resize},
-    {"SVTRRecResizeImg", read_rec_resize},
-    {"ClsResizeImg", read_cls_resize},
-    {"ResizeImage", read_resize},
-    {"CropImage", read_crop},
-    {"NormalizeImage", read_normalize},
+    {"DecodeImage", read_decode},      {"DetResizeForTest", read_det_resize},
+    {"RecResizeImg", read_rec_resize}, {"SVTRRecResizeImg", read_rec_resize},
+    {"ClsResizeImg", read_cls_resize}, {"ResizeImage", read_resize},
+    {"CropImage", read_crop},          {"NormalizeImage", read_normalize},
     {"ToCHWImage", read_to_chw},
 };
 

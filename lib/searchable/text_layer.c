@@ -12,7 +12,8 @@
 
 /* In heights of a word's box. The text leaves a margin free, or programs would take two words for one. */
 #define MARGIN 0.1F
-/* poppler cuts a word that is not level into pieces. So one within 2 degrees, of which this is the sine, is laid level. */
+/* poppler cuts a word that is not level into pieces. So one within 2 degrees, of which this is the sine, is laid level.
+ */
 #define MOST_SNAP 0.035F
 
 void pdf_add_matrix(buffer *out, const double matrix[6], const char *command)

@@ -38,7 +38,8 @@ static bool split_text(const char *text, bool ignores_case, symbols *characters,
             is_done = in_word || ((words->count == 0 || add_symbol(characters, ' ')) && add_symbol(words, 0));
             is_done = is_done && add_symbol(characters, (uint64_t)character);
             if (is_done)
-                words->items[words->count - 1] = hash_bytes(&character, sizeof character, words->items[words->count - 1]);
+                words->items[words->count - 1] =
+                    hash_bytes(&character, sizeof character, words->items[words->count - 1]);
         }
         in_word = !is_space(character);
     }
@@ -66,7 +67,8 @@ ocrprep_status count_text_errors(const char *right, const char *other, bool igno
                                  ocrprep_error *error)
 {
     symbols characters[2] = {0}, words[2] = {0};
-    bool is_split = split_text(right, ignores_case, &characters[0], &words[0]) && split_text(other, ignores_case, &characters[1], &words[1]);
+    bool is_split = split_text(right, ignores_case, &characters[0], &words[0]) &&
+                    split_text(other, ignores_case, &characters[1], &words[1]);
     size_t *row = is_split ? alloc_array(characters[1].count + 1, sizeof *row) : NULL;
     ocrprep_status status = row ? OCRPREP_OK : FAIL_MEMORY(error);
     if (row) {

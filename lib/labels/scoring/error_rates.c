@@ -1,5 +1,5 @@
-/* Labels and regions that overlap are joined into groups. The texts on each side of a group are put in reading order and
- * compared as one, so a line that was found in two halves, or that is labelled word by word, costs nothing. */
+/* Labels and regions that overlap are joined into groups. The texts on each side of a group are put in reading order
+ * and compared as one, so a line that was found in two halves, or that is labelled word by word, costs nothing. */
 #include "labels/scoring/error_rates.h"
 
 #include <stdlib.h>
@@ -47,7 +47,8 @@ static size_t group_of(member *members, size_t index)
 }
 
 /* Steps to the next label that lies where the shape does. `of_shape`: most of the shape itself must be on it. */
-static bool next_label_at(const comparison *work, bounds_query *near, const ocrprep_point *shape, size_t count, bool of_shape, size_t *index)
+static bool next_label_at(const comparison *work, bounds_query *near, const ocrprep_point *shape, size_t count,
+                          bool of_shape, size_t *index)
 {
     double area = polygon_area(shape, count);
     while (bounds_query_next(near, index)) {
@@ -109,7 +110,8 @@ static void add_result(const comparison *work, const ocrprep_region *region, buf
             buffer_printf(text, "%s ", word->text);
 }
 
-static ocrprep_status join_side(const comparison *work, int side, const member *first, const member *end, buffer *text, ocrprep_error *error)
+static ocrprep_status join_side(const comparison *work, int side, const member *first, const member *end, buffer *text,
+                                ocrprep_error *error)
 {
     const ocrprep_page *page = work->pages[side];
     size_t count = 0;
@@ -132,14 +134,16 @@ static ocrprep_status join_side(const comparison *work, int side, const member *
     return buffer_status(text, error);
 }
 
-static ocrprep_status compare_group(const comparison *work, const member *first, const member *end, text_errors sums[2], ocrprep_error *error)
+static ocrprep_status compare_group(const comparison *work, const member *first, const member *end, text_errors sums[2],
+                                    ocrprep_error *error)
 {
     buffer texts[SIDES] = {0};
     ocrprep_status status = OCRPREP_OK;
     for (int side = 0; side < SIDES && status == OCRPREP_OK; side++)
         status = join_side(work, side, first, end, &texts[side], error);
     for (int ignores_case = 0; ignores_case < 2 && status == OCRPREP_OK; ignores_case++)
-        status = count_text_errors(buffer_text(&texts[LABELS]), buffer_text(&texts[RESULTS]), ignores_case, &sums[ignores_case], error);
+        status = count_text_errors(buffer_text(&texts[LABELS]), buffer_text(&texts[RESULTS]), ignores_case,
+                                   &sums[ignores_case], error);
     buffer_free(&texts[LABELS]);
     buffer_free(&texts[RESULTS]);
     return status;

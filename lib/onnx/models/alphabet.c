@@ -100,10 +100,11 @@ static ocrprep_status read_with(const onnx_model *model, const char *file, size_
         TRY(split_characters(facts->vocabulary, parsed, error));
     const text_list *entries = facts && !facts->vocabulary ? &facts->classes : parsed;
     if (!file && entries->count == 0)
-        return FAIL(error, OCRPREP_BAD_ARGUMENT,
-                    "%s has %zu classes, and no dictionary in its metadata, an inference.yml or a config.json (name one with "
-                    "--characters)",
-                    model->path, count);
+        return FAIL(
+            error, OCRPREP_BAD_ARGUMENT,
+            "%s has %zu classes, and no dictionary in its metadata, an inference.yml or a config.json (name one with "
+            "--characters)",
+            model->path, count);
     ocrprep_error fault;
     if (arrange(entries, count, blank_last, classes, &fault) == OCRPREP_OK)
         return OCRPREP_OK;

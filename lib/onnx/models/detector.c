@@ -117,8 +117,10 @@ ocrprep_status onnx_detector_check(const onnx_detector *detector, const ocrprep_
     uint8_t *blank = alloc_zeroed(size.width, size.height);
     ocrprep_tensor *input;
     pipeline_map map;
-    ocrprep_status status = blank ? pipeline_detector_tensor(steps, (ocrprep_view){blank, size.width, size.height, 1, size.width},
-                                                             NULL, &input, &map, error) : FAIL_MEMORY(error);
+    ocrprep_status status =
+        blank ? pipeline_detector_tensor(steps, (ocrprep_view){blank, size.width, size.height, 1, size.width}, NULL,
+                                         &input, &map, error)
+              : FAIL_MEMORY(error);
     free(blank);
     TRY(status);
     status = check_input(detector->model, steps, input, error);
@@ -185,5 +187,6 @@ static ocrprep_status run_model(void *network, const ocrprep_input *input, threa
 
 text_detector onnx_text_detector(onnx_detector *detector)
 {
-    return (text_detector){prehandle_by_scale, .run = run_model, .network = detector, .enter = take_turn, .leave = end_turn};
+    return (text_detector){prehandle_by_scale, .run = run_model, .network = detector, .enter = take_turn,
+                           .leave = end_turn};
 }

@@ -10,7 +10,7 @@
 
 typedef struct onnx_detector {
     onnx_model *model;
-    sem_t turns; /* how many more pages may be in the model now */
+    sem_t turns;                   /* how many more pages may be in the model now */
     const ocrprep_pipeline *steps; /* that make each tile's tensor; NULL if it gets the whole page as one */
     tile_size tile;
 } onnx_detector;
@@ -19,8 +19,8 @@ ocrprep_status onnx_detector_open(const models_settings *settings, int threads, 
                                   ocrprep_error *error);
 void onnx_detector_free(onnx_detector *detector);
 
-/* From now on the model takes images of any size, in tiles. `steps` move no pixels. `stated` is the tiles' size, where the
- * model's own shape leaves that open. */
+/* From now on the model takes images of any size, in tiles. `steps` move no pixels. `stated` is the tiles' size, where
+ * the model's own shape leaves that open. */
 void onnx_detector_use_tiles(onnx_detector *detector, const ocrprep_pipeline *steps, tile_size stated);
 /* The model as a detector. Without tiles it takes a tensor, and the caller gives it a pre-handle. */
 text_detector onnx_text_detector(onnx_detector *detector);

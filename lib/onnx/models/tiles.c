@@ -90,7 +90,8 @@ static ocrprep_status paste(tiled_run *run, int column, int row, const score_pla
 ocrprep_status run_in_tiles(ocrprep_view image, tile_size fixed, tile_function *run, void *context, ocrprep_maps *maps,
                             ocrprep_error *error)
 {
-    tiled_run tiles = {plan_side(image.width, fixed.width), plan_side(image.height, fixed.height), .joined = &maps->text};
+    tiled_run tiles = {plan_side(image.width, fixed.width), plan_side(image.height, fixed.height),
+                       .joined = &maps->text};
     ocrprep_image *tile;
     TRY(ocrprep_image_new(tiles.across.side, tiles.down.side, image.channels, &tile, error));
     ocrprep_status status = OCRPREP_OK;

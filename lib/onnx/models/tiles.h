@@ -17,8 +17,8 @@ typedef struct tile_size {
 /* Gives the probabilities for one tile, at any resolution. */
 typedef ocrprep_status tile_function(void *context, ocrprep_view tile, score_plane *plane, ocrprep_error *error);
 
-/* Fills `maps->text`, and makes `maps->to_page`, which was the image's, the map's. What a tile has beyond the image gets
- * the colour of the image's first pixel, which is part of its frame. */
+/* Fills `maps->text`, and makes `maps->to_page`, which was the image's, the map's. What a tile has beyond the image
+ * gets the colour of the image's first pixel, which is part of its frame. */
 ocrprep_status run_in_tiles(ocrprep_view image, tile_size fixed, tile_function *run, void *context, ocrprep_maps *maps,
                             ocrprep_error *error);
 
