@@ -105,7 +105,7 @@ static ocrprep_status trace_outline(const oriented_box *box, const ocrprep_image
     seam_grid grid = {patch, patch_tones(patch), .rows = (int)(DEEPEST * patch->height)};
     if (grid.rows < 2 || abs(grid.tones.ink - grid.tones.ground) < FAINTEST_INK)
         return OCRPREP_OK;
-    grid.totals = alloc_array((size_t)patch->width * grid.rows, sizeof *grid.totals);
+    grid.totals = alloc_zeroed((size_t)patch->width * grid.rows, sizeof *grid.totals);
     grid.entries = alloc_array(patch->width, grid.rows);
     ocrprep_status status = grid.totals && grid.entries ? OCRPREP_OK : FAIL_MEMORY(error);
     for (int side = 0; side < 2 && status == OCRPREP_OK; side++) {

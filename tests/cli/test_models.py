@@ -269,7 +269,9 @@ class Refusals(ModelTest):
             "--model rec.onnx": r"detector gives .* but this model gives float32 \[\?, \?, 5\].*--recognizer",
             "--recognizer det.onnx": r"recogniser gives float32 \[lines, frames, classes\].*--model",
             "--model det.onnx --pipeline paddleocr --scale 2": "--scale does not go with --model",
-            "--model fixed.onnx --pipeline paddleocr": r"takes float32 \[\?, 3, 640, 640\], but the pipeline 'paddleocr'",
+            "--model fixed.onnx --pipeline paddleocr": (
+                r"takes float32 \[\?, 3, 640, 640\], but the pipeline 'paddleocr'"
+            ),
             "--model det.onnx --level word": "such a model finds lines",
             "--recognizer bare.onnx": "5 classes, and no dictionary",
             "--recognizer rec.onnx --characters short": "has 2 entries, but the model's 5 classes need 3",

@@ -164,7 +164,10 @@ class Transcripts(ReadTest):
         lines = ["The harbour office opens on mar-", "ket days and the boats come", "in with the evening tide"]
         note("Chapter Nine of the Story", *lines).save(self.dir / "scans/1901/a.png")
         note("Nothing was typed here").save(self.dir / "scans/b.png")
-        typed = "A foreword that is elsewhere. The Harbóur office\r\nopens on market  days, and the boats come in with\r\nthe evening tide."
+        typed = (
+            "A foreword that is elsewhere. The Harbóur office\r\n"
+            "opens on market  days, and the boats come in with\r\nthe evening tide."
+        )
         (self.dir / "typed/1901").mkdir(parents=True)
         (self.dir / "typed/1901/a.txt").write_text(typed, encoding="utf-16")
         wanted = ["The Harbóur office opens on mar-", "ket days, and the boats come", "in with the evening tide."]
