@@ -52,7 +52,7 @@ static ocrprep_status cut_line(ocrprep_view page, const text_line *line, ocrprep
 static void tidy_spaces(line_reading *reading)
 {
     size_t kept = 0;
-    for (word_span word = {0}; reading_next_word(reading, &word);) {
+    for (word_span word = {0}; reading->items && reading_next_word(reading, &word);) {
         size_t first = word.first - (kept > 0);
         memmove(reading->items + kept, reading->items + first, (word.end - first) * sizeof *reading->items);
         kept += word.end - first;

@@ -81,6 +81,7 @@ static ocrprep_status end_part(pdf_writer *writer, ocrprep_error *error)
     ocrprep_status status = save(writer, writer->draft.pdf, &descriptor, error);
     drop_draft(writer);
     if (status == OCRPREP_OK) {
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are handles, which are pointers */
         qpdf_data *part = LIST_ADD(&writer->parts);
         status = part ? pdf_open(descriptor, part, error) : FAIL_MEMORY(error);
     }
@@ -128,6 +129,7 @@ static ocrprep_status take_document(pdf_writer *writer, qpdf_data *source, ocrpr
     if (strcmp(version, writer->version) > 0)
         snprintf(writer->version, sizeof writer->version, "%s", version);
     writer->last_document = writer->draft.pdf ? libqpdf.qpdf_get_num_pages(writer->draft.pdf) : 0;
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are handles, which are pointers */
     qpdf_data *kept = writer->draft.pdf ? LIST_ADD(&writer->sources) : &writer->draft.pdf;
     if (!kept)
         return FAIL_MEMORY(error);

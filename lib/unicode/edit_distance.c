@@ -37,7 +37,7 @@ static bool split_text(const char *text, bool ignores_case, symbols *characters,
             character = ignores_case ? utf8proc_tolower(character) : character;
             is_done = in_word || ((words->count == 0 || add_symbol(characters, ' ')) && add_symbol(words, 0));
             is_done = is_done && add_symbol(characters, (uint64_t)character);
-            if (is_done)
+            if (is_done && words->items)
                 words->items[words->count - 1] =
                     hash_bytes(&character, sizeof character, words->items[words->count - 1]);
         }

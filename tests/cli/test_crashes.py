@@ -8,6 +8,9 @@ from batches import HEIGHT, WIDTH, BatchTest, page_pixels, worker_of
 from image_files import pdf, scanned_page
 from support import json_lines
 
+# It gives no answer meanwhile, since the signal may reach another thread a little later.
+CRASH = "kill -ILL $PPID; cat >/dev/null"
+
 
 class BadDecoderTest(BatchTest):
     """A stand-in for the program that reads PDF plays a decoder that takes its process down, or never returns."""
@@ -31,14 +34,14 @@ class BadDecoderTest(BatchTest):
         self.assertEqual(self.manifest("out"), records)
 
     def test_a_crash(self):
-        options = self.with_stand_in("kill -ILL $PPID")
+        options = self.with_stand_in(CRASH)
         for more in ["--overwrite", "--resume"]:
             self.assert_got_past(self.detect(*self.names, "-o", "out", "-j3", more, status=1, **options), "crashes")
         self.assertEqual(len(self.detect(*self.names, "-o", "out", "--resume")[1]["regions"]), 2)
 
     def test_a_crash_in_the_first_file_when_overwriting(self):
         self.ocrprep("detect", "a.png", "-o", "out")
-        options = self.with_stand_in("kill -ILL $PPID")
+        options = self.with_stand_in(CRASH)
         records = self.detect(*self.names[1:], "-o", "out", "--overwrite", "-j1", status=1, **options)
         self.assertEqual(["error" in record for record in records], [True, False])
 
