@@ -16,7 +16,7 @@
 #define MOST_WEIGHT 3      /* of one region in the vote */
 #define UPRIGHT_PRIOR 2.4f /* for a level region; it falls to 0 for one that stands on end */
 #define UNDECIDED_BELOW 1
-#define KNOWN_SCRIPT 1.0f /* the least mean, either way, of lines in a script that the network has learnt */
+#define KNOWN_SCRIPT 1.0f /* the least mean, either way, of the windows of a script that the network has learnt */
 
 #define LEVEL 0.7f        /* a cosine: within 45 degrees */
 #define LEAST_LINES 3     /* from which a mean tells an unknown script from one that is hard to make out */
@@ -27,7 +27,8 @@ typedef struct upright_job {
     ocrprep_view image;
     const ocrprep_page *page;
     float *own;      /* by region: above 0 if its own pixels read upright */
-    float *leftward; /* likewise, if its script runs from right to left */
+    float *a_window; /* the same for one window: the mean, where it has several */
+    float *leftward; /* above 0 if its script runs from right to left */
 } upright_job;
 
 /* The middle of a region; of a curved one, the middle of its band. */
@@ -60,6 +61,7 @@ static ocrprep_status reconsider(const upright_job *job, size_t index, float *wi
         sum += (logits[2 * i] - logits[2 * i + 1]) / 2;
     /* Windows of one line err alike, so three count for less than three. */
     job->own[index] = sum / sqrtf(count);
+    job->a_window[index] = sum / (float)count;
     return OCRPREP_OK;
 }
 
@@ -71,9 +73,11 @@ static ocrprep_status judge_windows(const upright_job *job, size_t first, size_t
                        error));
     TRY(job->classifier.classify(job->classifier.network, windows, count,
                                  (logit_lists){{job->own + first, job->leftward + first}}, error));
-    for (size_t i = first; i < first + count; i++)
+    for (size_t i = first; i < first + count; i++) {
+        job->a_window[i] = job->own[i];
         if (job->own[i] < PLAINLY_UPRIGHT)
             TRY(reconsider(job, i, windows, error));
+    }
     return OCRPREP_OK;
 }
 
@@ -120,7 +124,8 @@ static float page_weight(float votes)
 
 /* The votes of the regions that lie within ALIKE degrees of a direction, or of its opposite. */
 typedef struct tally {
-    float votes; /* for reading that way */
+    float votes;   /* for reading that way */
+    float windows; /* likewise, with one window of each region, so that long lines do not seem surer */
     int count;
 } tally;
 
@@ -129,7 +134,9 @@ static tally tally_around(const tally sectors[SECTORS], int sector)
     tally sum = {0};
     for (int near = SECTORS + sector - ALIKE; near <= SECTORS + sector + ALIKE; near++) {
         const tally *along = &sectors[near % SECTORS], *against = &sectors[(near + SECTORS / 2) % SECTORS];
-        sum = (tally){sum.votes + along->votes - against->votes, sum.count + along->count + against->count};
+        sum.votes += along->votes - against->votes;
+        sum.windows += along->windows - against->windows;
+        sum.count += along->count + against->count;
     }
     return sum;
 }
@@ -148,7 +155,7 @@ static float vote_of(float logit)
  * they may all lean the same way. So their sum never turns level text over: only a clear mean does. */
 static float belief_in(const ocrprep_region *region, float own, tally alike)
 {
-    float lean = box_of_corners(region->points).axis.x, mean = alike.votes / MAX(alike.count, 1);
+    float lean = box_of_corners(region->points).axis.x, mean = alike.windows / MAX(alike.count, 1);
     float others = alike.votes - (has_vote(region) ? vote_of(own) : 0);
     if (lean > LEVEL && mean > -KNOWN_SCRIPT) {
         others = fmaxf(others, 0);
@@ -158,13 +165,14 @@ static float belief_in(const ocrprep_region *region, float own, tally alike)
     return own + page_weight(others / 2 + UPRIGHT_PRIOR * lean);
 }
 
-static void vote(ocrprep_page *page, const float *own)
+static void vote(ocrprep_page *page, const float *own, const float *a_window)
 {
     tally sectors[SECTORS] = {0};
     for (size_t i = 0; i < page->regions.count; i++) {
         tally *sector = &sectors[sector_of(&page->regions.items[i])];
         if (has_vote(&page->regions.items[i]))
-            *sector = (tally){sector->votes + vote_of(own[i]), sector->count + 1};
+            *sector =
+                (tally){sector->votes + vote_of(own[i]), sector->windows + vote_of(a_window[i]), sector->count + 1};
     }
     for (size_t i = 0; i < page->regions.count; i++) {
         ocrprep_region *region = &page->regions.items[i];
@@ -194,13 +202,13 @@ static ocrprep_status judge_page(const text_finder *finder, ocrprep_view image, 
                                  ocrprep_error *error)
 {
     size_t count = page->regions.count;
-    float *logits = alloc_array(count, 2 * sizeof *logits);
+    float *logits = alloc_array(count, 3 * sizeof *logits);
     if (!logits)
         return FAIL_MEMORY(error);
-    upright_job job = {finder->classifier, image, page, logits, logits + count};
+    upright_job job = {finder->classifier, image, page, logits, logits + count, logits + 2 * count};
     ocrprep_status status = parallel_for(finder->pool, (count + BATCH - 1) / BATCH, judge_batch, &job, error);
     if (status == OCRPREP_OK && finder->options.upright)
-        vote(page, job.own);
+        vote(page, job.own, job.a_window);
     if (status == OCRPREP_OK)
         page->right_to_left = runs_leftwards(page, job.leftward);
     free(logits);

@@ -33,9 +33,11 @@ def tesseract_page(page):
     for row in csv.DictReader(table.decode().splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE):
         x, y, width, height = (int(row[key]) for key in ("left", "top", "width", "height"))
         if row["level"] == "4":
-            line = {"points": [[x, y], [x + width, y], [x + width, y + height], [x, y + height]]}
-        elif row["text"].strip() and line not in regions:
-            regions.append(line)
+            line = {"points": [[x, y], [x + width, y], [x + width, y + height], [x, y + height]], "text": ""}
+        elif word := row["text"].strip():
+            if not line["text"]:
+                regions.append(line)
+            line["text"] = f"{line['text']} {word}".strip()
     return json.dumps({"source": str(page), "regions": regions}) + "\n"
 
 
@@ -65,6 +67,23 @@ def measure(finder, folder, options, scratch):
     return line
 
 
+def measure_text(reader, folder, options, scratch):
+    """Each program finds the lines and reads them by itself."""
+    labels = records.read_records(folder / "labels.jsonl")
+    pages = [folder / Path(record.source).name for record in labels]
+    results = scratch / "results.jsonl"
+    if reader == "tesseract":
+        results.write_text(find_boxes(reader, pages, options))
+    else:
+        models = "--model", options.detector, "--recognizer", options.recognizer, "--pipeline", "rapidocr"
+        results.write_text(ocrprep("read", *pages, *(models if reader == "rapidocr" else ())))
+    truth = scratch / "labels.jsonl"
+    truth.write_text((folder / "labels.jsonl").read_text().replace('{"image":', '{"source":'))
+    command = [ROOT / "build/ocrprep", "eval", "--ignore-case", "--labels", truth, results]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    return f"words {score(labels, results)['words']:.1f}  CER {100 * float(printed[printed.index('CER') + 1]):.1f}"
+
+
 def upright_share(folder, turns, scratch):
     """Of the boxes on upright labelled text, the share that come out upright when the page is turned clockwise."""
     upright = count = 0
@@ -88,7 +107,8 @@ def upright_share(folder, turns, scratch):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("rows", nargs="+", choices=["line", "word", "rapidocr", "tesseract", "upright"])
+    texts = ["ocrprep-text", "rapidocr-text", "tesseract-text"]
+    parser.add_argument("rows", nargs="+", choices=["line", "word", "rapidocr", "tesseract", "upright", *texts])
     parser.add_argument("--detector", help="the ONNX model for the row rapidocr")
     parser.add_argument("--recognizer", help="an ONNX model that reads every row's boxes")
     parser.add_argument("--folders", nargs="+", help="these, instead of all")
@@ -99,9 +119,11 @@ def main():
             for folder in (options.corpus.resolve() / each for each in folders):
                 if row == "upright":
                     result = "  ".join(upright_share(folder, turns, Path(name)) for turns in range(4))
+                elif row in texts:
+                    result = measure_text(row.removesuffix("-text"), folder, options, Path(name))
                 else:
                     result = measure(row, folder, options, Path(name))
-                print(f"{row:10}{folder.name:13}{result}", flush=True)
+                print(f"{row:16}{folder.name:13}{result}", flush=True)
 
 
 if __name__ == "__main__":

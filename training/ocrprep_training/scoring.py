@@ -1,5 +1,6 @@
 """Scores detections against labels. docs/training.md defines `cover`, `iou` and `read`."""
 
+import re
 from collections import Counter
 from itertools import combinations
 from pathlib import PurePath
@@ -86,6 +87,15 @@ def words_read(labels: Shapes, detections: Shapes) -> Counter[str]:
     return tally
 
 
+def words_agreed(labels: list[Region], detections: list[Region]) -> Counter[str]:
+    """Of a page's runs of letters or digits, in any order and case."""
+    wanted, said = (
+        Counter(word for region in regions for word in re.findall(r"[^\W_]+", region.text.upper()))
+        for regions in (labels, detections)
+    )
+    return Counter(wanted=wanted.total(), said=said.total(), agreed=(wanted & said).total())
+
+
 def tally_page(labelled: list[Region], detected: list[Region]) -> Counter[str]:
     text, detections = Shapes(labelled), Shapes([region for region in detected if not region.skipped])
     labels, ignored = (Shapes([r for r in labelled if r.ignore == flag]) for flag in (False, True))
@@ -99,7 +109,8 @@ def tally_page(labelled: list[Region], detected: list[Region]) -> Counter[str]:
             wrong += not is_right
     missed = sum(share < LEAST_COVERED for share in map(Shapes(right).share_of, labels.shapes))
     tally = Counter(labels=len(labels.shapes), detections=len(counted), missed=missed, wrong=wrong)
-    return tally + Counter(matched=one_to_one_matches(labels, Shapes(counted))) + words_read(labels, detections)
+    tally += Counter(matched=one_to_one_matches(labels, Shapes(counted)))
+    return tally + words_read(labels, detections) + words_agreed(labels.regions, counted)
 
 
 def figures(tally: Counter[str]) -> dict[str, float]:
@@ -116,6 +127,7 @@ def figures(tally: Counter[str]) -> dict[str, float]:
         "recall": recall,
         "iou": percent(2 * tally["matched"], tally["detections"] + tally["labels"]),
         "read": percent(tally["read"], tally["words"]),
+        "words": percent(2 * tally["agreed"], tally["wanted"] + tally["said"]),
     }
 
 

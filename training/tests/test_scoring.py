@@ -36,7 +36,7 @@ def test_misses_and_false_boxes_count_but_ignored_and_skipped_ones_do_not(score)
     labelled = [box(0, 0, 90, 10), box(0, 20, 90, 30), box(0, 40, 90, 50, ignore=True)]
     detected = [box(0, 0, 90, 10), box(0, 40, 90, 50), box(0, 60, 90, 70), box(0, 80, 90, 90)]
     figures = score(labelled, [*detected, box(0, 20, 90, 30, skipped="low score")])
-    assert figures == pytest.approx({"cover": 40, "precision": 100 / 3, "recall": 50, "iou": 40, "read": 0})
+    assert figures == pytest.approx({"cover": 40, "precision": 100 / 3, "recall": 50, "iou": 40, "read": 0, "words": 0})
 
 
 def test_read_sets_aside_case_punctuation_and_single_letters(score):
@@ -71,3 +71,8 @@ def test_the_figures_are_those_of_the_corpus_scorer(run, jsonl, folder):
     results = jsonl("results.jsonl", *({"source": p["image"], "regions": [*map(spoilt, p["regions"])]} for p in pages))
     theirs = subprocess.check_output([sys.executable, SHARED / "score.py", "--json", labels, results])
     assert json.loads(run("score", "--json", labels, results)) == pytest.approx(json.loads(theirs))
+
+
+def test_words_counts_invented_words_and_lost_spaces():
+    labelled, read = [box(0, 0, 90, 10, text="Net total: 3.50")], [box(0, 0, 90, 10, text="NETTOTAL 3,50 x")]
+    assert score(labelled, read)["words"] == pytest.approx(50)
