@@ -3,11 +3,12 @@
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "codecs/encode.h"
 #include "core/file.h"
 #include "core/page.h"
 #include "detect/refine.h"
-#include "ocrprep/codecs.h"
 #include "ocrprep/draw.h"
 #include "store/store.h"
 
@@ -18,6 +19,7 @@ typedef struct page_trace {
     const ocrprep_page *page;
     ocrprep_view image;
     char *folder;
+    ocrprep_store *store;
     int step;     /* numbers the files in the order of the chain */
     buffer table; /* steps.tsv */
 } page_trace;
@@ -35,36 +37,38 @@ static ocrprep_status make_folder(const char *parent, page_trace *trace, ocrprep
         if (!trace->folder)
             return FAIL_MEMORY(error);
         if (mkdir(trace->folder, 0777) == 0)
-            return OCRPREP_OK;
+            return store_open(trace->folder, STORE_FOR_BATCH | STORE_COPIES | STORE_NO_SYNC, &trace->store, error);
         if (errno != EEXIST)
             return FAIL_ERRNO(error, "cannot make the folder %s", trace->folder);
     }
 }
 
-static char *step_path(const page_trace *trace, const char *name, const char *ending)
+static char *step_file(const page_trace *trace, const char *name, const char *ending)
 {
-    return text_format("%s/%02d-%s.%s", trace->folder, trace->step, name, ending);
+    return text_format("%02d-%s.%s", trace->step, name, ending);
+}
+
+/* Frees the bytes and the file's name, which is NULL if memory ran out. */
+static ocrprep_status save(const page_trace *trace, char *file, buffer *bytes, ocrprep_error *error)
+{
+    ocrprep_status status = file ? buffer_status(bytes, error) : FAIL_MEMORY(error);
+    if (status == OCRPREP_OK)
+        status = store_write(trace->store, file, 0, buffer_text(bytes), bytes->size, error);
+    free(file);
+    buffer_free(bytes);
+    return status;
 }
 
 /* Frees the picture. */
 static ocrprep_status save_picture(const page_trace *trace, const char *name, ocrprep_image *picture,
                                    ocrprep_error *error)
 {
-    char *path = step_path(trace, name, "png");
-    ocrprep_status status = path ? ocrprep_image_save(ocrprep_image_view(picture), path, error) : FAIL_MEMORY(error);
-    free(path);
-    ocrprep_image_free(picture);
-    return status;
-}
-
-/* Frees the text and the path, which is NULL if memory ran out. */
-static ocrprep_status save_text(char *path, buffer *text, ocrprep_error *error)
-{
-    ocrprep_status status = path ? buffer_status(text, error) : FAIL_MEMORY(error);
+    buffer png = {0};
+    ocrprep_status status = image_encode(ocrprep_image_view(picture), OCRPREP_PNG, 0, &png, error);
     if (status == OCRPREP_OK)
-        status = store_save(path, buffer_text(text), text->size, STORE_NO_SYNC, error);
-    free(path);
-    buffer_free(text);
+        status = save(trace, step_file(trace, name, "png"), &png, error);
+    buffer_free(&png);
+    ocrprep_image_free(picture);
     return status;
 }
 
@@ -161,7 +165,7 @@ static ocrprep_status trace_boxes(void *self, const text_pass *pass, double seco
     buffer rows = {0};
     ocrprep_status status = describe_boxes(pass, boxes, drawn, &rows, error);
     if (status == OCRPREP_OK)
-        status = save_text(step_path(trace, pass->name, "tsv"), &rows, error);
+        status = save(trace, step_file(trace, pass->name, "tsv"), &rows, error);
     if (status == OCRPREP_OK)
         status = save_drawing(trace, pass->name, drawn, error);
     buffer_free(&rows);
@@ -186,7 +190,8 @@ ocrprep_status trace_finish(const tracer *trace, ocrprep_error *error)
     page_trace *own = trace->self;
     own->step++;
     TRY(save_drawing(own, "regions", own->page, error));
-    return save_text(path_join(own->folder, "steps.tsv"), &own->table, error);
+    TRY(save(own, strdup("steps.tsv"), &own->table, error));
+    return ocrprep_store_finish(own->store, error);
 }
 
 void trace_free(tracer *trace)
@@ -195,6 +200,7 @@ void trace_free(tracer *trace)
     if (!own)
         return;
     buffer_free(&own->table);
+    ocrprep_store_free(own->store);
     free(own->folder);
     free(own);
 }

@@ -59,6 +59,10 @@ class Trace(CommandTest):
         self.assertEqual(notes.read_text(), "mine")
         self.assertTrue((self.dir / "t/row-p1.2/steps.tsv").is_file())
 
+    def test_a_later_run_takes_no_trace_for_scans(self):
+        self.detect("row.png", "--trace", "t")
+        self.assertEqual(len(self.detect(".")), 1)
+
     def test_a_peers_chain_shows_its_map_and_regions(self):
         self.detect("row.png", "--trace", "t", "--fit", "min-area")
         names = {path.name for path in (self.dir / "t/row-p1").iterdir()}
