@@ -46,7 +46,10 @@ char *path_unescape(char *field)
 
 void recorded_file_format(const recorded_file *file, buffer *out)
 {
-    buffer_printf(out, "%" PRIx64 " %" PRIx64 " %s ", file->content, file->source, kind_names[file->kind]);
+    buffer_printf(out, "%" PRIx64 " %" PRIx64, file->content, file->source);
+    if (file->source_content != CONTENT_NONE)
+        buffer_printf(out, ":%" PRIx64, file->source_content);
+    buffer_printf(out, " %s ", kind_names[file->kind]);
     path_add_escaped(out, file->name);
     buffer_add_text(out, " .\n");
 }
@@ -62,6 +65,8 @@ static bool parse_line(char *line, size_t length, recorded_file *file)
     char *at = line;
     *file = (recorded_file){.content = strtoull(at, &at, 16)};
     file->source = strtoull(at, &at, 16);
+    if (*at == ':')
+        file->source_content = strtoull(at + 1, &at, 16);
     if (sscanf(at, " %7s%n", kind, &start) != 1 || at[start] != ' ')
         return false;
     while (file->kind < COUNT_OF(kind_names) && strcmp(kind, kind_names[file->kind]) != 0)
@@ -114,8 +119,12 @@ ocrprep_status file_record_add(file_record *record, const recorded_file *file, o
         free(name);
         return FAIL_MEMORY(error);
     }
-    *added =
-        (recorded_file){name, file->content, file->source, file->kind, key_map_get(&record->latest, name_key(name))};
+    *added = (recorded_file){name,
+                             file->content,
+                             file->source,
+                             file->kind,
+                             key_map_get(&record->latest, name_key(name)),
+                             file->source_content};
     TRY(key_map_put(&record->sources, file->source, record->count, error));
     return key_map_put(&record->latest, name_key(name), record->count, error);
 }

@@ -24,7 +24,8 @@ typedef struct recorded_file {
     uint64_t content; /* see store/content.h; CONTENT_NONE says that the file was removed */
     uint64_t source;  /* a hash that stands for what it was made from, or 0 */
     recorded_kind kind;
-    size_t earlier; /* in a loaded record: 1 + the index of the line before with this name, or 0 */
+    size_t earlier;          /* in a loaded record: 1 + the index of the line before with this name, or 0 */
+    uint64_t source_content; /* what the source held at the time, or CONTENT_NONE if that was not noted */
 } recorded_file;
 
 /* Appends one line. */

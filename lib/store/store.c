@@ -209,12 +209,18 @@ ocrprep_status store_inspect(ocrprep_store *store, const char *name, found_state
     return status;
 }
 
-bool store_has_recorded(ocrprep_store *store, const char *name)
+recorded_file store_recorded(ocrprep_store *store, const char *name)
 {
     pthread_mutex_lock(&store->lock);
-    bool is_recorded = file_record_find(&store->record, name) != NULL;
+    const recorded_file *line = file_record_find(&store->record, name);
+    recorded_file copy = line ? *line : (recorded_file){0};
     pthread_mutex_unlock(&store->lock);
-    return is_recorded;
+    return copy;
+}
+
+bool store_has_recorded(ocrprep_store *store, const char *name)
+{
+    return store_recorded(store, name).name != NULL;
 }
 
 ocrprep_status store_reload(ocrprep_store *store, ocrprep_error *error)
@@ -307,7 +313,8 @@ static ocrprep_status decide(ocrprep_store *store, change *next, ocrprep_error *
     TRY(inspect(store, next->entry.name, path, &found, error));
     bool overwrites = store->flags & OCRPREP_STORE_OVERWRITE;
     if (found.content == next->entry.content && !is_input(store, path)) {
-        bool is_on_record = found.state == FILE_OURS && found.recorded.source == next->entry.source;
+        bool is_on_record = found.state == FILE_OURS && found.recorded.source == next->entry.source &&
+                            found.recorded.source_content == next->entry.source_content;
         next->what = is_on_record ? ACTION_DISCARD : ACTION_ADOPT;
         return OCRPREP_OK;
     }
@@ -419,7 +426,13 @@ static ocrprep_status end(ocrprep_store *store, recorded_file entry, partial_fil
 ocrprep_status store_end(ocrprep_store *store, const char *name, uint64_t source, partial_file *file,
                          ocrprep_error *error)
 {
-    recorded_file entry = {(char *)name, .source = source};
+    return store_end_noting(store, name, source, CONTENT_NONE, file, error);
+}
+
+ocrprep_status store_end_noting(ocrprep_store *store, const char *name, uint64_t source, uint64_t source_content,
+                                partial_file *file, ocrprep_error *error)
+{
+    recorded_file entry = {(char *)name, .source = source, .source_content = source_content};
     ocrprep_status status = partial_close(file, NULL, 0, error);
     if (status == OCRPREP_OK)
         status = name ? content_of_file(file->partial, &entry.content, error)
@@ -455,6 +468,16 @@ ocrprep_status store_adopt(ocrprep_store *store, const char *name, uint64_t cont
 {
     pthread_mutex_lock(&store->lock);
     ocrprep_status status = record(store, &(recorded_file){(char *)name, content}, NULL, false, error);
+    pthread_mutex_unlock(&store->lock);
+    return status;
+}
+
+ocrprep_status store_reassign(ocrprep_store *store, const char *name, uint64_t source, ocrprep_error *error)
+{
+    recorded_file entry = store_recorded(store, name);
+    entry.source = source;
+    pthread_mutex_lock(&store->lock);
+    ocrprep_status status = entry.name ? record(store, &entry, NULL, false, error) : OCRPREP_OK;
     pthread_mutex_unlock(&store->lock);
     return status;
 }

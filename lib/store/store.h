@@ -47,6 +47,8 @@ typedef struct found_state {
 
 ocrprep_status store_inspect(ocrprep_store *store, const char *name, found_state *found, ocrprep_error *error);
 bool store_has_recorded(ocrprep_store *store, const char *name);
+/* The record's line about the name; all zero if there is none. */
+recorded_file store_recorded(ocrprep_store *store, const char *name);
 /* Reads the record again, which another process may have changed. */
 ocrprep_status store_reload(ocrprep_store *store, ocrprep_error *error);
 /* The name of the last file that was made from the source, or NULL. It is valid until the store is freed or reloaded.
@@ -67,11 +69,16 @@ ocrprep_status store_begin(ocrprep_store *store, const char *name, uint64_t sour
                            ocrprep_error *error);
 ocrprep_status store_end(ocrprep_store *store, const char *name, uint64_t source, partial_file *file,
                          ocrprep_error *error);
+/* As store_end(), and notes on the file's line what its source held. */
+ocrprep_status store_end_noting(ocrprep_store *store, const char *name, uint64_t source, uint64_t source_content,
+                                partial_file *file, ocrprep_error *error);
 ocrprep_status store_write(ocrprep_store *store, const char *name, uint64_t source, const void *bytes, size_t size,
                            ocrprep_error *error);
 /* Puts a file that is there already on record, with the content that it should have. With CONTENT_UNKNOWN it is never
  * replaced, unless by OCRPREP_STORE_OVERWRITE. */
 ocrprep_status store_adopt(ocrprep_store *store, const char *name, uint64_t content, ocrprep_error *error);
+/* Gives a file of the record to another source: the same input, at a new place. */
+ocrprep_status store_reassign(ocrprep_store *store, const char *name, uint64_t source, ocrprep_error *error);
 /* Has a file that is not on record treated as an edited one from now on: it is set aside when it is in the way. */
 ocrprep_status store_adopt_as_edited(ocrprep_store *store, const char *name, ocrprep_error *error);
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 
 from articles import show, text_page
@@ -265,6 +266,45 @@ class Files(ReadTest):
         self.assertEqual((self.dir / "out/b.txt").read_text(), "corrected")
         self.ocrprep("read", "in/deep", "-o", "out", "--overwrite")
         self.assertEqual((self.dir / "out/b.txt.edited").read_text(), "corrected")
+
+    def test_resuming_goes_by_content_and_not_by_time(self):
+        resume = ("read", "in/deep", "-o", "out", "--resume")
+        self.ocrprep(*resume)
+        (scanned,) = (self.dir / "in/deep").iterdir()
+        (self.dir / "in/a.png").replace(scanned)
+        self.ocrprep(*resume)
+        self.assert_reads((self.dir / "out/b.txt").read_text(), self.lines[0] + "\n")
+        (self.dir / "out/b.txt").write_text("corrected")
+        scanned.touch()
+        self.assertIn("0 pages read", self.ocrprep(*resume).stderr)
+
+    def test_resuming_with_more_pages_reads_them(self):
+        (self.dir / "c.pdf").write_bytes(pdf(*(scan(note(line)) for line in self.lines[:2])))
+        self.ocrprep("read", "c.pdf", "-o", "out", "--pages", 1)
+        self.ocrprep("read", "c.pdf", "-o", "out", "--resume")
+        self.assertEqual((self.dir / "out/c.txt").read_text().count("\f"), 1)
+
+    def test_a_moved_folder_keeps_its_files_and_a_twin_gets_its_own(self):
+        self.ocrprep("read", "in/deep", "-o", "out")
+        (self.dir / "in/deep").rename(self.dir / "moved")
+        self.assertIn("0 pages read", self.ocrprep("read", "moved", "-o", "out", "--resume").stderr)
+        self.assertEqual(self.files("out"), ["b.txt"])
+        shutil.copytree(self.dir / "moved", self.dir / "twin")
+        self.ocrprep("read", "twin", "moved", "-o", "out")
+        self.assertEqual(self.files("out"), ["b-2.txt", "b.txt"])
+
+    def test_searchable_pdfs_beside_their_scans_are_no_new_scans(self):
+        self.ocrprep("read", "in", "-o", "in", "-f", "pdf")
+        self.assertEqual(len(self.detect("in")), 3)
+        for path in list((self.dir / "in").rglob("*.*")):
+            if path.suffix not in (".pdf", ""):
+                path.unlink()
+        self.assertEqual(len(self.detect("in")), 3)
+
+    def test_the_words_of_text_from_are_an_input(self):
+        (self.dir / "words.tsv").write_text("a-0123456789/p1-0001.png\tword\n")
+        result = self.ocrprep("read", "in/a.png", "--text-from", "words.tsv", "-o", "words.tsv", status=2)
+        self.assertIn("is an input", result.stderr)
 
     def test_results_among_the_inputs_are_not_read_and_inputs_are_not_replaced(self):
         own = pdf(scan(note("A scan")))

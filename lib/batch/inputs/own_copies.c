@@ -58,11 +58,19 @@ ocrprep_status copy_kind_of(const folder_records *records, const char *path, cop
                    (records->has_origins && is_named_as_page_image(name)) ||
                    (records->in_output && source_name_in_path(path, &(source_name){0}, NULL));
     *kind = is_copy ? COPY_OF_PAGE : COPY_NONE;
-    if (is_copy || !recorded)
+    return is_copy || !recorded ? OCRPREP_OK : result_kind_of(records, name, path, kind, error);
+}
+
+ocrprep_status result_kind_of(const folder_records *records, const char *name, const char *path, copy_kind *kind,
+                              ocrprep_error *error)
+{
+    *kind = COPY_NONE;
+    if (!file_record_find(&records->files, name) || !path_has_image_extension(name))
         return OCRPREP_OK;
     uint64_t content;
     TRY(content_of_file(path, &content, error));
-    *kind = file_record_match(&records->files, name, content) ? COPY_RESULT : COPY_NONE;
+    if (file_record_match(&records->files, name, content))
+        *kind = strcmp(path_extension(name), ".pdf") == 0 ? COPY_OF_DOCUMENT : COPY_RESULT;
     return OCRPREP_OK;
 }
 

@@ -224,7 +224,7 @@ static ocrprep_status seek_scans(walk *files, ocrprep_error *error)
 }
 
 /* Whoever names a folder of ours that holds no scans means the copies. The results of `transform` are meant as inputs
- * too, unless they lie in a folder below scans. */
+ * too, unless they lie in a folder below scans, and searchable PDFs unless there are scans at all. */
 static ocrprep_status is_left_out(walk *files, const char *path, bool *left_out, ocrprep_error *error)
 {
     const folder_records *named = &files->levels.items[0].records;
@@ -232,7 +232,12 @@ static ocrprep_status is_left_out(walk *files, const char *path, bool *left_out,
     copy_kind kind = COPY_NONE;
     if (folder_may_hold_copies(records))
         TRY(copy_kind_of(records, path, &kind, error));
-    *left_out = kind == COPY_OF_PAGE || (kind == COPY_RESULT && records != named);
+    for (size_t i = 0; i + 1 < files->levels.count && kind == COPY_NONE; i++) {
+        const level *above = &files->levels.items[i];
+        const char *rest = path + strlen(above->path);
+        TRY(result_kind_of(&above->records, rest + strspn(rest, "/"), path, &kind, error));
+    }
+    *left_out = kind == COPY_OF_PAGE || kind == COPY_OF_DOCUMENT || (kind == COPY_RESULT && records != named);
     if (!*left_out || (kind == COPY_OF_PAGE && records != named && !named->in_output))
         return OCRPREP_OK;
     if (files->scans == SCANS_UNKNOWN)

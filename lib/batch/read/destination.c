@@ -6,8 +6,10 @@
 
 #include "codecs/document.h"
 #include "core/file.h"
+#include "core/hash.h"
 #include "core/memory.h"
 #include "labels/format.h"
+#include "store/content.h"
 #include "store/place.h"
 
 /* The formats that have a file for each input, and that the ending of a file's name can stand for. */
@@ -86,19 +88,24 @@ static const char *own_part(const destination *to, const found_file *input)
     return input->kind == FOUND_STANDARD_INPUT ? "stdin" : path_name(input->path);
 }
 
+/* NAME.txt for the first copy, then NAME-2.txt and so on. NULL if memory ran out. */
+static char *numbered_name(const destination *to, const found_file *input, int copy)
+{
+    const char *stem = own_part(to, input), *extension = own_format_named(to->format)->extension;
+    int length = (int)(path_extension(stem) - stem);
+    return copy == 1 ? text_format("%.*s%s", length, stem, extension)
+                     : text_format("%.*s-%d%s", length, stem, copy, extension);
+}
+
 /* NAME.txt; or NAME-2.txt and so on, if that is an input, or was made from another. The caller frees it. */
 static ocrprep_status name_result(const destination *to, const found_file *input, char **name, uint64_t *source,
                                   ocrprep_error *error)
 {
     *name = NULL;
     TRY(store_source(to->store, input->path, source, error));
-    const char *stem = own_part(to, input), *extension = own_format_named(to->format)->extension;
-    int length = (int)(path_extension(stem) - stem);
     for (int copy = 1;; copy++) {
         free(*name);
-        *name = copy == 1 ? text_format("%.*s%s", length, stem, extension)
-                          : text_format("%.*s-%d%s", length, stem, copy, extension);
-        if (!*name)
+        if (!(*name = numbered_name(to, input, copy)))
             return FAIL_MEMORY(error);
         if (!store_is_taken(to->store, *name, *source) && !ocrprep_store_protects(to->store, *name))
             return OCRPREP_OK;
@@ -106,9 +113,12 @@ static ocrprep_status name_result(const destination *to, const found_file *input
 }
 
 /* Hidden files there are the store's record, and files that are being written. */
-static ocrprep_status is_result(const destination *to, const char *path, bool *result, ocrprep_error *error)
+static ocrprep_status is_result(const destination *to, const found_file *input, bool *result, ocrprep_error *error)
 {
-    char *place = place_of_file(path);
+    *result = false;
+    if (to->place != PLACE_FILE_PER_INPUT || input->kind != FOUND_IN_FOLDER)
+        return OCRPREP_OK;
+    char *place = place_of_file(input->path);
     bool is_within = place && place_is_within(to->folder_place, place);
     char *name = is_within ? place_from(to->folder_place, place) : NULL;
     ocrprep_status status = !place || (is_within && !name) ? FAIL_MEMORY(error) : OCRPREP_OK;
@@ -122,19 +132,26 @@ static ocrprep_status is_result(const destination *to, const char *path, bool *r
     return status;
 }
 
+/* The input's content, and which of its pages are read. CONTENT_NONE for a pipe, or a file that cannot be read. */
+static uint64_t content_to_read(const destination *to, const found_file *input)
+{
+    uint64_t content;
+    if (input->kind == FOUND_STANDARD_INPUT || content_of_file(input->path, &content, NULL) != OCRPREP_OK ||
+        content <= CONTENT_OTHER)
+        return CONTENT_NONE;
+    return to->pages ? hash_bytes(to->pages, strlen(to->pages), content) : content;
+}
+
 static ocrprep_status is_done(const destination *to, const found_file *input, bool *done, ocrprep_error *error)
 {
     char *name;
     uint64_t source;
     found_state found = {FILE_ABSENT};
-    struct stat made, given;
     ocrprep_status status = name_result(to, input, &name, &source, error);
     if (status == OCRPREP_OK)
         status = store_inspect(to->store, name, &found, error);
-    *done = (found.state == FILE_OURS || found.state == FILE_EDITED) &&
-            folder_holds(store_folder(to->store), name, &made) && stat(input->path, &given) == 0 &&
-            (made.st_mtime != given.st_mtime ? made.st_mtime > given.st_mtime
-                                             : made.st_mtim.tv_nsec >= given.st_mtim.tv_nsec);
+    *done =
+        found.recorded.source_content != CONTENT_NONE && found.recorded.source_content == content_to_read(to, input);
     free(name);
     return status;
 }
@@ -143,27 +160,56 @@ ocrprep_status destination_judge(const destination *to, const found_file *input,
                                  ocrprep_error *error)
 {
     bool result = false, done = false;
-    if (to->place == PLACE_FILE_PER_INPUT && input->kind == FOUND_IN_FOLDER)
-        TRY(is_result(to, input->path, &result, error));
+    TRY(is_result(to, input, &result, error));
     if (to->resumes && !result && input->kind != FOUND_STANDARD_INPUT)
         TRY(is_done(to, input, &done, error));
     *verdict = result ? INPUT_IS_RESULT : done ? INPUT_IS_DONE : INPUT_TO_READ;
     return OCRPREP_OK;
 }
 
-typedef ocrprep_status input_step(destination *to, const found_file *input, input_verdict verdict,
-                                  ocrprep_error *error);
+typedef ocrprep_status input_step(destination *to, const found_file *input, ocrprep_error *error);
 
-static ocrprep_status protect_input(destination *to, const found_file *input, input_verdict verdict,
-                                    ocrprep_error *error)
+static ocrprep_status protect_input(destination *to, const found_file *input, ocrprep_error *error)
 {
-    return verdict == INPUT_IS_RESULT ? OCRPREP_OK : ocrprep_store_protect(to->store, input->path, error);
+    uint64_t source;
+    TRY(store_source(to->store, input->path, &source, error));
+    TRY(key_map_put(&to->given, source, true, error));
+    return ocrprep_store_protect(to->store, input->path, error);
 }
 
-static ocrprep_status check_result(destination *to, const found_file *input, input_verdict verdict,
-                                   ocrprep_error *error)
+/* An input that has no result takes over one of its name that was made from the same content, unless that one's own
+ * input is given too. So a folder that was moved or copied is not read into NAME-2.txt. */
+static ocrprep_status follow_move(destination *to, const found_file *input, ocrprep_error *error)
 {
-    if (verdict != INPUT_TO_READ)
+    uint64_t source, content = CONTENT_NONE;
+    TRY(store_source(to->store, input->path, &source, error));
+    const char *former = NULL;
+    for (int copy = 1;; copy++) {
+        char *name = numbered_name(to, input, copy);
+        if (!name)
+            return FAIL_MEMORY(error);
+        recorded_file line = store_recorded(to->store, name);
+        bool is_input = ocrprep_store_protects(to->store, name);
+        free(name);
+        if (!line.name && !is_input)
+            return former ? store_reassign(to->store, former, source, error) : OCRPREP_OK;
+        if (line.source == source)
+            return OCRPREP_OK;
+        if (former || line.source_content == CONTENT_NONE || key_map_get(&to->given, line.source))
+            continue;
+        if (content == CONTENT_NONE)
+            content = content_to_read(to, input);
+        former = content == line.source_content ? line.name : NULL;
+    }
+}
+
+static ocrprep_status check_result(destination *to, const found_file *input, ocrprep_error *error)
+{
+    bool done = false;
+    TRY(follow_move(to, input, error));
+    if (to->resumes)
+        TRY(is_done(to, input, &done, error));
+    if (done)
         return OCRPREP_OK;
     char *name;
     uint64_t source;
@@ -184,11 +230,11 @@ static ocrprep_status look_ahead(destination *to, const ocrprep_settings *settin
     found_file input;
     ocrprep_status status;
     while ((status = walk_next(files, &input, error)) == OCRPREP_OK) {
-        input_verdict verdict;
+        bool result = false;
         bool is_page =
             input.kind == FOUND_NAMED || (input.kind == FOUND_IN_FOLDER && path_has_image_extension(input.path));
-        if (is_page && (status = destination_judge(to, &input, &verdict, error)) == OCRPREP_OK)
-            status = step(to, &input, verdict, error);
+        if (is_page && (status = is_result(to, &input, &result, error)) == OCRPREP_OK && !result)
+            status = step(to, &input, error);
         free(input.path);
         if (status != OCRPREP_OK)
             break;
@@ -203,12 +249,14 @@ ocrprep_status destination_open(destination *to, const ocrprep_read_options *opt
     TRY(choose_format(to, options, error));
     if (to->place == PLACE_CALLER)
         return OCRPREP_OK;
+    to->pages = settings->input.pages;
     unsigned flags = (to->place == PLACE_ONE_FILE ? OCRPREP_STORE_ONE_FILE : 0) |
                      (settings->output.overwrite ? OCRPREP_STORE_OVERWRITE : 0);
     TRY(store_open(options->output, flags, &to->store, error));
     if (!(to->folder_place = place_of_folder(store_folder(to->store))))
         return FAIL_MEMORY(error);
     TRY(ocrprep_store_protect(to->store, walk_list_name(settings), error));
+    TRY(ocrprep_store_protect(to->store, settings->labels.text_from, error));
     bool can_look_ahead = walk_is_repeatable(to->operands, settings);
     if (can_look_ahead)
         TRY(look_ahead(to, settings, protect_input, error));
@@ -221,6 +269,7 @@ void destination_clear(destination *to)
 {
     partial_free(&to->file);
     ocrprep_store_free(to->store);
+    key_map_free(&to->given);
     free(to->folder_place);
     free(to->name);
 }
@@ -230,6 +279,7 @@ ocrprep_status destination_begin(destination *to, const found_file *input, ocrpr
     if (to->place == PLACE_FILE_PER_INPUT) {
         free(to->name);
         TRY(name_result(to, input, &to->name, &to->source, error));
+        to->source_content = content_to_read(to, input);
     } else if (to->place != PLACE_ONE_FILE) {
         return OCRPREP_OK;
     }
@@ -249,5 +299,6 @@ ocrprep_status destination_write(void *context, const void *bytes, size_t size, 
 ocrprep_status destination_end(destination *to, ocrprep_error *error)
 {
     bool has_file = to->place == PLACE_FILE_PER_INPUT || to->place == PLACE_ONE_FILE;
-    return has_file ? store_end(to->store, to->name, to->source, &to->file, error) : OCRPREP_OK;
+    return has_file ? store_end_noting(to->store, to->name, to->source, to->source_content, &to->file, error)
+                    : OCRPREP_OK;
 }

@@ -3,6 +3,7 @@
 #define BATCH_READ_DESTINATION_H
 
 #include "batch/inputs/walk.h"
+#include "core/key_map.h"
 #include "labels/writer.h"
 #include "ocrprep/read.h"
 
@@ -20,9 +21,11 @@ typedef struct destination {
     result_place place;
     const char *format;
     const text_list *operands;
+    const char *pages; /* the setting */
     bool resumes;
     ocrprep_store *store; /* NULL for the caller */
     char *folder_place;   /* of a file for each input, as place_of_folder() gives it */
+    key_map given;        /* the sources of this run's inputs, while it is opened */
 
     label_sink *print; /* the caller's; may be NULL */
     void *print_context;
@@ -30,11 +33,12 @@ typedef struct destination {
     /* The file that is being written. */
     partial_file file;
     char *name;
-    uint64_t source;
+    uint64_t source, source_content;
 } destination;
 
 /* For a zeroed struct with `operands`, `print` and its context, which is to be cleared also if this fails. It fails if
- * a file that the run would write is in the way, and changes nothing on the disk. */
+ * a file that the run would write is in the way, and changes nothing on the disk but the record of inputs that have
+ * moved. */
 ocrprep_status destination_open(destination *to, const ocrprep_read_options *options, const ocrprep_settings *settings,
                                 ocrprep_error *error);
 void destination_clear(destination *to);

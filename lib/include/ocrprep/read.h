@@ -21,7 +21,7 @@ typedef struct ocrprep_read_options {
         *format; /* "text", "pdf" or a label format; NULL takes it from the ending of `output`, or else is "text" */
     /* NULL for the callback `print`. A name with the format's ending is one file, and any other is a folder. */
     const char *output;
-    bool resume;       /* in a folder, pass over each input that already has a newer file */
+    bool resume;       /* in a folder, pass over each input that has not changed since it got its file */
     bool complete_pdf; /* also read the pages of a PDF that have text, and add the lines that they lack */
 } ocrprep_read_options;
 
