@@ -72,6 +72,7 @@ typedef struct label_format {
     bool needs_size;
     bool wants_baselines; /* so those that are missing are worth measuring */
     bool groups_blocks;   /* `write` needs the regions of each block next to each other */
+    bool has_origin_file; /* see folders/origin_file.h */
     bool is_listing;      /* a view of the results for people and shells, so that what it leaves out is no loss */
     unsigned holds;
     unsigned (*also_holds)(const ocrprep_settings *settings);

@@ -4,6 +4,9 @@
 
 #include "core/file.h"
 #include "core/memory.h"
+#include "core/text_file.h"
+#include "labels/label_file.h"
+#include "labels/record.h"
 #include "labels/syntax/json.h"
 
 ocrprep_status output_folder_format(const char *folder, int *format, ocrprep_error *error)
@@ -39,4 +42,29 @@ ocrprep_status refuse_unfinished_run(const char *folder, ocrprep_error *error)
         return OCRPREP_OK;
     return FAIL(error, OCRPREP_BAD_ARGUMENT,
                 "%s has no manifest yet: finish its run with --resume or, after shards, with 'ocrprep merge'", folder);
+}
+
+static ocrprep_status visit_record(const buffer *record, page_visitor *visit, void *context, ocrprep_error *error)
+{
+    ocrprep_page *page;
+    ocrprep_status status = record_read(record->data, record->size, &page, NULL);
+    if (status != OCRPREP_OK)
+        return status == OCRPREP_NO_MEMORY ? FAIL_MEMORY(error) : OCRPREP_OK;
+    status = visit(context, page, error);
+    ocrprep_page_free(page);
+    return status;
+}
+
+ocrprep_status manifest_visit(const char *folder, page_visitor *visit, void *context, ocrprep_error *error)
+{
+    text_file lines = {0};
+    char *path = path_join(folder, MANIFEST_FILE);
+    ocrprep_status status = path ? text_file_open(&lines, path, NULL, LABEL_TEXT_LIMIT, error) : FAIL_MEMORY(error);
+    while (status == OCRPREP_OK && (status = text_file_next_line(&lines, error)) == OCRPREP_OK)
+        status = visit_record(&lines.text, visit, context, error);
+    if (status != OCRPREP_END && path)
+        error_prefix(error, "%s", path);
+    text_file_close(&lines);
+    free(path);
+    return status == OCRPREP_END ? OCRPREP_OK : status;
 }

@@ -2,7 +2,7 @@
 #ifndef LABELS_OWN_FOLDER_H
 #define LABELS_OWN_FOLDER_H
 
-#include "core/error.h"
+#include "core/page.h"
 
 #define MANIFEST_FILE "manifest.jsonl"
 #define RUN_FILE "run.json"
@@ -12,5 +12,9 @@
 ocrprep_status output_folder_format(const char *folder, int *format, ocrprep_error *error);
 /* Fails for one of our output folders whose run has not got as far as the manifest. */
 ocrprep_status refuse_unfinished_run(const char *folder, ocrprep_error *error);
+
+typedef ocrprep_status page_visitor(void *context, const ocrprep_page *page, ocrprep_error *error);
+/* Visits each page of an output folder's manifest, and passes over lines that are not records. */
+ocrprep_status manifest_visit(const char *folder, page_visitor *visit, void *context, ocrprep_error *error);
 
 #endif

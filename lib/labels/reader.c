@@ -10,6 +10,7 @@
 #include "core/text_file.h"
 #include "labels/file_tree.h"
 #include "labels/folders/class_names.h"
+#include "labels/folders/origin_file.h"
 #include "labels/folders/ppocrlabel.h"
 #include "labels/folders/stray_file.h"
 #include "labels/format.h"
@@ -177,7 +178,8 @@ static ocrprep_status read_text(label_reader *reader, const label_format *format
     file->is_utf8 = reader->stream.is_known;
     if (!format->declares_encoding || file->is_utf8)
         TRY(text_file_check(&reader->stream, &file->line, error));
-    return format->read(file, error);
+    TRY(format->read(file, error));
+    return format->has_origin_file ? origin_file_apply(file, error) : OCRPREP_OK;
 }
 
 /* Whether the file is named like an image that has no other label file. */

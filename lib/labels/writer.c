@@ -10,6 +10,8 @@
 #include "core/hash.h"
 #include "core/memory.h"
 #include "core/utf8.h"
+#include "labels/fields/origin.h"
+#include "labels/folders/origin_file.h"
 #include "labels/images/image_name.h"
 
 struct label_writer {
@@ -22,6 +24,8 @@ struct label_writer {
     partial_file file;
     char *name;
     uint64_t source;
+    buffer origin_tags;   /* of the texts in that file, if its format has an origin file */
+    bool needs_origins;   /* some would be read with another origin */
     json_t *names;        /* of files or images so far, as keys */
     key_map last_numbers; /* that were put after each stem */
     key_map sources;      /* of the pages' files so far */
@@ -76,6 +80,7 @@ void label_writer_free(label_writer *writer)
     buffer_free(&writer->draft.out);
     buffer_free(&writer->draft.held);
     buffer_free(&writer->draft.scratch);
+    buffer_free(&writer->origin_tags);
     text_list_free(&writer->draft.types);
     json_decref(writer->names);
     key_map_free(&writer->sources);
@@ -141,12 +146,38 @@ static ocrprep_status begin_only_file(label_writer *writer, ocrprep_error *error
                       error);
 }
 
+static bool writes_origin_file(const label_writer *writer)
+{
+    return writer->format->has_origin_file && !writer->output.sink && !writer->output.to_named_file;
+}
+
+/* Follows the file that has just been closed. One that an earlier run left is renewed even if it is not needed. */
+static ocrprep_status write_origin_file(label_writer *writer, ocrprep_error *error)
+{
+    char *name = origin_file_path(writer->name);
+    ocrprep_status status = name ? buffer_status(&writer->origin_tags, error) : FAIL_MEMORY(error);
+    if (status == OCRPREP_OK &&
+        (writer->needs_origins || folder_holds(store_folder(writer->output.store), name, NULL))) {
+        buffer_add_text(&writer->draft.out, buffer_text(&writer->origin_tags));
+        status = json_object_set_new_nocheck(writer->names, name, json_null())
+                     ? FAIL_MEMORY(error)
+                     : open_file(writer, name, writer->source, error);
+        if (status == OCRPREP_OK)
+            status = close_file(writer, error);
+    }
+    free(name);
+    buffer_truncate(&writer->origin_tags, 0);
+    writer->needs_origins = false;
+    return status;
+}
+
 static ocrprep_status end_file(label_writer *writer, ocrprep_error *error)
 {
     writer->begun = false;
     if (writer->format->end)
         writer->format->end(&writer->draft);
-    return close_file(writer, error);
+    TRY(close_file(writer, error));
+    return writes_origin_file(writer) ? write_origin_file(writer, error) : OCRPREP_OK;
 }
 
 static void add_stem(buffer *name, const char *prefix, const char *image, int page)
@@ -213,7 +244,8 @@ static unsigned shape_facts(const ocrprep_region *region, const ocrprep_page *pa
 static unsigned format_holds(const label_writer *writer)
 {
     const label_format *format = writer->format;
-    return format->holds | (format->also_holds ? format->also_holds(writer->draft.settings) : 0);
+    return format->holds | (writes_origin_file(writer) ? HOLDS(ORIGIN) : 0) |
+           (format->also_holds ? format->also_holds(writer->draft.settings) : 0);
 }
 
 static unsigned region_facts(const label_writer *writer, const ocrprep_region *region, const ocrprep_page *page)
@@ -273,6 +305,21 @@ static ocrprep_status start_page(label_writer *writer, const ocrprep_page *page,
     return status;
 }
 
+/* A score that is written beside a text makes it read as a guess, so a person's text then needs its tag too. */
+static void note_origins(label_writer *writer, const ocrprep_page *page)
+{
+    unsigned holds = format_holds(writer);
+    for (size_t i = 0; i < page->regions.count && (holds & HOLDS(TEXT)); i++) {
+        const ocrprep_region *region = &page->regions.items[i];
+        origin_tag tag;
+        if (!origin_tag_of(region, &tag))
+            continue;
+        buffer_printf(&writer->origin_tags, "%s\n", tag.text);
+        writer->needs_origins |=
+            strcmp(region_origin(region), ORIGIN_LABELS) != 0 || ((holds & HOLDS(SCORE)) && !isnan(region->score));
+    }
+}
+
 static ocrprep_status write_page(label_writer *writer, const ocrprep_page *page, const char *image,
                                  ocrprep_error *error)
 {
@@ -282,6 +329,8 @@ static ocrprep_status write_page(label_writer *writer, const ocrprep_page *page,
         errno = writer->draft.source_errno;
         return FAIL_ERRNO(error, "cannot read %s", page->source);
     }
+    if (writes_origin_file(writer))
+        note_origins(writer, page);
     writer->draft.pages++;
     writer->draft.regions += page->regions.count;
     return writes_file_per_page(writer) ? end_file(writer, error) : flush(writer, error);

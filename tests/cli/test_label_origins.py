@@ -105,6 +105,30 @@ class RoundTrips(OriginTest):
         self.ocrprep("convert", "labels.jsonl", "--to", "tesseract-tsv", "-o", "out")
         self.assertEqual(self.origins("out", "page.png"), ["labels", "labels", "model", "model"])
 
+    def test_a_folder_keeps_the_origins_beside_a_format_with_no_room_for_them(self):
+        for name in "tsv", "icdar2015", "icdar2013":
+            with self.subTest(name):
+                result = self.ocrprep("convert", "labels.jsonl", "--to", name, "-o", name)
+                self.assertNotIn("origins of texts", result.stderr)
+                self.assertEqual(self.origins(name, "page.png"), ORIGINS)
+                (path,) = (path for path in (self.dir / name).iterdir() if not path.name.startswith("."))
+                path.write_text(path.read_text().replace("by model", "by me"))
+                self.assertEqual(self.origins(path, "page.png")[2:], ["ocr-layer", "labels"])
+        self.records([{"points": box(*FIRST), "text": "by ocr-layer"}])
+        self.ocrprep("convert", "labels.jsonl", "--to", "icdar2015", "-o", "icdar2015", "--overwrite")
+        self.assertEqual(self.origins("icdar2015", "page.png"), ["labels"])
+
+    def test_a_printed_listing_takes_its_origins_from_the_manifest(self):
+        printed = self.ocrprep("crop", "--labels", "labels.jsonl", "-o", "out").stdout
+        self.assertEqual(self.origins(self.write("out.tsv", printed)), ORIGINS)
+        self.assertEqual(self.origins(self.write("out.tsv", printed.replace("by model", "by me")))[3], "labels")
+
+    def test_a_printed_reading_is_a_guess(self):
+        Page(400, 200).text(50, 50, 26, "HARBOUR").save(self.dir / "page.png")
+        listing = self.write("read.tsv", self.ocrprep("read", "page.png", "-f", "tsv").stdout)
+        self.assertEqual(self.samples(listing), [])
+        self.assertEqual(self.samples(listing, "--accept-origin", "model"), ["HARBOUR"])
+
     def test_ticking_the_flag_in_labelme_confirms_a_page(self):
         written = json.loads(self.ocrprep("convert", "labels.jsonl", "--to", "labelme").stdout)
         self.assertEqual(written["flags"], {"confirmed": False})

@@ -47,3 +47,23 @@ class RareLabels(LabelsTest):
                 (region,) = self.crop(labels, "--text-from", source, "--overwrite", status=2 if records else 0)
                 self.assertNotIn("text", region)
                 self.assertIn(doubt, json.dumps(self.manifest("out")))
+
+
+class PaddedCells(LabelsTest):
+    def test_no_break_spaces_around_a_cell_are_not_its_text(self):
+        self.blank()
+        for content in (
+            '1, 1, 90, 40,~"a,~b"~',
+            '1,~1,~90,~40,~"a,~b"',
+            '1,1,90,1,90,40,1,40,0,~"a,~b"',
+            'xmin,ymin,text,xmax,ymax\n1,1,~"a,~b",90,40',
+        ):
+            (region,) = self.regions(self.write("gt_page.txt", content.replace("~", "\u00a0")))
+            self.assertEqual(region["text"], "a,\u00a0b", content)
+
+    def test_a_text_keeps_its_own(self):
+        self.blank()
+        texts = ["\u00a0a", "b\u00a0"]
+        self.records([{"points": box(1, 1, 90, 40), "text": text} for text in texts])
+        self.ocrprep("convert", "labels.jsonl", "--to", "icdar2015", "-o", "out")
+        self.assertEqual([region["text"] for region in self.regions("out", "page.png")], texts)

@@ -27,6 +27,26 @@ class Lists(LabelsTest):
         for texts in ["\\theta", "C:\\new"], ["a \\\\ b", "\\sum"]:
             self.assertEqual(self.samples("out", *self.listed(*zip(names, texts, strict=True))), texts)
 
+    def test_a_list_saved_as_csv(self):
+        a, b = (row[4] for row in self.cut(None, None))
+        for content in (
+            f'crop,text\r\n{a},"1,5; 2"\r\n,\r\n{b},"say ""no"""\r\n',
+            f'sep=;\n"{a}";"1,5; 2";labels\n"{b}";"say ""no""";\n',
+        ):
+            self.assertEqual(self.samples("out", "--text-from", self.write("t.csv", content)), ["1,5; 2", 'say "no"'])
+        for content in f"{a},one\n{b},3,1\n", f'{a},"one\n{b},two"\n':
+            result = self.ocrprep("crop", "--labels", "out", "--text-from", self.write("t.csv", content), status=2)
+            self.assertIn("each line of a CSV list", result.stderr)
+
+    def test_our_own_readings_stay_guesses_in_another_detection(self):
+        Page(400, 200).text(30, 50, 24, "HARBOUR").text(30, 150, 24, "LIGHT").save(self.dir / "page.png")
+        printed = self.ocrprep("detect", "page.png", "--recognizer", "builtin", "-o", "out").stdout
+        first, second = (row.split("\t")[4:] for row in printed.splitlines())
+        options = self.listed(first, [second[0], "Light"])
+        result = self.ocrprep("detect", "page.png", *options, "-o", "set", "--layout", "paddle-rec")
+        self.assertIn("1 text not taken as labels", result.stderr)
+        self.assertEqual((self.dir / "set/train.txt").read_text().split("\t")[1:], ["Light\n"])
+
     def test_the_third_column(self):
         names = [row[4] for row in self.cut(None, None, None, None)]
         rows = zip(names, "abcd", ["", "0.9", "labels", "ignore"], strict=True)

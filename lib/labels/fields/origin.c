@@ -23,7 +23,7 @@ static uint32_t hash_text(const char *text)
     return (uint32_t)hash;
 }
 
-static const char *make_tag(const char *origin, const char *text, origin_tag *tag)
+const char *origin_tag_make(const char *origin, const char *text, origin_tag *tag)
 {
     snprintf(tag->text, sizeof tag->text, "%s.%0*" PRIx32, origin, HASH_DIGITS, hash_text(text));
     return tag->text;
@@ -31,7 +31,8 @@ static const char *make_tag(const char *origin, const char *text, origin_tag *ta
 
 const char *origin_tag_of(const ocrprep_region *region, origin_tag *tag)
 {
-    return region->text && *region->text && !region->ignore ? make_tag(region_origin(region), region->text, tag) : NULL;
+    return region->text && *region->text && !region->ignore ? origin_tag_make(region_origin(region), region->text, tag)
+                                                            : NULL;
 }
 
 const char *origin_tag_if_needed(const ocrprep_region *region, origin_tag *tag)
@@ -46,7 +47,7 @@ ocrprep_status label_apply_origin_tag(ocrprep_region *region, const char *text, 
         origin_tag own;
         size_t name_length = strlen(*origin) + 1, length = name_length + HASH_DIGITS;
         const char *found = strlen(text) >= length ? strchr(text, '\0') - length : "";
-        if (strncmp(found, make_tag(*origin, region->text, &own), name_length) != 0)
+        if (strncmp(found, origin_tag_make(*origin, region->text, &own), name_length) != 0)
             continue;
         bool is_unchanged = strcmp(found, own.text) == 0;
         return is_unchanged ? text_replace(&region->text_origin, *origin, error) : label_set_confirmed(region, error);

@@ -12,6 +12,7 @@ typedef struct origin_tag {
     char text[32];
 } origin_tag;
 
+const char *origin_tag_make(const char *origin, const char *text, origin_tag *tag);
 /* NULL for a region with no text. */
 const char *origin_tag_of(const ocrprep_region *region, origin_tag *tag);
 /* The same, and also NULL for a person's text that would be read as such with no tag. */

@@ -67,14 +67,15 @@ static void drop_padding(char *text, const icdar_table *table)
 
 static char *take_text(char *rest, const icdar_table *table)
 {
-    rest = trim(rest);
+    rest = trim_cell(rest);
     if (table->is_padded)
         drop_padding(rest, table);
-    if (!table->is_quoted && !(strncmp(rest, "\" ", 2) == 0 && strncmp(skip_space(rest + 1), "\"\"", 2) == 0))
-        return unwrap(trim(rest));
+    if (!table->is_quoted &&
+        !(*rest == '"' && skip_padding(rest + 1) > rest + 1 && strncmp(skip_padding(rest + 1), "\"\"", 2) == 0))
+        return unwrap(trim_cell(rest));
     /* After a space, as in the 2013 set, a spreadsheet takes the quotes for part of the text. */
     join_cells(rest, table);
-    return *rest == ' ' ? unwrap(trim(rest)) : trim(rest);
+    return skip_padding(rest) > rest ? unwrap(trim_cell(rest)) : trim_cell(rest);
 }
 
 static ocrprep_status read_shape(const double *n, const icdar_table *table, polygon *outline, ocrprep_error *error)
@@ -153,7 +154,8 @@ static void add_fields(label_draft *draft, const ocrprep_region *region, const c
     const char *text =
         fields & HOLDS(TEXT) ? draft_plain_text(draft, draft_marked_text(draft, region, ""), "\r\n") : "";
     if (*text) {
-        bool quoted = always_quoted || strchr("\" \t,;", text[0]) || strchr(" \t", text[strlen(text) - 1]);
+        bool quoted = always_quoted || strchr("\" \t,;", text[0]) || strchr(" \t", text[strlen(text) - 1]) ||
+                      skip_padding(text) > text || ends_in_no_break_space(text);
         buffer_printf(out, "%s%s", separator, quoted ? "\"" : "");
         for (; *text; text++) {
             buffer_add_text(out, quoted && strchr("\\\"", *text) ? "\\" : "");
@@ -208,6 +210,7 @@ const label_format icdar2015_format = {
     .file_prefix = "gt_",
     .holds = HOLDS(TILT) | HOLDS(OVERHANG) | HOLDS(EMPTY_PAGE) | HOLDS(NAME),
     .also_holds = chosen_fields,
+    .has_origin_file = true,
     .write = write_quads,
 };
 
@@ -220,5 +223,6 @@ const label_format icdar2013_format = {
     .file_prefix = "gt_",
     .holds = HOLDS(OVERHANG) | HOLDS(EMPTY_PAGE) | HOLDS(NAME),
     .also_holds = chosen_fields,
+    .has_origin_file = true,
     .write = write_boxes,
 };

@@ -44,24 +44,6 @@ typedef struct header {
     const char *unknown; /* the name of the first column that is no field, or NULL */
 } header;
 
-/* Cuts the line into at most `most` cells, the last holding the rest, and takes off their quotes. */
-static size_t split_cells(char *line, char separator, char **cells, size_t most)
-{
-    size_t count = 0;
-    for (; line; count++) {
-        char *end = cells[count] = line;
-        bool is_quoted = line[strspn(line, " ")] == '"', in_quotes = false;
-        for (; *end &&
-               (*end != separator || in_quotes || (count + 1 == most && end[strspn(end, (char[]){separator, 0})]));
-             end++)
-            in_quotes ^= is_quoted && *end == '"';
-        line = *end && count + 1 < most ? end + 1 : NULL;
-        *end = '\0';
-        unquote_cell(cells[count] = trim(cells[count]));
-    }
-    return count;
-}
-
 /* With a column x0, the corners are counted from 0. */
 static int field_named(const char *cell, bool from_zero)
 {

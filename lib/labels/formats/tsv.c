@@ -4,7 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/file.h"
+#include "labels/fields/origin.h"
 #include "labels/format.h"
+#include "labels/own_folder.h"
 #include "labels/syntax/json.h"
 
 enum { SOURCE, PAGE, CORNERS, SCORE, CROP, TEXT, COLUMNS };
@@ -22,7 +25,49 @@ static bool recognise(const char *text)
     return strchr(corners, ',') && scan_numbers(&corners, numbers, 7) == 7;
 }
 
-static ocrprep_status read_row(label_file *file, char *line, label_item **item, ocrprep_error *error)
+static ocrprep_status note_tags(void *tags, const ocrprep_page *page, ocrprep_error *error)
+{
+    for (size_t i = 0; i < page->regions.count; i++) {
+        const ocrprep_region *region = &page->regions.items[i];
+        origin_tag room;
+        const char *tag = origin_tag_of(region, &room);
+        if (region->crop && json_object_set_new_nocheck(tags, region->crop, json_string(tag ? tag : "")))
+            return FAIL_MEMORY(error);
+    }
+    return OCRPREP_OK;
+}
+
+/* Looks for the crop in the manifest of a folder above it. *tag is "" if it had no text, and NULL if it is not found.
+ * `folders` keeps each folder's tags by crop, so that its manifest is read once. */
+static ocrprep_status find_tag(json_t *folders, const char *crop, const char **tag, ocrprep_error *error)
+{
+    *tag = NULL;
+    for (const char *slash = strchr(crop, '/'); slash && !*tag; slash = strchr(slash + 1, '/')) {
+        char folder[PATH_MAX];
+        snprintf(folder, sizeof folder, "%.*s", (int)(slash - crop), crop);
+        json_t *tags = json_object_get(folders, folder);
+        if (!tags) {
+            if (json_object_set_new_nocheck(folders, folder, tags = json_object()))
+                return FAIL_MEMORY(error);
+            if (*folder && folder_holds(folder, MANIFEST_FILE, NULL))
+                TRY(manifest_visit(folder, note_tags, tags, error));
+        }
+        *tag = json_string_value(json_object_get(tags, slash + 1));
+    }
+    return OCRPREP_OK;
+}
+
+/* No column says who made a text. The crop's manifest knows; failing that, a score shows that a machine made the row.
+ */
+static ocrprep_status read_origin(json_t *folders, ocrprep_region *region, ocrprep_error *error)
+{
+    const char *tag = NULL;
+    if (region->crop && region->text)
+        TRY(find_tag(folders, region->crop, &tag, error));
+    return tag || isnan(region->score) ? label_apply_origin_tag(region, tag, error) : label_set_guessed(region, error);
+}
+
+static ocrprep_status read_row(label_file *file, json_t *folders, char *line, label_item **item, ocrprep_error *error)
 {
     char *fields[COLUMNS + 1] = {"", "", "", "", "", NULL, ""};
     double number, score = NAN;
@@ -45,15 +90,19 @@ static ocrprep_status read_row(label_file *file, char *line, label_item **item, 
     TRY(scan_points(fields[CORNERS], &region->outline, error));
     if (*fields[CROP])
         TRY(text_replace(&region->crop, tsv_unescape(fields[CROP]), error));
-    return label_set_text(region, fields[TEXT] ? tsv_unescape(fields[TEXT]) : NULL, error);
+    TRY(label_set_text(region, fields[TEXT] ? tsv_unescape(fields[TEXT]) : NULL, error));
+    return read_origin(folders, region, error);
 }
 
 static ocrprep_status read_file(label_file *file, ocrprep_error *error)
 {
     label_item *item = NULL;
-    for (char *cursor = file->text, *line; (line = label_next_line(file, &cursor));)
-        TRY(read_row(file, line, &item, error));
-    return OCRPREP_OK;
+    json_t *folders = json_object();
+    ocrprep_status status = folders ? OCRPREP_OK : FAIL_MEMORY(error);
+    for (char *cursor = file->text, *line; status == OCRPREP_OK && (line = label_next_line(file, &cursor));)
+        status = read_row(file, folders, line, &item, error);
+    json_decref(folders);
+    return status;
 }
 
 static unsigned outline_column(const ocrprep_settings *settings)
@@ -98,6 +147,7 @@ const label_format tsv_format = {
     .holds =
         HOLDS(TEXT) | HOLDS(SCORE) | HOLDS(TILT) | HOLDS(FRACTION) | HOLDS(OVERHANG) | HOLDS(PAGE_NUMBER) | HOLDS(NAME),
     .also_holds = outline_column,
+    .has_origin_file = true,
     .naming = NAMED_AS_GIVEN,
     .write = write_page,
 };

@@ -20,10 +20,10 @@ static const char *line_end(const char *line)
 /* Steps over a number, which may be in quotes. */
 static bool take_number(const char **text, double *number)
 {
-    const char *start = *text + strspn(*text, " \t");
+    const char *start = skip_padding(*text + strspn(*text, " \t"));
     bool is_quoted = *start == '"';
     char *end;
-    start += is_quoted + strspn(start + is_quoted, " ");
+    start = skip_padding(start + is_quoted);
     if (!*start || !strchr("+-.0123456789", *start))
         return false;
     *number = text_scan_real(start, &end);
@@ -105,8 +105,8 @@ static bool is_score(const char *rest, char separator)
 /* RCTW-17 has 0 or 1, and then the text in quotes. */
 static bool is_difficulty(const char *rest, char separator)
 {
-    rest += strspn(rest, " ");
-    return (*rest == '0' || *rest == '1') && rest[1] == separator && rest[2 + strspn(rest + 2, " ")] == '"';
+    rest = skip_padding(rest);
+    return (*rest == '0' || *rest == '1') && rest[1] == separator && *skip_padding(rest + 2) == '"';
 }
 
 /* The multilingual competitions put the script's name before the text. */

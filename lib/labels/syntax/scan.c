@@ -21,6 +21,28 @@ char *trim(char *text)
     return text;
 }
 
+const char *skip_padding(const char *text)
+{
+    while (strncmp(text += strspn(text, " "), NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0)
+        text += strlen(NO_BREAK_SPACE);
+    return text;
+}
+
+bool ends_in_no_break_space(const char *text)
+{
+    size_t length = strlen(text), size = strlen(NO_BREAK_SPACE);
+    return length >= size && strcmp(text + length - size, NO_BREAK_SPACE) == 0;
+}
+
+char *trim_cell(char *text)
+{
+    text = trim(text);
+    text = trim(text + (skip_padding(text) - text));
+    for (; ends_in_no_break_space(text); text = trim(text))
+        text[strlen(text) - strlen(NO_BREAK_SPACE)] = '\0';
+    return text;
+}
+
 void use_forward_slashes(char *path)
 {
     while ((path = strchr(path, '\\')))
@@ -71,6 +93,23 @@ size_t split_row(char *line, char **cells, size_t most)
     for (size_t i = 0; i < count; i++)
         if (all_quoted || has_doubled_quotes(cells[i]))
             unquote_cell(cells[i]);
+    return count;
+}
+
+size_t split_cells(char *line, char separator, char **cells, size_t most)
+{
+    size_t count = 0;
+    for (; line; count++) {
+        char *end = cells[count] = line;
+        bool is_quoted = *skip_padding(line) == '"', in_quotes = false;
+        for (; *end &&
+               (*end != separator || in_quotes || (count + 1 == most && end[strspn(end, (char[]){separator, 0})]));
+             end++)
+            in_quotes ^= is_quoted && *end == '"';
+        line = *end && count + 1 < most ? end + 1 : NULL;
+        *end = '\0';
+        unquote_cell(cells[count] = trim_cell(cells[count]));
+    }
     return count;
 }
 

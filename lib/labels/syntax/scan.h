@@ -6,10 +6,16 @@
 #include "core/polygon.h"
 
 #define SPACES " \t\r\n\f"
+#define NO_BREAK_SPACE "\u00A0"
 
 const char *skip_space(const char *text);
 /* Cuts white space off both ends. */
 char *trim(char *text);
+/* Steps over spaces and no-break spaces, which a table that was copied from a web page has around its cells. */
+const char *skip_padding(const char *text);
+bool ends_in_no_break_space(const char *text);
+/* Like trim(), and cuts off no-break spaces too. */
+char *trim_cell(char *text);
 void use_forward_slashes(char *path);
 
 /* Cuts `line` at its tabs into at most `most` fields, the last holding the rest, and returns how many. */
@@ -17,6 +23,8 @@ size_t split_at_tabs(char *line, char **fields, size_t most);
 /* The same for a table that a spreadsheet may have saved. A text can have quotes of its own, so a cell loses them only
  * if it has doubled ones inside, or if the first cell, which is never a text, is quoted too. */
 size_t split_row(char *line, char **cells, size_t most);
+/* Cuts a row of CSV into at most `most` cells, the last holding the rest, and takes off their quotes. */
+size_t split_cells(char *line, char separator, char **cells, size_t most);
 /* Whether the text is as a spreadsheet writes a cell that holds a quote: "say ""no""". */
 bool has_doubled_quotes(const char *text);
 /* Takes off a spreadsheet's quotes, if the text has them. */

@@ -10,10 +10,8 @@
 #include "codecs/document.h"
 #include "core/file.h"
 #include "core/memory.h"
-#include "core/text_file.h"
 #include "geometry/measure.h"
 #include "labels/own_folder.h"
-#include "labels/record.h"
 #include "labels/texts/pairing.h"
 
 #define KEY_SIZE (2 * NAME_MAX + 2)
@@ -26,9 +24,10 @@
 #define SAME_BOX 0.7
 
 typedef struct listed_text {
-    char *text;         /* as it stands in the list */
-    float score;        /* NAN if absent */
-    const char *origin; /* as the list states it, or NULL */
+    char *text;                  /* as it stands in the list */
+    float score;                 /* NAN if absent */
+    const char *origin;          /* as the list states it, or NULL */
+    const char *recorded_origin; /* that the crop's own manifest has for this very text, or NULL */
     bool is_ignored;
     ocrprep_point box[4]; /* as shares of the page's size */
     bool has_box;         /* the crop's own manifest was found */
@@ -41,7 +40,9 @@ struct crop_texts {
     json_t *places;    /* a crop's key, to its place in `items` */
     json_t *folders;   /* those that the listed crops lie in or below, as keys; true for output folders */
     bool has_verdicts; /* so it is a review of some crops, and not meant to list them all */
-    bool is_escaped;   /* as the texts of our own TSV are */
+    char separator;
+    size_t cells;    /* in each row of a CSV file, or 0 before the first */
+    bool is_escaped; /* as the texts of our own TSV are */
 };
 
 void crop_texts_free(crop_texts *texts)
@@ -108,11 +109,40 @@ static ocrprep_status read_verdict(const char *field, listed_text *entry, ocrpre
     return OCRPREP_OK;
 }
 
+/* A list with no tab is CSV, with the comma or semicolon that follows its first name. */
+static char find_separator(const char *text)
+{
+    if (strchr(text, '\t'))
+        return '\t';
+    const char *name_end = *text == '"' ? strchrnul(text + 1, '"') : text;
+    const char *found = name_end + strcspn(name_end, ",;\n");
+    return *found == ',' || *found == ';' ? *found : '\t';
+}
+
+static ocrprep_status split_line(char *line, crop_texts *texts, char *fields[3], ocrprep_error *error)
+{
+    if (texts->separator == '\t')
+        return split_row(line, fields, 3) < 2
+                   ? FAIL(error, OCRPREP_BAD_DATA, "there is no tab between the crop's name and its text")
+                   : OCRPREP_OK;
+    size_t quotes = 0;
+    for (const char *at = line; (at = strchr(at, '"')); at++)
+        quotes++;
+    size_t cells = split_cells(line, texts->separator, fields, 3);
+    texts->cells = texts->cells ? texts->cells : cells;
+    if (cells == texts->cells && cells > 1 && quotes % 2 == 0)
+        return OCRPREP_OK;
+    return FAIL(error, OCRPREP_BAD_DATA,
+                "each line of a CSV list needs the same columns, and quotes around a text with '%c' or a quote in it",
+                texts->separator);
+}
+
 static ocrprep_status read_line(char *line, crop_texts *texts, ocrprep_error *error)
 {
     char *fields[3] = {"", "", (char[]){""}}, key[KEY_SIZE];
-    if (split_row(line, fields, 3) < 2)
-        return FAIL(error, OCRPREP_BAD_DATA, "there is no tab between the crop's name and its text");
+    if (strncmp(line, "sep=", 4) == 0 || !line[strspn(line, ",;")])
+        return OCRPREP_OK;
+    TRY(split_line(line, texts, fields, error));
     /* The first line may name the columns. Every crop's name has a number in it. */
     if (!texts->count && !strpbrk(fields[0], "0123456789") && !path_has_image_extension(fields[0]) &&
         !strchr(fields[1], '/'))
@@ -159,36 +189,34 @@ static void box_as_shares(const ocrprep_region *region, const ocrprep_page *page
         box[i] = (ocrprep_point){region->points[i].x / MAX(page->width, 1), region->points[i].y / MAX(page->height, 1)};
 }
 
-static ocrprep_status note_boxes(crop_texts *texts, const buffer *record, ocrprep_error *error)
+/* A guess with no score came from a bare list, most likely this one in an earlier run, so it says nothing new. */
+static ocrprep_status note_origin(listed_text *entry, const ocrprep_region *region, ocrprep_error *error)
 {
-    ocrprep_page *page;
-    ocrprep_status status = record_read(record->data, record->size, &page, NULL);
-    if (status != OCRPREP_OK)
-        return status == OCRPREP_NO_MEMORY ? FAIL_MEMORY(error) : OCRPREP_OK;
+    if (!region->text || (strcmp(region_origin(region), ORIGIN_MODEL) == 0 && isnan(region->text_score)))
+        return OCRPREP_OK;
+    char *text = strdup(entry->text);
+    if (!text)
+        return FAIL_MEMORY(error);
+    bool is_same = strcmp(text, region->text) == 0 || strcmp(tsv_unescape(text), region->text) == 0;
+    free(text);
+    for (const char *const *origin = origin_names; is_same && *origin; origin++)
+        if (strcmp(*origin, region_origin(region)) == 0)
+            entry->recorded_origin = *origin;
+    return OCRPREP_OK;
+}
+
+/* Another run gives the same names to other boxes, so the folder that the crops are in is asked where they were cut. */
+static ocrprep_status note_boxes(void *texts, const ocrprep_page *page, ocrprep_error *error)
+{
     for (size_t i = 0; i < page->regions.count && page->width; i++) {
         listed_text *entry = find_text(texts, page->regions.items[i].crop);
         if (entry && page->regions.items[i].crop) {
             box_as_shares(&page->regions.items[i], page, entry->box);
             entry->has_box = true;
+            TRY(note_origin(entry, &page->regions.items[i], error));
         }
     }
-    ocrprep_page_free(page);
     return OCRPREP_OK;
-}
-
-/* Another run gives the same names to other boxes, so the folder that the crops are in is asked where they were cut. */
-static ocrprep_status read_manifest(crop_texts *texts, const char *folder, ocrprep_error *error)
-{
-    text_file lines = {0};
-    char *path = path_join(folder, MANIFEST_FILE);
-    ocrprep_status status = path ? text_file_open(&lines, path, NULL, LABEL_TEXT_LIMIT, error) : FAIL_MEMORY(error);
-    while (status == OCRPREP_OK && (status = text_file_next_line(&lines, error)) == OCRPREP_OK)
-        status = note_boxes(texts, &lines.text, error);
-    if (status != OCRPREP_END && path)
-        error_prefix(error, "%s", path);
-    text_file_close(&lines);
-    free(path);
-    return status == OCRPREP_END ? OCRPREP_OK : status;
 }
 
 /* Where no manifest tells, the texts themselves may show that the crops were lines. */
@@ -208,6 +236,7 @@ ocrprep_status crop_texts_read(label_file *file, crop_texts **texts, ocrprep_err
     crop_texts *made = *texts = alloc_zeroed(1, sizeof **texts);
     if (!made || !(made->places = json_object()) || !(made->folders = json_object()))
         return FAIL_MEMORY(error);
+    made->separator = find_separator(skip_space(file->text));
     for (char *cursor = file->text, *line; (line = label_next_line(file, &cursor));)
         TRY(read_line(line, made, error));
     file->line = 0;
@@ -217,7 +246,7 @@ ocrprep_status crop_texts_read(label_file *file, crop_texts **texts, ocrprep_err
     json_object_foreach(made->folders, folder, is_output)
     {
         if (json_is_true(is_output))
-            TRY(read_manifest(made, folder, error));
+            TRY(manifest_visit(folder, note_boxes, made, error));
     }
     return check_level(made, file->settings, error);
 }
@@ -257,12 +286,13 @@ static ocrprep_status give_text(const crop_texts *texts, const listed_text *entr
     if (!region->text || strcmp(region->text, text) != 0)
         region_clear_words(region);
     /* Nothing says who made a bare text. It is recorded as a guess, but the user has named its list to get labels. */
-    region->text_is_requested = !entry->origin && isnan(entry->score);
+    const char *origin = entry->origin || !isnan(entry->score) ? entry->origin : entry->recorded_origin;
+    region->text_is_requested = !origin && isnan(entry->score);
     region->text_score = entry->score;
     if (!keeps_doubt(entry, region->doubt))
         TRY(text_replace(&region->doubt, NULL, error));
     TRY(text_replace(&region->text, text, error));
-    return text_replace(&region->text_origin, entry->origin ? entry->origin : ORIGIN_MODEL, error);
+    return text_replace(&region->text_origin, origin ? origin : ORIGIN_MODEL, error);
 }
 
 static ocrprep_status apply_entry(const crop_texts *texts, listed_text *entry, ocrprep_region *region,
