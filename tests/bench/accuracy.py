@@ -77,10 +77,8 @@ def measure_text(reader, folder, options, scratch):
     else:
         models = "--model", options.detector, "--recognizer", options.recognizer, "--pipeline", "rapidocr"
         results.write_text(ocrprep("read", *pages, *(models if reader == "rapidocr" else ())))
-    truth = scratch / "labels.jsonl"
-    truth.write_text((folder / "labels.jsonl").read_text().replace('{"image":', '{"source":'))
-    command = [ROOT / "build/ocrprep", "eval", "--ignore-case", "--labels", truth, results]
-    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    command = [ROOT / "build/ocrprep", "eval", "--ignore-case", "--labels", folder / "labels.jsonl", results]
+    printed = subprocess.run(command, capture_output=True, text=True).stdout.split()  # exits with 1 on an empty label
     return f"words {score(labels, results)['words']:.1f}  CER {100 * float(printed[printed.index('CER') + 1]):.1f}"
 
 

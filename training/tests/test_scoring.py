@@ -73,6 +73,6 @@ def test_the_figures_are_those_of_the_corpus_scorer(run, jsonl, folder):
     assert json.loads(run("score", "--json", labels, results)) == pytest.approx(json.loads(theirs))
 
 
-def test_words_counts_invented_words_and_lost_spaces():
+def test_words_counts_invented_words_and_lost_spaces(score):
     labelled, read = [box(0, 0, 90, 10, text="Net total: 3.50")], [box(0, 0, 90, 10, text="NETTOTAL 3,50 x")]
     assert score(labelled, read)["words"] == pytest.approx(50)

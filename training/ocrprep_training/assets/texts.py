@@ -1,6 +1,7 @@
 """Running text for the reader's lines, by language: from message catalogues, fortune files and WordNet's glosses."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -38,11 +39,13 @@ def passages(path: Path) -> list[str]:
 def plain(texts: list[str]) -> Iterator[str]:
     for text in texts:
         words = MARKUP.sub("", text).split()
-        if sum(map(str.isalpha, "".join(words))) > 0.7 * sum(map(len, words)):  # not a drawing made of signs
+        letters = sum(unicodedata.category(character)[0] in "LM" for character in "".join(words))
+        if letters > 0.7 * sum(map(len, words)):  # not a drawing made of signs
             yield " ".join(words)
 
 
 def keep_texts(path: Path, folder: Path) -> None:
     """Add the file's passages, one a line, to LANGUAGE.txt."""
-    with (folder / f"{language_of(path)}.txt").open("a", encoding="utf-8") as file:
-        file.writelines(f"{text}\n" for text in plain(passages(path)))
+    if texts := list(plain(passages(path))):
+        with (folder / f"{language_of(path)}.txt").open("a", encoding="utf-8") as file:
+            print(*texts, sep="\n", file=file)

@@ -1,4 +1,4 @@
-"""Rendered characters. All type is rendered once, at EM pixels, and scaled afterwards."""
+"""Rendered characters. A page's type is rendered once, at EM pixels, and scaled afterwards."""
 
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -25,12 +25,11 @@ class Glyph(NamedTuple):
 
 
 class Font:
-    def __init__(self, path: Path) -> None:
-        self.known = frozenset(map(chr, code_points(path)))
-        self._font = ImageFont.truetype(str(path), EM)
-        if "H" in self.known:  # equal cap height, so that a size means the same in every face
-            cap = -self._font.getbbox("H", anchor="ls")[1] or CAP_HEIGHT
-            self._font = ImageFont.truetype(str(path), int(np.clip(EM * CAP_HEIGHT / cap, 30, 80)))
+    """A font file at `size` pixels to the em, with the characters that it has."""
+
+    def __init__(self, path: Path, size: int, known: frozenset[str]) -> None:
+        self.known = known
+        self._font = ImageFont.truetype(str(path), size)
         self._unshaped = self._font.font_variant(layout_engine=ImageFont.Layout.BASIC)  # quicker
         self.space = self._font.getlength(" ")
         self.glyph = lru_cache(maxsize=2048)(self._render)
@@ -54,4 +53,8 @@ class Font:
 
 @cache
 def load_font(path: Path) -> Font:
-    return Font(path)
+    known, size = frozenset(map(chr, code_points(path))), EM
+    if "H" in known:  # equal cap height, so that a size means the same in every face
+        cap = -ImageFont.truetype(str(path), EM).getbbox("H", anchor="ls")[1] or CAP_HEIGHT
+        size = int(np.clip(EM * CAP_HEIGHT / cap, 30, 80))
+    return Font(path, size, known)

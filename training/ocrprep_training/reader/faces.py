@@ -3,12 +3,10 @@
 import random
 import re
 import string
-from functools import cache, lru_cache
+from functools import cache
 from itertools import accumulate
 from pathlib import Path
 from random import choice
-
-from PIL import ImageFont
 
 from ..assets.store import Assets, Face
 from ..generator.glyphs import Font, load_font
@@ -23,25 +21,16 @@ ON_SCREENS = re.compile(
 SCREEN_SIZES = (9, 10, 11, 11, 12, 12, 13, 13, 14, 15, 16)  # pixels to the em
 
 
-class PixelFont(Font):
-    """A font at the size at which a screen or a till draws it, where each stem is fitted to whole pixels."""
-
-    def __init__(self, path: Path, size: int, known: frozenset[str]) -> None:
-        self.known = known
-        self._font = ImageFont.truetype(str(path), size, layout_engine=ImageFont.Layout.BASIC)
-        self.space = self._font.getlength(" ")
-        self.glyph = lru_cache(maxsize=256)(self._render)
-
-
 @cache
 def screen_font(path: Path, size: int) -> Font:
-    return PixelFont(path, size, load_font(path).known)
+    """At a screen's size, where hinting fits each stem to whole pixels."""
+    return Font(path, size, load_font(path).known)
 
 
 @cache
 def bitmap_font(path: Path) -> Font:
     """The file is named NAME.SIZE.pcf."""
-    return PixelFont(path, int(path.suffixes[-2][1:]), frozenset(string.printable))
+    return Font(path, int(path.suffixes[-2][1:]), frozenset(string.printable))
 
 
 def cap_height(font: Font) -> int:
