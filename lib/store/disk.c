@@ -205,15 +205,6 @@ ocrprep_status disk_lock(const char *path, int *descriptor, ocrprep_error *error
     }
 }
 
-ocrprep_status disk_append(const char *path, const void *bytes, size_t size, ocrprep_error *error)
-{
-    int descriptor;
-    TRY(disk_lock(path, &descriptor, error));
-    ocrprep_status status = file_write_descriptor(descriptor, path, bytes, size, error);
-    close(descriptor);
-    return status == OCRPREP_OK ? disk_sync(path, error) : status;
-}
-
 ocrprep_status disk_scratch(const char *folder, int *descriptor, ocrprep_error *error)
 {
     char *path = path_join(folder, "scratch-XXXXXX");

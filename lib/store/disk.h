@@ -45,8 +45,6 @@ ocrprep_status disk_set_aside(const char *path, char **kept, ocrprep_error *erro
 
 /* Opens a file in order to append to it, makes it if it is missing, and waits for its lock, which closing releases. */
 ocrprep_status disk_lock(const char *path, int *descriptor, ocrprep_error *error);
-/* Adds bytes to the end of a file, which is made if it is missing, and waits until they are on the disk. */
-ocrprep_status disk_append(const char *path, const void *bytes, size_t size, ocrprep_error *error);
 /* An empty file with no name, to read and write. */
 ocrprep_status disk_scratch(const char *folder, int *descriptor, ocrprep_error *error);
 

@@ -14,8 +14,8 @@
 
 #define END_LINE_ROOM 128 /* bytes: more than an ENTRY_END takes */
 
-static const char *const kind_names[] = {"drop",   "try",   "files", "done",    "failed",   "crashed", "input",
-                                         "source", "owner", "begin", "summary", "gathered", "end"};
+static const char *const kind_names[] = {"drop",  "try",    "files", "done",  "failed",  "crashed",  "stamp",
+                                         "input", "source", "owner", "begin", "summary", "gathered", "end"};
 
 void journal_format(const journal_entry *entry, buffer *out)
 {

@@ -18,6 +18,7 @@ typedef enum entry_kind {
     ENTRY_DONE,     /* they are whole. `text` is the record, and perhaps a tab and notes */
     ENTRY_FAILED,   /* `text` is the record */
     ENTRY_CRASHED,  /* the same, for a page that crashed or hung a process */
+    ENTRY_STAMP,    /* the page stays as it is, but has this stamp from now on */
     ENTRY_INPUT,    /* input `key` is at place `number` in this run's list. `text` is its source's name */
     ENTRY_SOURCE,   /* see dataset/sources/source_table.h */
     ENTRY_OWNER,    /* the page or crop `key`, which is in several splits, belongs to split `number` */

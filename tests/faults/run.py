@@ -107,7 +107,7 @@ class Bench:
             name
             for name in whole
             if got.files[name] not in (self.start.get(name), self.clean.files.get(f"{name}.duplicate"))
-            and not re.fullmatch(r"out/journal/(\d+\.log|lock)|.*/(\.ocrprep-files|corrections\.list)", name)
+            and not re.fullmatch(r"out/journal/(\d+\.log|lock)|.*/\.ocrprep-files", name)
             and (got.status != 1 or name.endswith((".png", ".jpg", ".part")))
         ]
 

@@ -64,13 +64,13 @@ static ocrprep_status compare_page(const output_folder *folder, const ocrprep_en
 }
 
 ocrprep_status format_1_input_matches(output_folder *folder, const ocrprep_engine *engine, const stamp_basis *stamps,
-                                      const input *source, uint64_t key, bool *matches, ocrprep_error *error)
+                                      const input *source, input_id id, bool *matches, ocrprep_error *error)
 {
     ocrprep_page *page = NULL;
     json_t *notes = NULL;
     uint64_t stamp;
-    TRY(output_recall(folder, key, 0, &page, &notes, &stamp, error));
-    *matches = page && stamp == input_format_1_stamp(stamps, source);
+    TRY(output_recall(folder, id.key, 0, &page, &notes, &stamp, error));
+    *matches = page && (stamp == id.stamp || stamp == input_format_1_stamp(stamps, source));
     bool is_image = false;
     ocrprep_status status = page && !*matches ? input_is_image(source, &is_image, error) : OCRPREP_OK;
     if (is_image)

@@ -137,16 +137,16 @@ static ocrprep_status try_format_1(sighting *seen, ocrprep_error *error)
 {
     identities *known = seen->known;
     bool matches = false;
-    if (seen->found.facts.format_1_input && !seen->found.is_taken && !seen->found.facts.is_repeat)
-        TRY(format_1_input_matches(known->folder, known->engine, known->stamps, seen->source,
-                                   seen->found.facts.format_1_input, &matches, error));
+    input_id id = {seen->found.facts.format_1_input};
+    if (id.key && !seen->found.is_taken && !seen->found.facts.is_repeat) {
+        TRY(hash_content(seen, error));
+        TRY(input_stamp(known->stamps, seen->source, seen->content, seen->found.facts.split_hash, &id.stamp, error));
+        TRY(format_1_input_matches(known->folder, known->engine, known->stamps, seen->source, id, &matches, error));
+    }
     forget_unless(seen, matches);
     if (!matches || seen->source->labels || stamp_has_other_files(known->stamps))
         return OCRPREP_OK;
     /* Nothing but the file has shaped its pages, so they hold even if its time has changed. */
-    input_id id = {seen->found.facts.format_1_input};
-    TRY(hash_content(seen, error));
-    TRY(input_stamp(known->stamps, seen->source, seen->content, seen->found.facts.split_hash, &id.stamp, error));
     return output_restamp(known->folder, &id, error);
 }
 

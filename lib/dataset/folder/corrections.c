@@ -175,6 +175,30 @@ static ocrprep_status visit_page(void *context, uint64_t key, int number, const 
     return job->scratch.failed || job->known->key.failed ? FAIL_MEMORY(error) : OCRPREP_OK;
 }
 
+/* The list is written anew, so that a failed write leaves no half line. The last pass holds the folder's lock. */
+static ocrprep_status add_to_list(const char *folder, const buffer *lines, ocrprep_error *error)
+{
+    char *path = path_join(folder, CORRECTIONS_FILE);
+    if (!path)
+        return FAIL_MEMORY(error);
+    buffer list = {0};
+    ocrprep_status status = folder_holds(folder, CORRECTIONS_FILE, NULL)
+                                ? text_file_read(path, NULL, LARGEST_FILE, &list, error)
+                                : OCRPREP_OK;
+    if (list.size > 0 && list.data[list.size - 1] != '\n')
+        buffer_add_char(&list, '\n');
+    buffer_add_text(&list, lines->data);
+    if (status == OCRPREP_OK)
+        status = buffer_status(&list, error);
+    if (status == OCRPREP_OK)
+        status = disk_replace(path, list.data, list.size, error);
+    if (status == OCRPREP_OK)
+        status = disk_sync(path, error);
+    buffer_free(&list);
+    free(path);
+    return status;
+}
+
 static ocrprep_status compare(comparison *job, const char *journals, const journal_list *list, ocrprep_error *error)
 {
     const layout *chosen = job->pass->layout;
@@ -185,17 +209,12 @@ static ocrprep_status compare(comparison *job, const char *journals, const journ
         return OCRPREP_OK;
     journal_list summary = journal_list_summary(list);
     TRY(ledger_load(&job->published, journals, &summary, error));
-    buffer_add_char(&job->lines, '\n'); /* ends a line that was cut off */
     TRY(ledger_walk(&job->published, visit_page, job, error));
     TRY(buffer_status(&job->lines, error));
-    if (job->lines.size == 1)
+    if (job->lines.size == 0)
         return OCRPREP_OK;
-    bool is_new = !folder_holds(job->pass->folder, CORRECTIONS_FILE, NULL);
-    char *path = path_join(job->pass->folder, CORRECTIONS_FILE);
-    ocrprep_status status =
-        path ? disk_append(path, job->lines.data + is_new, job->lines.size - is_new, error) : FAIL_MEMORY(error);
-    free(path);
-    return status == OCRPREP_OK ? json_lines_visit(job->lines.data, add_line, job->known, error) : status;
+    TRY(add_to_list(job->pass->folder, &job->lines, error));
+    return json_lines_visit(job->lines.data, add_line, job->known, error);
 }
 
 ocrprep_status corrections_load(corrections *known, index_files *pass, const char *journals, const journal_list *list,

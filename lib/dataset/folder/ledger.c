@@ -110,6 +110,14 @@ static ocrprep_status note_page(ledger *known, const journal_entry *entry, int64
     return disk_table_put(&known->inputs, entry->key, &input, error);
 }
 
+static ocrprep_status note_stamp(ledger *known, const journal_entry *entry, ocrprep_error *error)
+{
+    ledger_page page;
+    TRY(ledger_find(known, entry->key, (int)entry->number, &page, error));
+    page.stamp = entry->stamp;
+    return ledger_put(known, entry->key, (int)entry->number, &page, error);
+}
+
 static ocrprep_status find_list(ledger *known, const journal_facts *facts, int *index, ocrprep_error *error)
 {
     for (*index = 0; (size_t)*index < known->lists.count; (*index)++) {
@@ -138,6 +146,8 @@ static ocrprep_status load_journal(ledger *known, const journal_facts *facts, oc
         TRY(journal_read(&known->reader, &entry, error));
         if (entry.kind <= ENTRY_CRASHED)
             TRY(note_page(known, &entry, at, error));
+        else if (entry.kind == ENTRY_STAMP)
+            TRY(note_stamp(known, &entry, error));
         else if (entry.kind == ENTRY_INPUT)
             TRY(note_input(known, &entry, list, error));
         else if (entry.kind == ENTRY_SOURCE)

@@ -149,13 +149,7 @@ static ocrprep_status restamp_page(output_folder *folder, const input_id *input,
     if (page.state != ENTRY_DONE)
         return OCRPREP_OK;
     page.stamp = input->stamp;
-    journal_entry entry = {ENTRY_FILES, input->key, number, page.stamp, page.count};
-    TRY(ledger_text(&folder->earlier, &page, page.files_at, &entry.text, error));
-    if (page.files_at)
-        TRY(journal_append(&folder->journal, &entry, error));
-    entry.kind = ENTRY_DONE;
-    TRY(ledger_text(&folder->earlier, &page, page.record_at, &entry.text, error));
-    TRY(journal_append(&folder->journal, &entry, error));
+    TRY(journal_append(&folder->journal, &(journal_entry){ENTRY_STAMP, input->key, number, page.stamp}, error));
     return ledger_put(&folder->earlier, input->key, number, &page, error);
 }
 
