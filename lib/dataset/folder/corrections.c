@@ -182,9 +182,8 @@ static ocrprep_status add_to_list(const char *folder, const buffer *lines, ocrpr
     if (!path)
         return FAIL_MEMORY(error);
     buffer list = {0};
-    ocrprep_status status = folder_holds(folder, CORRECTIONS_FILE, NULL)
-                                ? text_file_read(path, NULL, LARGEST_FILE, &list, error)
-                                : OCRPREP_OK;
+    bool is_new = !folder_holds(folder, CORRECTIONS_FILE, NULL) && errno_is_absence();
+    ocrprep_status status = is_new ? OCRPREP_OK : text_file_read(path, NULL, LARGEST_FILE, &list, error);
     if (list.size > 0 && list.data[list.size - 1] != '\n')
         buffer_add_char(&list, '\n');
     buffer_add_text(&list, lines->data);

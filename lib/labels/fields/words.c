@@ -219,7 +219,8 @@ static bool repeats_line(const line_word *word, const ocrprep_region *line)
 
 static ocrprep_status keep_words(line_words *words, ocrprep_region *line, ocrprep_error *error)
 {
-    for (line_word *word = words->items; word < words->items + words->count; word++) {
+    for (size_t at = 0; at < words->count; at++) {
+        line_word *word = &words->items[at];
         if (!word->text.size)
             continue;
         if (word->outline.count < 4 || (words->count == 1 && repeats_line(word, line)))
@@ -259,7 +260,8 @@ static ocrprep_status add_word_regions(line_words *words, const ocrprep_region *
         base->count >= 2 ? direction_between(base->items[0], base->items[base->count - 1]) : (ocrprep_point){1, 0};
     float angle = way.x < fabsf(way.y) ? atan2f(way.y, way.x) * 180 / (float)M_PI : line->angle;
     bool is_same_text = line->text && words_match(words, line->text);
-    for (line_word *word = words->items; word < words->items + words->count; word++) {
+    for (size_t at = 0; at < words->count; at++) {
+        line_word *word = &words->items[at];
         if (!word->outline.count && !word->text.size)
             continue;
         ocrprep_region *region;
