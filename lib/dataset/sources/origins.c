@@ -27,13 +27,9 @@ ocrprep_status origin_usual_name(const page_origin *page, source_name *name, ocr
 /* As "scan.png", "./scan.png" and "../scan.png" do. */
 static bool hides_folder(const char *path)
 {
-    const char *end = path_name(path);
-    while (end > path && end[-1] == '/')
-        end--;
-    const char *start = end;
-    while (start > path && start[-1] != '/')
-        start--;
-    return end - start <= 2 && strspn(start, ".") >= (size_t)(end - start);
+    size_t size;
+    const char *name = folder_name_in(path, &size);
+    return size <= 2 && strspn(name, ".") >= size;
 }
 
 ocrprep_status origin_set(page_origin *page, const char *source, int number, ocrprep_error *error)
@@ -195,4 +191,16 @@ void origins_free(origins *known)
     json_decref(known->records);
     key_map_free(&known->pages);
     *known = (origins){0};
+}
+
+const char *folder_name_in(const char *path, size_t *size)
+{
+    const char *end = path_name(path);
+    while (end > path && end[-1] == '/')
+        end--;
+    const char *start = end;
+    while (start > path && start[-1] != '/')
+        start--;
+    *size = (size_t)(end - start);
+    return start;
 }

@@ -52,4 +52,7 @@ ocrprep_status origins_have(const origins *known, page_origin *page, bool *have,
 ocrprep_status origins_find(origins *known, const char *image, page_origin *found, ocrprep_error *error);
 void origins_free(origins *known);
 
+/* Where the name of the file's own folder starts in the path, and its bytes: none for a bare name. */
+const char *folder_name_in(const char *path, size_t *size);
+
 #endif

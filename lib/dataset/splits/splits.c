@@ -7,6 +7,7 @@
 
 #include "core/file.h"
 #include "core/hash.h"
+#include "dataset/sources/origins.h"
 
 #define GOLDEN_SHARE 0.6180339887498949
 
@@ -22,13 +23,9 @@ split_part split_of(const ocrprep_page *page)
 
 static uint64_t hash_folder_name(const char *path, uint64_t seed)
 {
-    const char *end = path_name(path);
-    while (end > path && end[-1] == '/')
-        end--;
-    const char *start = end;
-    while (start > path && start[-1] != '/')
-        start--;
-    return hash_bytes(start, end - start == 1 && *start == '.' ? 0 : (size_t)(end - start), seed);
+    size_t size;
+    const char *name = folder_name_in(path, &size);
+    return hash_bytes(name, size == 1 && *name == '.' ? 0 : size, seed);
 }
 
 bool settings_split_shares(const dataset_settings *settings, double shares[SPLIT_COUNT])

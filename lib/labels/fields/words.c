@@ -87,7 +87,8 @@ double words_confidence(const line_words *words)
 {
     double sum = 0;
     size_t count = 0;
-    for (const line_word *word = words->items; word < words->items + words->count; word++) {
+    for (size_t at = 0; at < words->count; at++) {
+        const line_word *word = &words->items[at];
         bool counts = word->text.size && !isnan(word->confidence);
         sum += counts ? word->confidence : 0;
         count += counts;

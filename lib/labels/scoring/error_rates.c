@@ -105,7 +105,8 @@ static void add_result(const comparison *work, const ocrprep_region *region, buf
     const ocrprep_point *shape = region_shape(region, &count);
     if (region->words.count == 0 && !is_unknown_place(work, shape, count))
         buffer_printf(text, "%s ", region->text);
-    for (const region_word *word = region->words.items; word < region->words.items + region->words.count; word++)
+    for (const region_word *word = region->words.items; word && word < region->words.items + region->words.count;
+         word++)
         if (!is_unknown_place(work, word->points, 4))
             buffer_printf(text, "%s ", word->text);
 }
