@@ -48,7 +48,7 @@ static int cost_at(const seam_grid *grid, int x, int row)
 /* A path steps into the column on one row, and may then move up or down within it. */
 static void extend_paths(const seam_grid *grid, int x)
 {
-    int costs[MOST_ROWS], *totals = grid->totals + x * grid->rows;
+    int costs[MOST_ROWS] = {0}, *totals = grid->totals + x * grid->rows;
     uint8_t *entries = grid->entries + x * grid->rows;
     for (int row = 0; row < grid->rows; row++) {
         costs[row] = cost_at(grid, x, row);
@@ -105,7 +105,7 @@ static ocrprep_status trace_outline(const oriented_box *box, const ocrprep_image
     seam_grid grid = {patch, patch_tones(patch), .rows = (int)(DEEPEST * patch->height)};
     if (grid.rows < 2 || abs(grid.tones.ink - grid.tones.ground) < FAINTEST_INK)
         return OCRPREP_OK;
-    grid.totals = alloc_zeroed((size_t)patch->width * grid.rows, sizeof *grid.totals);
+    grid.totals = alloc_array((size_t)patch->width * grid.rows, sizeof *grid.totals);
     grid.entries = alloc_array(patch->width, grid.rows);
     ocrprep_status status = grid.totals && grid.entries ? OCRPREP_OK : FAIL_MEMORY(error);
     for (int side = 0; side < 2 && status == OCRPREP_OK; side++) {
