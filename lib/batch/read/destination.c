@@ -133,13 +133,17 @@ static ocrprep_status is_result(const destination *to, const found_file *input, 
 }
 
 /* The input's content, and which of its pages are read. CONTENT_NONE for a pipe, or a file that cannot be read. */
-static uint64_t content_to_read(const destination *to, const found_file *input)
+static ocrprep_status content_to_read(const destination *to, const found_file *input, uint64_t *content,
+                                      ocrprep_error *error)
 {
-    uint64_t content;
-    if (input->kind == FOUND_STANDARD_INPUT || content_of_file(input->path, &content, NULL) != OCRPREP_OK ||
-        content <= CONTENT_OTHER)
-        return CONTENT_NONE;
-    return to->pages ? hash_bytes(to->pages, strlen(to->pages), content) : content;
+    *content = CONTENT_NONE;
+    if (input->kind == FOUND_STANDARD_INPUT)
+        return OCRPREP_OK;
+    uint64_t whole;
+    TRY(content_of_file(input->path, &whole, error));
+    if (whole > CONTENT_OTHER)
+        *content = to->pages ? hash_bytes(to->pages, strlen(to->pages), whole) : whole;
+    return OCRPREP_OK;
 }
 
 static ocrprep_status is_done(const destination *to, const found_file *input, bool *done, ocrprep_error *error)
@@ -150,8 +154,10 @@ static ocrprep_status is_done(const destination *to, const found_file *input, bo
     ocrprep_status status = name_result(to, input, &name, &source, error);
     if (status == OCRPREP_OK)
         status = store_inspect(to->store, name, &found, error);
-    *done =
-        found.recorded.source_content != CONTENT_NONE && found.recorded.source_content == content_to_read(to, input);
+    uint64_t content = CONTENT_NONE;
+    if (status == OCRPREP_OK && found.recorded.source_content != CONTENT_NONE)
+        status = content_to_read(to, input, &content, error);
+    *done = content != CONTENT_NONE && content == found.recorded.source_content;
     free(name);
     return status;
 }
@@ -198,7 +204,7 @@ static ocrprep_status follow_move(destination *to, const found_file *input, ocrp
         if (former || line.source_content == CONTENT_NONE || key_map_get(&to->given, line.source))
             continue;
         if (content == CONTENT_NONE)
-            content = content_to_read(to, input);
+            TRY(content_to_read(to, input, &content, error));
         former = content == line.source_content ? line.name : NULL;
     }
 }
@@ -279,7 +285,7 @@ ocrprep_status destination_begin(destination *to, const found_file *input, ocrpr
     if (to->place == PLACE_FILE_PER_INPUT) {
         free(to->name);
         TRY(name_result(to, input, &to->name, &to->source, error));
-        to->source_content = content_to_read(to, input);
+        TRY(content_to_read(to, input, &to->source_content, error));
     } else if (to->place != PLACE_ONE_FILE) {
         return OCRPREP_OK;
     }
