@@ -6,6 +6,8 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor
 
+from .precision import has_bfloat16
+
 MOMENTUM = 0.9
 NEWTON_SCHULZ, ROUNDS = (3.4445, -4.775, 2.0315), 5  # a polynomial that drives every singular value towards 1
 ADAM_STEP = 0.2  # the root mean square of Adam's usual step; with it, one rate suits both
@@ -14,7 +16,8 @@ ADAM_STEP = 0.2  # the root mean square of Adam's usual step; with it, one rate 
 def orthogonalised(matrix: Tensor) -> Tensor:
     """For a matrix with no more rows than columns."""
     a, b, c = NEWTON_SCHULZ
-    x = (matrix / (matrix.norm() + 1e-12)).bfloat16()
+    x = matrix / (matrix.norm() + 1e-12)
+    x = x.bfloat16() if has_bfloat16(x.device.type) else x
     for _ in range(ROUNDS):
         gram = x @ x.T
         x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)

@@ -30,7 +30,7 @@ def degraded(planes: Array) -> Array:
     """3 x side x side bytes. Channels are shuffled, so that the network takes RGB and BGR alike."""
     side, greyness = planes.shape[1], min(1, max(0, uniform(-0.7, 1.3)))
     grey = cv2.addWeighted(cv2.addWeighted(planes[0], 0.5, planes[1], 0.5, 0), 2 / 3, planes[2], 1 / 3, 0)
-    sigma, sharpening = 0.2 + random() ** 3 * 1.3, max(0, uniform(-1.6, 0.9))
+    sigma, sharpening = 0.2 + random() ** 2.3 * 1.35, max(0, uniform(-1.6, 0.9))
     across, down = (blur_taps(sigma * uniform(0.7, 1.3), sharpening) for _ in "xy")
     inverted, light = chance(0.08), cv2.convertScaleAbs(field(side, side, (4, 4)), alpha=-190 * random() ** 4, beta=255)
     tones = np.linspace(0, 1, 256) ** math.exp(uniform(-0.45, 0.45))

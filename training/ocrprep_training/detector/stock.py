@@ -2,19 +2,20 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from random import getstate, randint, randrange, setstate
+from random import choice, getstate, randint, randrange, setstate
 from tempfile import NamedTemporaryFile
 
 import cv2
 import numpy as np
 
 from ..arrays import Array
-from ..generator.dice import log_uniform, reseed
+from ..generator.dice import chance, log_uniform, reseed
 from ..generator.pages import KINDS, Generator, any_kind
-from .targets import ANGLE, tile_of
+from .targets import ANGLE, quarter_turned, tile_of
 
 PAGE_SIDES = 4 / 3  # of a tile's
 ZOOMS = (0.8, 1.35)
+QUARTER_TURNED = 0.16  # a share of the tiles, beside the pages that were drawn at an angle
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ class Stock:
         y, x = (randint(0, page.shape[1] - piece) for _ in "yx")
         filters = [cv2.INTER_NEAREST_EXACT if plane == ANGLE else cv2.INTER_LINEAR for plane in range(len(page))]
         planes = zip(page[:, y : y + piece, x : x + piece], filters, strict=True)
-        return np.array([cv2.resize(plane, (side, side), interpolation=how) for plane, how in planes])
+        tile = np.array([cv2.resize(plane, (side, side), interpolation=how) for plane, how in planes])
+        return quarter_turned(tile, choice([1, 1, 2, 3, 3])) if chance(QUARTER_TURNED) else tile
 
     def _page(self, kind: str, number: int) -> Array:
         path = self.folder / f"{kind}-{number}.npy"

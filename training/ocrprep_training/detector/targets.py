@@ -57,3 +57,10 @@ def tile_of(page: Page) -> Array:
     for band in page.bands.get("line") or page.bands.get("word") or []:
         draw_angles(tile[ANGLE], band)
     return tile
+
+
+def quarter_turned(tile: Array, turns: int) -> Array:
+    """Clockwise."""
+    turned = np.rot90(tile, -turns, (1, 2)).copy()
+    turned[ANGLE] += np.uint8(64 * turns)
+    return turned

@@ -80,6 +80,13 @@ class Block:
     def frame(self, thickness: int) -> None:
         cv2.rectangle(self.ink, (0, 0), (self.width - 1, self.height - 1), 255, thickness)
 
+    def make_round(self, thickness: int) -> None:
+        """Make the ground an oval that fills the block, with a ring around it unless `thickness` is 0."""
+        oval = ((self.width / 2, self.height / 2), (self.width - thickness - 2, self.height - thickness - 2), 0)
+        self.cover = cv2.ellipse(np.zeros_like(self.ink), oval, 255, -1, cv2.LINE_AA)
+        if thickness:
+            cv2.ellipse(self.ink, oval, 255, thickness, cv2.LINE_AA)
+
     def curl(self, drops: Array) -> None:
         """Move each column down. `drops` is 2 x N pixels: along the top edge, and along the bottom edge."""
         drops = cv2.resize((drops - drops.min()).astype(np.float32), (self.width, 2), interpolation=cv2.INTER_CUBIC)

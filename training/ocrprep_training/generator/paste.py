@@ -38,6 +38,14 @@ def shading(coverage: Array, depth: float) -> Array:
     return np.asarray(coverage * field(height, width, (randint(2, 4), randint(1, 4))) * depth, np.uint8)
 
 
+def slats(coverage: Array, em: float) -> Array:
+    """The coverage in straight stripes, as on a shutter, a fence or a hatched button."""
+    ys, xs = np.indices(coverage.shape, np.float32)
+    angle, period = choice([0, 0, math.pi / 2, uniform(0, math.pi)]), max(3, em * uniform(0.12, 0.5))
+    wave = np.sin((ys * math.cos(angle) + xs * math.sin(angle)) * (math.tau / period))
+    return np.asarray(coverage * (2 * wave - uniform(0, 1)).clip(0, 1) * uniform(0.15, 0.6), np.uint8)
+
+
 def letter_sign(view: Array, ink: Array, cover: Array, em: float) -> None:
     """Paint in a colour that stands out: outlined, which a busy ground mostly needs, or raised, lit or shaded."""
     mean, spread = cv2.meanStdDev(view, mask=cover)
@@ -82,6 +90,8 @@ def paste(page: Page, block: Block, warp: Array, em: float, ground: Array | None
         blend(view, cover, ground)
         if ink is None and chance(0.35):
             blend(view, shading(cover, 0.5), colour())
+        elif ink is None and em > 14 and chance(0.12):
+            blend(view, slats(cover, em), contrasting(ground))
     if ink is None:
         letter_sign(view, marks, cover, em)
     else:

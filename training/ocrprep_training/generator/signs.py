@@ -1,5 +1,6 @@
 """Arranges a sign, a button or a logo in a block of its own."""
 
+import math
 from random import choice, randint, uniform
 from typing import NamedTuple
 
@@ -41,8 +42,23 @@ def sign_rows(assets: Assets, em: float, room: float, vertical: bool) -> list[Ro
     return rows
 
 
+def badge_block(assets: Assets, em: float) -> Block:
+    """A number or a few letters on a disc or in a ring."""
+    style = Style(assets, em, sign=True)
+    if not (line := style.line(em * choice([1, 1, 1.6, 2.6]), 1)):
+        return Block(em, em)
+    width, height = placed_size(line, style)
+    across = math.hypot(width, height) * uniform(1, 1.5) + 4
+    block = Block(across, across if width < 1.5 * height or chance(0.5) else height * 1.8 + 4)
+    block.put(line, style, (block.width - width) / 2, (block.height - height) / 2 + line.baseline * em / EM)
+    block.make_round(choice([0, math.ceil(em * uniform(0.03, 0.12))]))
+    return block
+
+
 def sign_block(assets: Assets, em: float, room: float, vertical: bool = False, plain: bool = False) -> Block:
-    """A few short lines, or columns on their side. Unless `plain`, it may have a pictogram or a frame."""
+    """A few short lines, or columns on their side. Unless `plain`, it may have a pictogram, or be a badge."""
+    if not (plain or vertical) and em > 10 and chance(0.05):
+        return badge_block(assets, em)
     rows = sign_rows(assets, em, room, vertical)
     margin, align = em * uniform(0, 0.85) ** 2 + 1, choice([0, 0.5, 0.5])
     gap = min((row.style.em for row in rows), default=em) * uniform(-0.16, 0.3)

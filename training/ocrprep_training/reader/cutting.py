@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from ..arrays import Array
+from ..generator.dice import chance
 from .network import HEIGHT
 
 LEAST_WIDTH = 8
@@ -41,12 +42,16 @@ def straightened(line: Line, width: int) -> Array:
     return cv2.resize(piece, (width, height), interpolation=cv2.INTER_AREA) if times > 1 else piece
 
 
-def loose_corners(box: Array, margin: float, slant: float, sloppiness: float = 0.05) -> Array:
-    """Corners about `margin` heights outside x0, y0, x1, y1: a little off centre, tilted, and leaning by `slant`."""
+def loose_corners(box: Array, margin: float, slant: float, sloppiness: float, long_ends: float = 0) -> Array:
+    """Corners about `margin` heights outside x0, y0, x1, y1: a little off centre, tilted, and leaning by `slant`.
+
+    `long_ends` is the chance that an end runs on, as a detector's does along an underline.
+    """
     x0, y0, x1, y1 = box.tolist()
     height = y1 - y0
     top, bottom = (height * (margin + gauss(0, sloppiness)) for _ in "tb")
     left, right = (height * (max(0, margin) * uniform(0.3, 1.3) + uniform(0, 0.12)) for _ in "lr")
+    left, right = (end + height * uniform(0, 1) * chance(long_ends) for end in (left, right))
     tilt, lean = gauss(0, sloppiness) * min(height, (x1 - x0) / 3), slant * height / 2
     x0, y0, x1, y1 = x0 - left - abs(lean), y0 - top, x1 + right + abs(lean), y1 + bottom
     return np.array([[x0 - lean, y0 - tilt], [x1 - lean, y0 + tilt], [x1 + lean, y1 + tilt], [x0 + lean, y1 - tilt]])

@@ -19,7 +19,7 @@ from .faces import Faces, lacks_small_letters
 from .setting import Inked, Spacing, check_box, is_other_script, set_line, side_by_side, with_picture, with_surroundings
 from .wording import Wording
 
-KIND_SHARES = {"print": 20, "fax": 25, "till": 17, "screen": 14, "sign": 13, "hand": 4, "other": 5.5, "no text": 1.5}
+KIND_SHARES = {"print": 20, "fax": 25, "till": 17, "screen": 14, "sign": 13, "hand": 4, "other": 6, "no text": 3}
 LATIN_LOOKALIKES = frozenset("аеорсухіјѕАВЕКМНОРСТХІЈЅοΑΒΕΖΗΙΚΜΝΟΡΤΥΧν")
 
 
@@ -55,7 +55,8 @@ class LineGenerator:
             if made := getattr(self, "_" + kind.replace(" ", "_"))():
                 slant = uniform(-0.1, 0.45) if kind == "hand" else gauss(0, 0.12) if chance(0.1) else 0.0
                 margin, sloppiness = ((0.3, 0.55), 0.11) if chance(0.07) else ((0.04, 0.36), 0.05)
-                boxes = [loose_corners(made.box, uniform(*margin), slant, sloppiness) for _ in range(count)]
+                ends = 0.1 if kind in ("print", "fax", "till", "hand") else 0
+                boxes = [loose_corners(made.box, uniform(*margin), slant, sloppiness, ends) for _ in range(count)]
                 return [Line(made.ink, corners, made.text) for corners in boxes]
 
     # Each kind returns its line with a grey picture in place of the ink, or None to be drawn again.
@@ -74,7 +75,7 @@ class LineGenerator:
         spacing = Spacing(uniform(0, 0.12) if chance(0.4) else 0)
         if not (line := self._latin(font, spacing, capitals=0.6, figures=0.75)):
             return None
-        line = with_surroundings(line, 0.06)
+        line = with_surroundings(line, 0.12)
         if bitmap:
             line = self._dotted(line) if chance(0.4) else resized(line, line.cap * 3, how=cv2.INTER_NEAREST)
         if chance(0.25):
@@ -124,8 +125,8 @@ class LineGenerator:
         telling = [c for c in text if is_other_script(c) and c not in LATIN_LOOKALIKES]
         if not telling or not (font := self.faces.having(min(telling))):
             return None
-        if chance(0.2):
-            text = " ".join([text, self.wording.latin(6, 0.6)][:: choice([1, -1])])
+        if chance(0.4):
+            text = " ".join([text, self.wording.latin(randint(3, 14), 0.4)][:: choice([1, -1])])
         if not (line := set_line(text, font, Spacing())) or OTHER_SCRIPT not in line.text:
             return None
         line = with_surroundings(line, 0.04)
@@ -158,7 +159,7 @@ class LineGenerator:
         return set_line(text, font, spacing)
 
     def _perhaps_with_icon(self, line: Inked) -> Inked:
-        return with_picture(line, pictogram(self.assets, line.cap * uniform(0.9, 2))) if chance(0.1) else line
+        return with_picture(line, pictogram(self.assets, line.cap * uniform(0.9, 2))) if chance(0.15) else line
 
     def _page_line(self) -> Inked | None:
         """On a form, it may have a check box, or be a caption with an entry in another face and size."""
@@ -181,6 +182,7 @@ class LineGenerator:
         else:
             tracking = uniform(0.1, 0.5) if chance(0.03) else uniform(-0.05, 0.06)
             spacing = Spacing(tracking, log_uniform(0.75, 1.6), ligatures=tracking < 0.02 and chance(0.5))
+            spacing.jitter = uniform(0, 0.03) * chance(0.3)  # a printer's coarse steps
             font = self.faces.outline("latin")
         line = self._latin(font, spacing, capitals=0.3, figures=0.35)
         return emboldened(line) if line and chance(0.15) else line

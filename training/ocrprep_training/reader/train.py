@@ -16,6 +16,7 @@ from ..assets.store import Assets
 from ..errors import InputError
 from ..generator.dice import reseed
 from ..loop import Loop, Plan
+from ..precision import has_bfloat16
 from .batches import Batch, batches_of
 from .cutting import Line
 from .data_sets import DataSet, read_data_set, varied
@@ -29,7 +30,6 @@ STEPS_A_ROUND = 400  # lines are made, and sorted by width, for this many steps 
 BOXES_A_PICTURE = 2  # making a picture costs more than cutting it, so each is used this often
 USUAL_WIDTH = 256  # pixels of the line in which --batch counts
 WITH_FROZEN_NORMS = 0.15  # the share of the steps
-CPU_HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 TEXTS_A_STEP, MOST_GENERATED_TEXTS = 10, 200_000  # for the language model
 INVERTED = 0.13  # the share of lines that are light on dark
 
@@ -90,7 +90,7 @@ def ctc_loss(reader: Reader, batch: Batch, plan: ReaderPlan) -> Tensor:
     x = standardised(torch.from_numpy(batch.pixels).to(plan.device))
     x *= torch.where(torch.rand(len(x), 1, 1, 1) < INVERTED, -1, 1).to(x.device)
     x[..., x.shape[3] - int(torch.randint(4, ())) :] = 0  # ocrprep pads a line to a whole frame
-    with torch.autocast(plan.device, torch.bfloat16, enabled=plan.device == "cuda" or CPU_HAS_BFLOAT16):
+    with torch.autocast(plan.device, torch.bfloat16, enabled=has_bfloat16(plan.device)):
         logits = reader(x.contiguous(memory_format=torch.channels_last))
     classes = torch.tensor([reader.alphabet.index(c) + 1 for text in batch.texts for c in text], dtype=torch.long)
     frames, lengths = (logits.shape[1],) * len(x), tuple(map(len, batch.texts))
