@@ -5,7 +5,7 @@ target_link_libraries(objects PUBLIC PkgConfig::jpeg)
 pkg_check_modules(lazy_codecs REQUIRED libtiff-4>=4.5 libheif>=1.15 libopenjp2>=2.5)
 target_include_directories(objects SYSTEM PUBLIC ${lazy_codecs_INCLUDE_DIRS})
 
-# At -O2, GCC leaves PNG's filters scalar.
+# At -O2, GCC leaves PNG's filters scalar, and Deflate's inner loops rolled.
 if(NOT OCRPREP_SANITIZE)
-    set_source_files_properties(codecs/png_filter.c codecs/png_pixels.c codecs/png_write.c PROPERTIES COMPILE_OPTIONS -O3)
+    set_source_files_properties(codecs/png_filter.c codecs/png_pixels.c codecs/deflate.c PROPERTIES COMPILE_OPTIONS -O3)
 endif()

@@ -70,3 +70,10 @@ bool png_unfilter(int filter, uint8_t *restrict row, const uint8_t *restrict abo
         return false;
     }
 }
+
+void png_filter_up(const uint8_t *row, const uint8_t *above, size_t size, uint8_t *restrict out)
+{
+    *out++ = FILTER_UP;
+    for (size_t at = 0; at < size; at++)
+        out[at] = (uint8_t)(row[at] - (above ? above[at] : 0));
+}

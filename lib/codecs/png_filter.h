@@ -8,4 +8,7 @@
  * False if there is no such filter. */
 bool png_unfilter(int filter, uint8_t *restrict row, const uint8_t *restrict above, size_t size, int step);
 
+/* Writes the Up filter's number and then the row's differences, 1 + `size` bytes. `above` is NULL for the first row. */
+void png_filter_up(const uint8_t *row, const uint8_t *above, size_t size, uint8_t *restrict out);
+
 #endif

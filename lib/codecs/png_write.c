@@ -1,93 +1,90 @@
-/* PNG out: stb_image_write, with libdeflate for compression and checksums. */
+/* PNG out. Every row has the Up filter: Paeth's would make crops 4% smaller, and take longer than all the rest. */
 #include "codecs/encode.h"
 
+#include <endian.h>
 #include <libdeflate.h>
-#include <limits.h>
-#include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* For speed. Paeth's filter would make crops 4% smaller, and take a quarter longer. */
-enum { DEFLATE_LEVEL = 1, UP_FILTER = 2 };
+#include "codecs/deflate.h"
+#include "codecs/png_filter.h"
+#include "core/image.h"
+#include "core/memory.h"
 
-static unsigned char *deflate(const unsigned char *data, int size, int *compressed_size, int level);
+enum {
+    BLOCK_SIZE = 128 << 10, /* bytes of rows that are filtered and compressed together, in the cache */
+    LONGEST_ROW = 1 << 29,  /* bytes; its chunk could pass PNG's limit of 2^31 */
+};
 
-#define STB_IMAGE_WRITE_STATIC
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STBI_WRITE_NO_STDIO
-#define STBIW_ZLIB_COMPRESS deflate
-#define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, size)
-/* stb declares the functions that the switches above leave out. */
-#pragma GCC diagnostic ignored "-Wunused-function"
-#include <stb_image_write.h>
-
-/* A compressor serves one thread at a time, and making one costs more than a small crop does, so each thread keeps its
- * own. */
-static pthread_key_t compressor_key;
-static bool have_key;
-
-static void free_compressor(void *compressor)
+static void add_number(buffer *out, uint32_t value)
 {
-    libdeflate_free_compressor(compressor);
+    value = htobe32(value);
+    buffer_add(out, &value, sizeof value);
 }
 
-static void set_up(void)
+/* Returns where the chunk's type is, for end_chunk(). */
+static size_t begin_chunk(buffer *out, const char *type)
 {
-    stbi_write_force_png_filter = UP_FILTER;
-    stbi_write_png_compression_level = DEFLATE_LEVEL;
-    have_key = pthread_key_create(&compressor_key, free_compressor) == 0;
+    add_number(out, 0);
+    const size_t start = out->size;
+    buffer_add_text(out, type);
+    return start;
 }
 
-/* Threads that outlive an unloaded library must not call into it. */
-__attribute__((destructor)) static void tear_down(void)
+static void end_chunk(buffer *out, size_t start)
 {
-    if (have_key)
-        pthread_key_delete(compressor_key);
+    if (out->failed)
+        return;
+    const uint32_t length = htobe32((uint32_t)(out->size - start - 4));
+    memcpy(out->data + start - sizeof length, &length, sizeof length);
+    add_number(out, libdeflate_crc32(0, out->data + start, out->size - start));
 }
 
-static struct libdeflate_compressor *thread_compressor(int level)
+static void add_header(ocrprep_view image, buffer *out)
 {
-    struct libdeflate_compressor *compressor = pthread_getspecific(compressor_key);
-    if (compressor)
-        return compressor;
-    compressor = libdeflate_alloc_compressor(level);
-    if (pthread_setspecific(compressor_key, compressor) == 0)
-        return compressor;
-    libdeflate_free_compressor(compressor);
-    return NULL;
+    static const uint8_t colour_types[] = {[1] = 0, [2] = 4, [3] = 2, [4] = 6};
+    buffer_add_text(out, "\x89PNG\r\n\x1A\n");
+    const size_t chunk = begin_chunk(out, "IHDR");
+    add_number(out, (uint32_t)image.width);
+    add_number(out, (uint32_t)image.height);
+    buffer_add(out, (const uint8_t[]){8, colour_types[image.channels], 0, 0, 0}, 5);
+    end_chunk(out, chunk);
 }
 
-/* What deflate() last gave to stb, which forgets to free it if its own next allocation fails. */
-static _Thread_local unsigned char *compressed;
-
-static unsigned char *deflate(const unsigned char *data, int size, int *compressed_size, int level)
+/* One zlib stream runs through the chunks, each of which has a block of `rows` rows. */
+static void add_pixels(ocrprep_view image, int rows, uint8_t *filtered, buffer *out)
 {
-    struct libdeflate_compressor *compressor = have_key ? thread_compressor(level) : NULL;
-    if (!compressor)
-        return NULL;
-    size_t room = libdeflate_zlib_compress_bound(compressor, size);
-    compressed = malloc(room);
-    if (compressed)
-        *compressed_size = (int)libdeflate_zlib_compress(compressor, data, size, compressed, room);
-    return compressed;
-}
-
-static void append(void *out, void *bytes, int size)
-{
-    buffer_add(out, bytes, size);
+    const size_t row_size = (size_t)image.width * image.channels;
+    deflate_stream stream = {0};
+    uint32_t checksum = 1;
+    for (int y = 0; y < image.height;) {
+        const size_t chunk = begin_chunk(out, "IDAT");
+        if (y == 0)
+            buffer_add_text(out, "\x78\x01"); /* Deflate, for speed */
+        size_t size = 0;
+        for (const int end = y + MIN(rows, image.height - y); y < end; y++, size += 1 + row_size)
+            png_filter_up(view_row(image, y), y > 0 ? view_row(image, y - 1) : NULL, row_size, filtered + size);
+        checksum = libdeflate_adler32(checksum, filtered, size);
+        deflate_block(&stream, filtered, size, y == image.height, out);
+        if (y == image.height)
+            add_number(out, checksum);
+        end_chunk(out, chunk);
+    }
 }
 
 ocrprep_status encode_png(ocrprep_view image, buffer *out, ocrprep_error *error)
 {
-    /* stb counts bytes in an int, and data that does not compress grows a little. */
-    const size_t most = INT_MAX - INT_MAX / 64;
-    if (image.stride + 1 > most / image.height)
+    const size_t row_size = 1 + (size_t)image.width * image.channels;
+    if (row_size > LONGEST_ROW)
         return FAIL(error, OCRPREP_UNSUPPORTED, "the image is %d x %d, too large to write as PNG", image.width,
                     image.height);
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, set_up);
-    compressed = NULL;
-    if (stbi_write_png_to_func(append, out, image.width, image.height, image.channels, image.pixels, (int)image.stride))
-        return buffer_status(out, error);
-    free(compressed);
-    return FAIL_MEMORY(error);
+    const int rows = (int)CLAMP(BLOCK_SIZE / row_size, 1, (size_t)image.height);
+    uint8_t *filtered = alloc_array(rows, row_size);
+    if (!filtered)
+        return FAIL_MEMORY(error);
+    add_header(image, out);
+    add_pixels(image, rows, filtered, out);
+    end_chunk(out, begin_chunk(out, "IEND"));
+    free(filtered);
+    return buffer_status(out, error);
 }

@@ -2,6 +2,7 @@
 
 #include "codecs/document.h"
 #include "codecs/encode.h"
+#include "codecs/huffman.h"
 #include "codecs/npy.h"
 #include "core/image.h"
 #include "core/memory.h"
@@ -54,6 +55,45 @@ static void encoded_images_come_back(void **state)
             check_round_trip(OCRPREP_JPEG, width, 1 + width / 3, channels, 5);
         }
     }
+}
+
+/* Paper with specks: every length of a run of zeros, blocks that end anywhere in a byte, and a code for each rare byte.
+ */
+static void png_keeps_and_shrinks_a_plain_page(void **state)
+{
+    (void)state;
+    enum { WIDTH = 1001, HEIGHT = 700 };
+    static uint8_t pixels[HEIGHT * WIDTH];
+    uint64_t seed = 1;
+    for (int at = 0, gap = 1; at < HEIGHT * WIDTH; at += gap, gap = gap % 600 + 1)
+        pixels[at] = (uint8_t)random_int(&seed, 1, 255);
+    for (int height = 1; height <= HEIGHT; height += 69) {
+        buffer file = {0};
+        assert_ok(image_encode((ocrprep_view){pixels, WIDTH, height, 1, WIDTH}, OCRPREP_PNG, 0, &file, &test_error));
+        ocrprep_image *image = decode(&file);
+        assert_memory_equal(image->pixels, pixels, (size_t)WIDTH * height);
+        assert_true(file.size < 400 + (size_t)WIDTH * height / 12);
+        ocrprep_image_free(image);
+        buffer_free(&file);
+    }
+}
+
+/* Counts that double from each symbol to the next would give Huffman's own tree a level for each. */
+static void a_huffman_code_is_complete_and_no_longer_than_asked(void **state)
+{
+    (void)state;
+    enum { SYMBOLS = 30, LONGEST = 12 };
+    uint32_t counts[SYMBOLS], room = 0;
+    huffman_code codes[SYMBOLS];
+    for (int i = 0; i < SYMBOLS; i++)
+        counts[i] = 1U << i;
+    huffman_make(counts, SYMBOLS, LONGEST, codes);
+    for (int i = 0; i < SYMBOLS; i++) {
+        assert_in_range(codes[i].length, 1, LONGEST);
+        room += 1U << (LONGEST - codes[i].length);
+    }
+    assert_int_equal(room, 1U << LONGEST);
+    assert_int_equal(codes[SYMBOLS - 1].length, 1);
 }
 
 static void a_caller_can_fill_and_encode_an_image(void **state)
@@ -206,6 +246,8 @@ int main(void)
         cmocka_unit_test(threads_read_frames_in_any_order),
         cmocka_unit_test(page_lists_are_checked),
         cmocka_unit_test(npy_in_the_other_orders_is_rearranged),
+        cmocka_unit_test(png_keeps_and_shrinks_a_plain_page),
+        cmocka_unit_test(a_huffman_code_is_complete_and_no_longer_than_asked),
         cmocka_unit_test(a_caller_can_fill_and_encode_an_image),
         cmocka_unit_test(bad_npy_headers_are_named),
     };
