@@ -13,10 +13,12 @@
 #include "kernels/cpu.h"
 
 enum {
-    CONV_ARITHMETIC_VERSION = 2,          /* raise it with any change that alters a bit of a result */
+    CONV_ARITHMETIC_VERSION = 3,          /* raise it with any change that alters a bit of a result */
     CONV_BAND = 4,                        /* output rows that one call computes */
+    CONV_RUN = 8,                         /* outputs along a row that may be computed together */
     CONV_MOST_INPUTS = 2 * CONV_BAND + 1, /* input rows that it may read */
-    CONV_ALIGNMENT = 64,                  /* bytes; buffers aligned to this are fastest */
+    PICTURE_STRIDE = 2,
+    CONV_ALIGNMENT = 64, /* bytes; buffers aligned to this are fastest */
 };
 
 typedef struct conv_layer {
@@ -28,13 +30,14 @@ typedef struct conv_layer {
     bool relu;
     const float *weights; /* from conv_kernels.pack */
     const float *bias;    /* out_pitch values */
+    bool reads_picture;   /* which has 1 or 3 channels; the stride is then PICTURE_STRIDE, with no residual */
 } conv_layer;
 
 /* Every pointer is to pixel 0 of the first image. Rows outside the map are rows of zeros. */
 typedef struct conv_band {
     const float *in[CONV_MOST_INPUTS]; /* from the first row that output row 0 reads */
     const float *residual[CONV_BAND];  /* added after the ReLU, laid out as `out`; or all NULL */
-    float *out[CONV_BAND];             /* may be written up to a multiple of 4 pixels */
+    float *out[CONV_BAND];             /* may be written up to a whole run of pixels */
     int width;                         /* of one output image, in pixels */
     int images;
     size_t in_step, out_step; /* floats from one image to the next */
@@ -63,7 +66,8 @@ typedef struct conv_kernels {
     void (*pack)(const conv_layer *layer, const float *plain, float *packed);
     void (*convolve)(const conv_layer *layer, const conv_band *band, float *scratch);
 
-    /* The same for a layer along frames. `plain` is [tap][input][out_pitch], and `in` and `out` do not overlap. */
+    /* The same for a layer along frames. `plain` is [tap][input][out_pitch], and `in` and `out` do not overlap.
+     * Both have room for conv_whole_runs(frames). */
     void (*pack_frames)(const frame_layer *layer, const float *plain, float *packed);
     void (*convolve_frames)(const frame_layer *layer, const float *in, float *out, int frames, float *scratch);
 
@@ -92,10 +96,15 @@ static inline size_t conv_aligned(size_t count)
     return (count + line - 1) / line * line;
 }
 
-/* Pixels that an image takes in a row, with its padding on both sides. */
+static inline size_t conv_whole_runs(int count)
+{
+    return ((size_t)count + CONV_RUN - 1) / CONV_RUN * CONV_RUN;
+}
+
+/* Pixels that an image takes in a row, with its padding on both sides. A run of stride 2 reads twice its length. */
 static inline size_t conv_padded_width(int width)
 {
-    return ((size_t)width + 7) / 8 * 8 + 2;
+    return 2 * conv_whole_runs((width + 1) / 2) + 2;
 }
 
 static inline int conv_input_rows(int size, int stride)
@@ -109,10 +118,16 @@ static inline size_t conv_plain_size(const conv_layer *layer)
     return (size_t)layer->size * (size_t)layer->size * (size_t)layer->inputs * (size_t)layer->out_pitch;
 }
 
-/* Floats that `pack_frames` writes: a unit for each output, and then 16-bit weights. */
+/* Floats that 8-bit weights take, after two for each output. */
+static inline size_t conv_bytes_size(int taps, int in_pitch, int out_pitch)
+{
+    return (2 + (size_t)taps * (size_t)in_pitch / 4) * (size_t)out_pitch;
+}
+
+/* Floats that `pack_frames` writes. */
 static inline size_t frame_packed_size(const frame_layer *layer)
 {
-    return (1 + (size_t)layer->taps * (size_t)layer->in_pitch / 2) * (size_t)layer->out_pitch;
+    return conv_bytes_size(layer->taps, layer->in_pitch, layer->out_pitch);
 }
 
 /* Frames on each side of its own that an output depends on. */
@@ -121,11 +136,10 @@ static inline int frame_reach(const frame_layer *layer)
     return layer->taps / 2 * layer->dilation;
 }
 
-/* Floats of scratch memory that `convolve_frames` needs: the sums, and then the padded inputs in 16 bits. */
+/* Floats of scratch memory that `convolve_frames` needs: the padded inputs in 8 bits. */
 static inline size_t frame_scratch_size(const frame_layer *layer, int frames)
 {
-    size_t padded = (size_t)frames + 2 * (size_t)frame_reach(layer);
-    return (size_t)frames * (size_t)layer->out_pitch + padded * (size_t)layer->in_pitch / 2;
+    return (conv_whole_runs(frames) + 2 * (size_t)frame_reach(layer)) * (size_t)layer->in_pitch / 4;
 }
 
 #endif

@@ -4,7 +4,7 @@
 
 typedef __m256 vec;
 typedef __m256i ivec;
-enum { LANES = 8, REGISTERS = 16 };
+enum { LANES = 8, REGISTERS = 16, LEAST_BYTE = 0 /* of an 8-bit input */ };
 
 static inline vec vec_load(const float *from)
 {
@@ -29,6 +29,11 @@ static inline vec vec_fma(vec a, vec b, vec sum)
 static inline vec vec_max(vec v, vec floor)
 {
     return _mm256_max_ps(v, floor);
+}
+
+static inline vec vec_min(vec v, vec ceiling)
+{
+    return _mm256_min_ps(v, ceiling);
 }
 
 static inline vec vec_abs(vec v)
@@ -70,7 +75,7 @@ static inline void pairs_store(void *to, vec first, vec second)
     _mm256_storeu_si256(to, _mm256_blend_epi16(_mm256_cvtps_epi32(first), high, 0xAA));
 }
 
-static inline ivec pairs_load(const int16_t *from)
+static inline ivec weights_load(const void *from)
 {
     return _mm256_loadu_si256((const __m256i *)from);
 }
@@ -92,6 +97,40 @@ static inline ivec pairs_multiply_add(ivec pair, ivec weights, ivec sums)
 static inline vec vec_of_sums(ivec sums)
 {
     return _mm256_cvtepi32_ps(sums);
+}
+
+/* For whole numbers. */
+static inline ivec sums_of_vec(vec v)
+{
+    return _mm256_cvtps_epi32(v);
+}
+
+/* Stores the last 8 bits of each float. */
+static inline void vec_store_low_bytes(uint8_t *to, vec v)
+{
+    const __m256i halves = _mm256_shuffle_epi8(_mm256_castps_si256(v), _mm256_set1_epi32(0x0C080400));
+    _mm_storeu_si64(to, _mm_unpacklo_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256(halves, 1)));
+}
+
+/* Stores the last 8 bits of four weights for each lane, as quads_multiply_add() wants them. */
+static inline void quads_store(void *to, const vec four[4])
+{
+    __m256i bytes = _mm256_setzero_si256();
+    for (int i = 0; i < 4; i++)
+        bytes = _mm256_or_si256(_mm256_srli_epi32(bytes, 8), _mm256_slli_epi32(_mm256_castps_si256(four[i]), 24));
+    _mm256_storeu_si256(to, bytes);
+}
+
+/* The same four bytes for every lane. */
+static inline ivec quad_splat(const uint8_t *from)
+{
+    return _mm256_broadcastd_epi32(_mm_loadu_si32(from));
+}
+
+/* Adds to each sum the four products of those bytes and that lane's weights. */
+static inline ivec quads_multiply_add(ivec quad, ivec weights, ivec sums)
+{
+    return pairs_multiply_add(_mm256_maddubs_epi16(quad, weights), _mm256_set1_epi16(1), sums);
 }
 
 #include "kernels/conv_vector.h"

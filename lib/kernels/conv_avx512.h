@@ -11,7 +11,7 @@
 
 typedef __m512 vec;
 typedef __m512i ivec;
-enum { LANES = 16, REGISTERS = 32 };
+enum { LANES = 16, REGISTERS = 32, LEAST_BYTE = 0 };
 
 static inline vec vec_load(const float *from)
 {
@@ -36,6 +36,11 @@ static inline vec vec_fma(vec a, vec b, vec sum)
 static inline vec vec_max(vec v, vec floor)
 {
     return _mm512_max_ps(v, floor);
+}
+
+static inline vec vec_min(vec v, vec ceiling)
+{
+    return _mm512_min_ps(v, ceiling);
 }
 
 static inline vec vec_abs(vec v)
@@ -71,7 +76,7 @@ static inline void pairs_store(void *to, vec first, vec second)
     _mm512_storeu_si512(to, _mm512_mask_blend_epi16(0xAAAAAAAA, _mm512_cvtps_epi32(first), high));
 }
 
-static inline ivec pairs_load(const int16_t *from)
+static inline ivec weights_load(const void *from)
 {
     return _mm512_loadu_si512(from);
 }
@@ -99,6 +104,41 @@ static inline ivec pairs_multiply_add(ivec pair, ivec weights, ivec sums)
 static inline vec vec_of_sums(ivec sums)
 {
     return _mm512_cvtepi32_ps(sums);
+}
+
+static inline ivec sums_of_vec(vec v)
+{
+    return _mm512_cvtps_epi32(v);
+}
+
+static inline void vec_store_low_bytes(uint8_t *to, vec v)
+{
+    _mm_storeu_si128((__m128i *)to, _mm512_cvtepi32_epi8((ivec)v));
+}
+
+static inline void quads_store(void *to, const vec four[4])
+{
+    ivec bytes = {0};
+    for (int i = 0; i < 4; i++)
+        bytes = _mm512_srli_epi32(bytes, 8) | _mm512_slli_epi32((ivec)four[i], 24);
+    _mm512_storeu_si512(to, bytes);
+}
+
+static inline ivec quad_splat(const uint8_t *from)
+{
+    int32_t quad;
+    memcpy(&quad, from, sizeof quad);
+    return _mm512_set1_epi32(quad);
+}
+
+static inline ivec quads_multiply_add(ivec quad, ivec weights, ivec sums)
+{
+#if defined(__AVX512VNNI__)
+    __asm__("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(quad), "v"(weights));
+    return sums;
+#else
+    return pairs_multiply_add(_mm512_maddubs_epi16(quad, weights), _mm512_set1_epi16(1), sums);
+#endif
 }
 
 #include "kernels/conv_vector.h"

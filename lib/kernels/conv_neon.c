@@ -5,7 +5,7 @@
 
 typedef float32x4_t vec;
 typedef int32x4_t ivec;
-enum { LANES = 4, REGISTERS = 16 /* of 32: each splat takes one too */ };
+enum { LANES = 4, REGISTERS = 16 /* of 32: each splat takes one too */, LEAST_BYTE = INT8_MIN };
 
 static inline vec vec_load(const float *from)
 {
@@ -30,6 +30,11 @@ static inline vec vec_fma(vec a, vec b, vec sum)
 static inline vec vec_max(vec v, vec floor)
 {
     return vmaxq_f32(v, floor);
+}
+
+static inline vec vec_min(vec v, vec ceiling)
+{
+    return vminq_f32(v, ceiling);
 }
 
 static inline vec vec_abs(vec v)
@@ -69,7 +74,7 @@ static inline void pairs_store(void *to, vec first, vec second)
     vec_store_i16((int16_t *)to + LANES, second);
 }
 
-static inline ivec pairs_load(const int16_t *from)
+static inline ivec weights_load(const void *from)
 {
     return vreinterpretq_s32_s16(vld1q_s16(from));
 }
@@ -90,6 +95,42 @@ static inline ivec pairs_multiply_add(ivec pair, ivec weights, ivec sums)
 static inline vec vec_of_sums(ivec sums)
 {
     return vcvtq_f32_s32(sums);
+}
+
+static inline ivec sums_of_vec(vec v)
+{
+    return vcvtq_s32_f32(v);
+}
+
+static inline void vec_store_low_bytes(uint8_t *to, vec v)
+{
+    const uint16x4_t words = vmovn_u32(vreinterpretq_u32_f32(v));
+    const uint32_t bytes = vget_lane_u32(vreinterpret_u32_u8(vmovn_u16(vcombine_u16(words, words))), 0);
+    memcpy(to, &bytes, sizeof bytes);
+}
+
+/* Each lane's first two weights come before all the last two. */
+static inline void quads_store(void *to, const vec four[4])
+{
+    uint16x4_t pairs[2];
+    for (int i = 0; i < 2; i++)
+        pairs[i] =
+            vmovn_u32(vsliq_n_u32(vreinterpretq_u32_f32(four[2 * i]), vreinterpretq_u32_f32(four[2 * i + 1]), 8));
+    vst1q_u16(to, vcombine_u16(pairs[0], pairs[1]));
+}
+
+static inline ivec quad_splat(const uint8_t *from)
+{
+    int16_t pairs[2];
+    memcpy(pairs, from, sizeof pairs);
+    return vreinterpretq_s32_s16(vcombine_s16(vdup_n_s16(pairs[0]), vdup_n_s16(pairs[1])));
+}
+
+/* Two products of signed bytes fit 16 bits, since no weight is -128. */
+static inline ivec quads_multiply_add(ivec quad, ivec weights, ivec sums)
+{
+    const int8x16_t w = vreinterpretq_s8_s32(weights), inputs = vreinterpretq_s8_s32(quad);
+    return vpadalq_s16(sums, vmlal_high_s8(vmull_s8(vget_low_s8(inputs), vget_low_s8(w)), inputs, w));
 }
 
 #include "kernels/conv_vector.h"

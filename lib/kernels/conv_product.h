@@ -1,4 +1,4 @@
-/* The matrix products under the vector convolutions: in float, and in 16-bit integers. Part of conv_vector.h. */
+/* How a matrix of weights is laid out, and the matrix product in 16-bit integers. Part of conv_vector.h. */
 #ifndef KERNELS_CONV_PRODUCT_H
 #define KERNELS_CONV_PRODUCT_H
 
@@ -11,7 +11,6 @@ enum {
     MOST_VECTORS = 3,
     MOST_ROWS = 6,
     MOST_SUMS = MOST_ROWS * MOST_VECTORS,
-    MOST_TERMS = 3,
     FETCH_LINES = 2,           /* cache lines of weights that are fetched ahead for each vector of inputs */
     MOST_TILES = 18,           /* multiplied at once: more would leave the cache, fewer would wait for the weights */
     SLOT = MOST_TILES * LANES, /* a vector of channels for each of those tiles */
@@ -40,66 +39,6 @@ static inline ptrdiff_t panel_index(ptrdiff_t k, ptrdiff_t column, ptrdiff_t dep
     }
 }
 
-/* out[row][:] = max(floor, bias + the sum over terms t and k < depth of in[t][row][k] * weights[t][k][:]) */
-typedef struct float_product {
-    int terms;
-    const float *in[MOST_TERMS];
-    const float *weights; /* one matrix, whose rows run through the terms */
-    const float *bias;
-    float floor;
-    float *out;
-    ptrdiff_t rows, depth;
-    ptrdiff_t in_step, pitch; /* floats in a row of `in`, and of `out` */
-} float_product;
-
-/* The block of `rows` x `vectors` sums at (`row`, `column`). */
-SPECIALISED void float_block(const float_product *p, ptrdiff_t row, ptrdiff_t column, int rows, int vectors)
-{
-    vec sums[MOST_SUMS], w[MOST_VECTORS];
-    UNROLL (i, rows * vectors)
-        sums[i] = vec_load(p->bias + column + i % vectors * LANES);
-    const float *weights = p->weights + column * p->terms * p->depth;
-    int term = 0;
-    do {
-        const float *in = p->in[term] + row * p->in_step, *last = in + p->depth;
-        do {
-            UNROLL (v, vectors)
-                w[v] = vec_load(weights + v * LANES);
-            UNROLL (i, rows * vectors)
-                sums[i] = vec_fma(vec_splat(in[i / vectors * p->in_step]), w[i % vectors], sums[i]);
-            weights += vectors * LANES;
-        } while (++in < last);
-    } while (++term < p->terms);
-    float *out = p->out + row * p->pitch + column;
-    UNROLL (i, rows * vectors)
-        vec_store(out + i / vectors * p->pitch + i % vectors * LANES, vec_max(sums[i], vec_splat(p->floor)));
-}
-
-SPECIALISED void float_panel(const float_product *p, ptrdiff_t column, int vectors)
-{
-    const int most = vectors == 1 ? 8 : vectors == 2 ? 6 : 4;
-    ptrdiff_t row = 0;
-    for (; row + most <= p->rows; row += most)
-        float_block(p, row, column, most, vectors);
-    for (; row + 2 <= p->rows; row += 2)
-        float_block(p, row, column, 2, vectors);
-    if (row < p->rows)
-        float_block(p, row, column, 1, vectors);
-}
-
-static void multiply_floats(float_product p)
-{
-    for (ptrdiff_t column = 0, vectors; column < p.pitch; column += vectors * LANES) {
-        vectors = panel_vectors(column, p.pitch);
-        if (vectors == 1)
-            float_panel(&p, column, 1);
-        else if (vectors == 2)
-            float_panel(&p, column, 2);
-        else
-            float_panel(&p, column, 3);
-    }
-}
-
 /* In 16 bits, an input is no larger than LARGEST_VALUE, and the weights of one sum add up to WEIGHTS_TOTAL in size.
  * Even once they are rounded, the product is below 2^31, so no sum overflows. This split errs least on pages. */
 #define LARGEST_VALUE 16383.F
@@ -107,15 +46,17 @@ static void multiply_floats(float_product p)
 /* Stands in for a largest value of 0, which cannot be scaled. */
 #define NEGLIGIBLE 1e-15F
 
-/* out[tile][:] = units * the sum over terms t and channels k of in[t][tile][k] * weights[t][k][:]
+/* Adding this to a number under 2^22 in size rounds it, and leaves the whole number in the float's last bits. */
+#define ROUNDER 0x1.8p23F
+
+/* out[tile][:] = units * the sum over channels k of in[tile][k] * weights[k][:]
  * The tiles' vectors of channels are adjacent. The next vector of channels lies a step further on, in `in` and in
- * `out`, and so does the next term. A vector of the weights holds two values of k. */
+ * `out`. A vector of the weights holds two values of k. */
 typedef struct integer_product {
     const int16_t *in, *weights;
     const float *units;
     float *out;
-    ptrdiff_t tiles, terms, channels, pitch;
-    ptrdiff_t term_step, in_step, out_step;
+    ptrdiff_t tiles, channels, pitch, step;
     /* Weights that are needed soon, to fetch meanwhile at so many bytes a step. The address may pass their end. */
     uintptr_t upcoming, upcoming_step;
 } integer_product;
@@ -125,32 +66,27 @@ SPECIALISED void integer_block(integer_product *p, ptrdiff_t tile, int tiles, in
     ivec sums[MOST_SUMS], w[MOST_VECTORS];
     UNROLL (i, tiles * vectors)
         sums[i] = (ivec){0};
-    const int16_t *weights = p->weights;
-    ptrdiff_t term = 0;
+    const int16_t *weights = p->weights, *in = p->in + tile * LANES;
+    ptrdiff_t left = p->channels;
     do {
-        const int16_t *in = p->in + term * p->term_step + tile * LANES;
-        ptrdiff_t left = p->channels;
-        do {
-            UNROLL (pair, LANES / 2) {
-                if (2 * pair == LEAST_DEPTH && left <= LEAST_DEPTH)
-                    break;
-                UNROLL (v, vectors)
-                    w[v] = pairs_load(weights + 2 * (pair * vectors + v) * LANES);
-                UNROLL (i, tiles * vectors)
-                    sums[i] =
-                        pairs_multiply_add(pair_splat(in + i / vectors * LANES + 2 * pair), w[i % vectors], sums[i]);
-            }
-            weights += LANES * vectors * LANES;
-            in += p->in_step;
-            UNROLL (line, FETCH_LINES) // NOLINTNEXTLINE(performance-no-int-to-ptr)
-                __builtin_prefetch((const void *)(p->upcoming + line * CONV_ALIGNMENT));
-            p->upcoming += p->upcoming_step;
-        } while ((left -= LANES) > 0);
-    } while (++term < p->terms);
+        UNROLL (pair, LANES / 2) {
+            if (2 * pair == LEAST_DEPTH && left <= LEAST_DEPTH)
+                break;
+            UNROLL (v, vectors)
+                w[v] = weights_load(weights + 2 * (pair * vectors + v) * LANES);
+            UNROLL (i, tiles * vectors)
+                sums[i] = pairs_multiply_add(pair_splat(in + i / vectors * LANES + 2 * pair), w[i % vectors], sums[i]);
+        }
+        weights += LANES * vectors * LANES;
+        in += p->step;
+        UNROLL (line, FETCH_LINES) // NOLINTNEXTLINE(performance-no-int-to-ptr)
+            __builtin_prefetch((const void *)(p->upcoming + line * CONV_ALIGNMENT));
+        p->upcoming += p->upcoming_step;
+    } while ((left -= LANES) > 0);
     UNROLL (v, vectors) {
         const vec unit = vec_load(p->units + v * LANES);
         UNROLL (i, tiles)
-            vec_store(p->out + v * p->out_step + (tile + i) * LANES, vec_of_sums(sums[i * vectors + v]) * unit);
+            vec_store(p->out + v * p->step + (tile + i) * LANES, vec_of_sums(sums[i * vectors + v]) * unit);
     }
 }
 
@@ -166,9 +102,9 @@ SPECIALISED void integer_panel(integer_product *p, int vectors)
         if (left > 0 && tile + left == p->tiles)
             integer_block(p, tile, left, vectors);
     }
-    p->weights += p->terms * ((p->channels + LANES - 1) / LANES * LANES) * vectors * LANES;
+    p->weights += (p->channels + LANES - 1) / LANES * LANES * vectors * LANES;
     p->units += vectors * LANES;
-    p->out += vectors * p->out_step;
+    p->out += vectors * p->step;
     p->pitch -= vectors * LANES;
 }
 

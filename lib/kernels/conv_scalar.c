@@ -4,7 +4,7 @@
 
 #include "core/memory.h"
 
-enum { LANES = 4, REGISTERS = 16 };
+enum { LANES = 4, REGISTERS = 16, LEAST_BYTE = 0 };
 typedef float vec __attribute__((vector_size(LANES * sizeof(float))));
 typedef int32_t ivec __attribute__((vector_size(LANES * sizeof(int32_t))));
 
@@ -52,6 +52,11 @@ static inline vec vec_max(vec v, vec floor)
     return (vec)(((ivec)v & above) | ((ivec)floor & ~above));
 }
 
+static inline vec vec_min(vec v, vec ceiling)
+{
+    return -vec_max(-v, -ceiling);
+}
+
 static inline vec vec_abs(vec v)
 {
     return (vec)((ivec)v & INT32_MAX);
@@ -97,7 +102,7 @@ static inline void pairs_store(void *to, vec first, vec second)
     vec_store_i16((int16_t *)to + LANES, second);
 }
 
-static inline ivec pairs_load(const int16_t *from)
+static inline ivec weights_load(const void *from)
 {
     ivec pairs;
     memcpy(&pairs, from, sizeof pairs);
@@ -127,6 +132,38 @@ static inline ivec pairs_multiply_add(ivec pair, ivec weights, ivec sums)
 static inline vec vec_of_sums(ivec sums)
 {
     return __builtin_convertvector(sums, vec);
+}
+
+static inline ivec sums_of_vec(vec v)
+{
+    return __builtin_convertvector(v, ivec);
+}
+
+static inline void vec_store_low_bytes(uint8_t *to, vec v)
+{
+    for (int i = 0; i < LANES; i++)
+        to[i] = (uint8_t)((ivec)v)[i];
+}
+
+/* All the first weights come before the second ones, and so on. */
+static inline void quads_store(void *to, const vec four[4])
+{
+    for (int i = 0; i < 4; i++)
+        vec_store_low_bytes((uint8_t *)to + i * LANES, four[i]);
+}
+
+static inline ivec quad_splat(const uint8_t *from)
+{
+    return (ivec){from[0], from[1], from[2], from[3]};
+}
+
+static inline ivec quads_multiply_add(ivec quad, ivec weights, ivec sums)
+{
+    int8_t w[4][LANES];
+    memcpy(w, &weights, sizeof w);
+    for (int i = 0; i < 4; i++)
+        sums += quad[i] * (ivec){w[i][0], w[i][1], w[i][2], w[i][3]};
+    return sums;
 }
 
 #include "kernels/conv_vector.h"

@@ -1,81 +1,61 @@
 /* The network kernels, written once for every level.
  *
- * The including file defines `vec` (LANES floats, with C's arithmetic operators), `ivec` (LANES 32-bit sums, or pairs
- * of 16-bit numbers) and the operations on them. conv_avx2.c says what each does. */
+ * The including file defines `vec` (LANES floats, with C's arithmetic operators), `ivec` (LANES 32-bit sums, or as
+ * many pairs of 16-bit numbers or fours of bytes) and the operations on them. conv_avx2.c says what each does. */
 #ifndef KERNELS_CONV_VECTOR_H
 #define KERNELS_CONV_VECTOR_H
 
 #include "kernels/conv.h"
+#include "kernels/conv_bytes.h"
 #include "kernels/conv_frames.h"
-#include "kernels/conv_product.h"
+#include "kernels/conv_picture.h"
 #include "kernels/conv_winograd.h"
 
-/* What remains, 1 x 1 layers and pictures, has no gaps among the inputs of a row of taps. */
-static bool uses_winograd(const conv_layer *layer)
+/* The choice goes by the layer alone, so that every level gives the same bits. */
+typedef enum conv_method { IN_FLOATS, IN_BYTES, BY_WINOGRAD } conv_method;
+
+/* Winograd's weights take eight times the memory of bytes. With more inputs than this, a layer waits for them. */
+enum { MOST_WINOGRAD_CHANNELS = 64 };
+
+static conv_method method_of(const conv_layer *layer)
 {
-    return layer->size == 3 && layer->in_pitch % LANES == 0;
+    if (layer->reads_picture)
+        return IN_FLOATS;
+    return layer->size == 3 && layer->stride == 1 && layer->inputs <= MOST_WINOGRAD_CHANNELS ? BY_WINOGRAD : IN_BYTES;
 }
 
 static size_t packed_size(const conv_layer *layer)
 {
-    return uses_winograd(layer) ? winograd_packed_size(layer) : conv_plain_size(layer);
+    const conv_method method = method_of(layer);
+    if (method == IN_BYTES)
+        return conv_bytes_size(layer->size * layer->size, layer->in_pitch, layer->out_pitch);
+    return method == BY_WINOGRAD ? (size_t)(TILE_POINTS * point_size(layer)) : conv_plain_size(layer);
 }
 
 static size_t scratch_size(const conv_layer *layer)
 {
-    return uses_winograd(layer) ? winograd_scratch_size(layer) : 0;
-}
-
-static void direct_pack(const conv_layer *layer, const float *plain, float *packed)
-{
-    const ptrdiff_t depth = (ptrdiff_t)layer->size * layer->size * layer->inputs;
-    const ptrdiff_t pitch = layer->out_pitch;
-    for (ptrdiff_t i = 0; i < depth * pitch; i += LANES)
-        vec_store(packed + panel_index(i / pitch, i % pitch, depth, pitch), vec_load(plain + i));
+    const conv_method method = method_of(layer);
+    return method == BY_WINOGRAD ? winograd_scratch_size(layer) : method == IN_BYTES ? bytes_scratch_size(layer) : 0;
 }
 
 static void pack(const conv_layer *layer, const float *plain, float *packed)
 {
-    if (uses_winograd(layer))
+    if (method_of(layer) == BY_WINOGRAD)
         winograd_pack(layer, plain, packed);
+    else if (method_of(layer) == IN_BYTES)
+        bytes_pack(layer_byte_shape(layer), plain, packed);
     else
-        direct_pack(layer, plain, packed);
-}
-
-static void direct_row(const conv_layer *layer, const conv_band *band, int y, size_t image)
-{
-    float_product p = {
-        .terms = layer->size,
-        .weights = layer->weights,
-        .bias = layer->bias,
-        .floor = layer_floor(layer),
-        .out = band->out[y] + image * band->out_step,
-        .rows = band->width,
-        .depth = (ptrdiff_t)layer->size * layer->inputs,
-        .in_step = (ptrdiff_t)layer->stride * layer->in_pitch,
-        .pitch = layer->out_pitch,
-    };
-    ptrdiff_t left = (ptrdiff_t)(layer->size / 2) * layer->in_pitch;
-    for (int term = 0; term < p.terms; term++)
-        p.in[term] = band->in[y * layer->stride + term] + image * band->in_step - left;
-    multiply_floats(p);
-    if (!band->residual[y])
-        return;
-    const float *residual = band->residual[y] + image * band->out_step;
-    for (ptrdiff_t i = 0; i < p.rows * p.pitch; i += LANES)
-        vec_store(p.out + i, vec_load(p.out + i) + vec_load(residual + i));
+        memcpy(packed, plain, conv_plain_size(layer) * sizeof *plain);
 }
 
 static void convolve(const conv_layer *layer, const conv_band *band, float *scratch)
 {
-    if (uses_winograd(layer)) {
+    if (method_of(layer) == BY_WINOGRAD)
         winograd_convolve(layer, band, scratch);
-        return;
-    }
-    for (int image = 0; image < band->images; image++) {
-        for (int y = 0; y < CONV_BAND; y++)
-            direct_row(layer, band, y, (size_t)image);
-    }
+    else if (method_of(layer) == IN_BYTES)
+        bytes_convolve(layer, band, scratch);
+    else
+        picture_convolve(layer, band);
 }
 
 static void upsample_add(const float *coarse, const float *fine, float *out, int width, int pitch)

@@ -8,7 +8,7 @@
 #define UNROLLED
 #else
 #define SPECIALISED static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 18")
+#define UNROLLED _Pragma("GCC unroll 24")
 #endif
 
 /* Counts `name` from 0 to below a small constant, fully unrolled so that arrays of vectors stay in registers. */

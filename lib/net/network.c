@@ -19,6 +19,7 @@ static conv_layer layer_shape(const network *net, int index)
         .in_pitch = map->source ? conv_pitch(net->kernels, inputs) : inputs,
         .out_pitch = conv_pitch(net->kernels, map->channels),
         .relu = map->relu,
+        .reads_picture = map->source == 0,
     };
 }
 

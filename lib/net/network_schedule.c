@@ -44,7 +44,8 @@ static bool inputs_are_ready(const schedule *plan, const schedule_step *step)
 static int rows_in_use(const schedule *plan, int map, int bands)
 {
     int oldest = plan->steps[map].finished * CONV_BAND;
-    for (const schedule_step *reader = &plan->steps[map + 1]; reader < plan->steps + plan->count; reader++) {
+    for (const schedule_step *reader = &plan->steps[map + 1]; reader <= plan->steps + plan->steps[map].last_reader;
+         reader++) {
         for (int i = 0; i < reader->input_count; i++) {
             const band_input *input = &reader->inputs[i];
             if (input->map == map && reader->finished < reader->bands)
@@ -114,6 +115,8 @@ void schedule_init(schedule *plan, const network_recipe *recipe, int height, int
     for (int i = 0; i < plan->count; i++) {
         plan->steps[i].bands = (plan->steps[i].height + CONV_BAND - 1) / CONV_BAND;
         plan->waiting += plan->steps[i].bands;
+        for (int k = 0; k < plan->steps[i].input_count; k++)
+            plan->steps[plan->steps[i].inputs[k].map].last_reader = i;
     }
     size_rings(plan, CONV_BAND * MIN(threads - 1, MOST_SPARE_BANDS));
 }

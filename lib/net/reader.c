@@ -212,15 +212,29 @@ static void write_frames_row(void *context, int index, int y, const float *row, 
         memcpy(piece->values + x * frame_pitch + y * channels, row + x * pitch, channels * sizeof *row);
 }
 
+/* In lanes, so that the compiler can use vectors. */
+static float greatest_of(const float *values, int count)
+{
+    enum { LANES = 16 };
+    float lanes[LANES], greatest = -INFINITY;
+    for (int i = 0; i < LANES; i++)
+        lanes[i] = -INFINITY;
+    for (; count >= LANES; count -= LANES, values += LANES)
+        for (int i = 0; i < LANES; i++)
+            lanes[i] = MAX(values[i], lanes[i]);
+    for (int i = 0; i < LANES; i++)
+        greatest = MAX(i < count ? MAX(values[i], lanes[i]) : lanes[i], greatest);
+    return greatest;
+}
+
 /* The softmax of the logits. Weights that overflow give NaN, and such a frame is a blank. */
 static reader_frame pick_classes(const float *logits, int count)
 {
-    float greatest = -INFINITY, sum = 0;
-    for (int i = 0; i < count; i++)
-        greatest = logits[i] > greatest ? logits[i] : greatest;
+    const float greatest = greatest_of(logits, count), least = greatest - NEGLIGIBLE_LOGIT;
+    float sum = 0;
     reader_frame frame = {0};
     for (int i = 0; i < count; i++) {
-        if (!(logits[i] - greatest > -NEGLIGIBLE_LOGIT))
+        if (!(logits[i] > least))
             continue;
         float weight = expf(logits[i] - greatest);
         sum += weight;
@@ -247,7 +261,7 @@ static ocrprep_status run_piece(reader_net *net, line_piece piece, int from, int
 {
     size_t map_size = 0, scratch_size = 0;
     for (const frame_layer *layer = net->layers; layer < net->layers + net->count; layer++) {
-        map_size = MAX(map_size, conv_aligned((size_t)piece.count * MAX(layer->in_pitch, layer->out_pitch)));
+        map_size = MAX(map_size, conv_aligned(conv_whole_runs(piece.count) * MAX(layer->in_pitch, layer->out_pitch)));
         scratch_size = MAX(scratch_size, frame_scratch_size(layer, piece.count));
     }
     work_block *block = work_store_take(&net->frames_store, 2 * map_size + scratch_size);

@@ -46,22 +46,15 @@ def peers(model, tensor, threads):
 
 
 def multiply_adds(model, shape):
-    """How many the network needs as it is defined, and how many Winograd's method leaves."""
+    """As the network is defined."""
     network = onnx.load(model)
     for dimension, size in zip(network.graph.input[0].type.tensor_type.shape.dim, shape, strict=True):
         dimension.dim_value = size
     graph = onnx.shape_inference.infer_shapes(network).graph
     shapes = {value.name: [d.dim_value for d in value.type.tensor_type.shape.dim] for value in graph.value_info}
     shapes |= {tensor.name: list(tensor.dims) for tensor in graph.initializer}
-    defined = done = 0
-    for node in (node for node in graph.node if node.op_type == "Conv"):
-        taps = shapes[node.input[1]][1:]
-        count = np.prod(shapes[node.output[0]]) * np.prod(taps)
-        stride = next(entry.ints[0] for entry in node.attribute if entry.name == "strides")
-        direct = taps[-1] == 1 or node.input[0] == graph.input[0].name
-        defined += count
-        done += count * (1 if direct else {1: 36, 2: 81}[stride] / 144)
-    return defined, done
+    convolutions = (node for node in graph.node if node.op_type == "Conv")
+    return sum(np.prod(shapes[node.output[0]]) * np.prod(shapes[node.input[1]][1:]) for node in convolutions)
 
 
 def compare_network(title, model, tensor, ours, options):
@@ -69,9 +62,7 @@ def compare_network(title, model, tensor, ours, options):
     theirs = {name: partial(least_time, run, clock) for name, run in peers(model, tensor, options.threads).items()}
     results = compare(title, {OURS: ours} | theirs, options.rounds)
     seconds = statistics.median(usage.seconds for usage in results[OURS])
-    peak = options.threads / min(driver("peak").seconds for _ in range(3 * options.rounds))
-    defined, done = (count * 1e-9 / seconds / peak for count in multiply_adds(model, tensor.shape))
-    print(f"  of the peak {peak:.1f} G 16-bit multiply-adds a second: {done:.0%} done, {defined:.0%} as defined")
+    print(f"  {multiply_adds(model, tensor.shape) * 1e-9 / seconds:.0f} G multiply-adds a second")
 
 
 def compare_detector(title, image, options):

@@ -2,8 +2,7 @@
  *
  *   network_driver detect THREADS WIDTH HEIGHT CHANNELS < pixels
  *   network_driver upright THREADS COUNT < floats
- *   network_driver open
- *   network_driver peak      seconds for 10^9 16-bit multiply-adds that wait for nothing */
+ *   network_driver open */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,33 +43,6 @@ static ocrprep_status upright(bench *b, ocrprep_error *error)
                             error);
 }
 
-/* Twelve independent sums hide the latency of two multiply-add units. */
-#define TWELVE(step) step(0) step(1) step(2) step(3) step(4) step(5) step(6) step(7) step(8) step(9) step(10) step(11)
-#define PAIRS_256(i) "vpmaddwd %%ymm14, %%ymm15, %%ymm13\n vpaddd %%ymm13, %%ymm" #i ", %%ymm" #i "\n"
-#define PAIRS_512(i) "vpmaddwd %%zmm14, %%zmm15, %%zmm13\n vpaddd %%zmm13, %%zmm" #i ", %%zmm" #i "\n"
-#define PAIRS_VNNI(i) "vpdpwssd %%zmm14, %%zmm15, %%zmm" #i "\n"
-enum { PEAK_SHARE = 4 }; /* each run does this fraction of the 10^9 */
-
-static ocrprep_status peak(bench *b, ocrprep_error *error)
-{
-    (void)b;
-    cpu_level level = cpu_level_in_use();
-#if defined(__x86_64__)
-    if (level != CPU_SCALAR) {
-        __asm__ volatile("vzeroall");
-        for (int i = 0; level == CPU_AVX2 && i < 1000000000 / PEAK_SHARE / (12 * 16); i++)
-            __asm__ volatile(TWELVE(PAIRS_256)::: "memory");
-        for (int i = 0; level == CPU_AVX512 && i < 1000000000 / PEAK_SHARE / (12 * 32); i++)
-            __asm__ volatile(TWELVE(PAIRS_512)::: "memory");
-        for (int i = 0; level >= CPU_AVX512_VNNI && i < 1000000000 / PEAK_SHARE / (12 * 32); i++)
-            __asm__ volatile(TWELVE(PAIRS_VNNI)::: "memory");
-        __asm__ volatile("vzeroupper");
-        return OCRPREP_OK;
-    }
-#endif
-    return FAIL(error, OCRPREP_UNSUPPORTED, "no peak measurement for %s", cpu_level_name(level));
-}
-
 /* One thread is timed in CPU time, which other programs disturb less. */
 static double now(const bench *b)
 {
@@ -98,11 +70,6 @@ static ocrprep_status measure(bench *b, int argc, char **argv, double *seconds, 
     *seconds = now(b) - start;
     if (argc == 2 && strcmp(argv[1], "open") == 0)
         return OCRPREP_OK;
-    if (argc == 2 && strcmp(argv[1], "peak") == 0) {
-        TRY(best_time(b, peak, seconds, error));
-        *seconds *= PEAK_SHARE;
-        return OCRPREP_OK;
-    }
     bool detects = argc == 6 && strcmp(argv[1], "detect") == 0;
     if (!detects && !(argc == 4 && strcmp(argv[1], "upright") == 0))
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "see the top of network_driver.c for its usage");

@@ -11,10 +11,13 @@
 #include "kernels/conv.h"
 #include "support/test.h"
 
+/* Five deviations of the error of one product in 8 bits, where inputs and weights are spread from -1 to 1. */
+#define BYTE_ERROR 0.015F
+
 typedef struct conv_case {
     int size, stride, inputs, outputs;
-    bool picture, relu, residual;
-    bool blank; /* the inputs are the same all along, but for one speck */
+    bool picture, relu, residual; /* with `relu`, the inputs have been through one too */
+    bool blank;                   /* the inputs are the same all along, but for one speck */
     int width, images;
     bool extreme; /* every weight is 1, and the inputs are a chequer of 1 and -1, which gives the largest sums */
 } conv_case;
@@ -49,6 +52,12 @@ static test_map random_map(uint64_t *seed, int rows, int width, int channels, in
             fill_pixels(seed, map.rows[y] + image * map.step + pitch, width, channels, pitch);
     }
     return map;
+}
+
+static void rectify(float *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] = fmaxf(values[i], 0);
 }
 
 static void blank_out(uint64_t *seed, test_map *map, int rows)
@@ -117,6 +126,7 @@ static test_map run_case(const conv_kernels *kernels, conv_case c)
     uint64_t seed = (uint64_t)c.width;
     int in_pitch = c.picture ? c.inputs : conv_pitch(kernels, c.inputs);
     conv_layer layer = {c.size, c.stride, c.inputs, in_pitch, conv_pitch(kernels, c.outputs), c.relu};
+    layer.reads_picture = c.picture;
     float *plain = random_pixels(&seed, c.size * c.size * c.inputs, c.outputs, layer.out_pitch);
     float *bias = random_pixels(&seed, 1, c.outputs, layer.out_pitch);
     float *packed = alloc_array(kernels->packed_size(&layer), sizeof *packed);
@@ -131,6 +141,8 @@ static test_map run_case(const conv_kernels *kernels, conv_case c)
     test_map in = random_map(&seed, in_rows, c.width * c.stride, c.inputs, in_pitch, c.images);
     test_map added = random_map(&seed, CONV_BAND, c.width, c.outputs, layer.out_pitch, c.images);
     test_map out = random_map(&seed, CONV_BAND, c.width, c.outputs, layer.out_pitch, c.images);
+    for (int y = 0; c.relu && y < in_rows; y++)
+        rectify(in.rows[y], in.step * c.images);
     if (c.blank) {
         blank_out(&seed, &in, in_rows);
         blank_out(&seed, &added, CONV_BAND);
@@ -188,8 +200,10 @@ static void check_case(const conv_kernels *kernels, conv_case c)
     const float root = sqrtf((float)(c.size * c.size * c.inputs)); /* a result is about a third of this */
     float tolerance = 2e-5F * root;
     /* Winograd's weights share 17 bits among the inputs, so each has fewer where those are many. */
-    if (c.size == 3 && !c.picture)
-        tolerance = (2e-3F + 1e-5F * (float)(c.inputs * c.stride * c.stride)) * root;
+    if (c.size == 3 && c.stride == 1 && c.inputs <= 64)
+        tolerance = (2e-3F + 1e-5F * (float)c.inputs) * root;
+    else if (!c.picture)
+        tolerance = BYTE_ERROR * root;
     if (c.extreme) /* all the channels err alike */
         tolerance *= sqrtf((float)c.inputs);
     compare_with(&plain_kernels, kernels, c, tolerance);
@@ -216,8 +230,8 @@ static void check_bits(const conv_kernels *kernels)
     uint32_t sum = checksum(kernels, (conv_case){3, 1, 21, 40, .residual = true, .width = 30, .images = 1}) +
                    checksum(kernels, (conv_case){3, 2, 21, 40, .width = 30, .images = 1}) +
                    checksum(kernels, (conv_case){3, 2, 3, 40, .picture = true, .width = 30, .images = 1});
-    assert_int_equal(CONV_ARITHMETIC_VERSION, 2);
-    assert_int_equal(sum, 0x39b3b4c7);
+    assert_int_equal(CONV_ARITHMETIC_VERSION, 3);
+    assert_int_equal(sum, 0x7bdc25a7);
 }
 
 static void check_convolutions(const conv_kernels *kernels)
@@ -229,6 +243,7 @@ static void check_convolutions(const conv_kernels *kernels)
         {3, 2, 2, 9, .residual = true},
         {3, 2, 3, 16, .picture = true, .relu = true},
         {3, 2, 1, 5, .picture = true},
+        {1, 2, 3, 9, .picture = true},
         {1, 1, 9, 34, .residual = true},
         {1, 2, 3, 20, .relu = true},
     };
@@ -242,7 +257,8 @@ static void check_convolutions(const conv_kernels *kernels)
             check_case(kernels, c);
     }
     for (int width = 20; width < 100; width++)
-        check_case(kernels, (conv_case){3, 1 + width % 2, 3, 4, .residual = width % 3, .blank = true, width, 2});
+        check_case(kernels,
+                   (conv_case){width % 5 ? 3 : 1, 1 + width % 2, 3, 4, .residual = width % 3, .blank = true, width, 2});
     for (int i = 0; i < 8; i++)
         check_case(kernels, (conv_case){3, 1 + i / 4, i % 2 ? 1 : 40, 4, .width = 12 + i, 1, .extreme = true});
     /* Every remainder of a vector of inputs. */
@@ -250,6 +266,7 @@ static void check_convolutions(const conv_kernels *kernels)
         check_case(kernels, (conv_case){3, 1 + inputs % 2, inputs, 5, .width = 8, .images = 1});
     check_bits(kernels);
     check_case(kernels, (conv_case){3, 1, 48, 48, .width = 36, .images = 3});
+    check_case(kernels, (conv_case){3, 1, 70, 70, .relu = true, .residual = true, .width = 19, .images = 2});
     check_case(kernels, (conv_case){3, 2, 64, 24, .width = 36, .images = 3});
 }
 
@@ -280,12 +297,15 @@ static float *run_frames_case(const conv_kernels *kernels, frames_case c)
                          c.relu, c.residual};
     float *plain = random_pixels(&seed, c.taps * c.inputs, c.outputs, layer.out_pitch);
     float *bias = random_pixels(&seed, 1, c.outputs, layer.out_pitch);
-    float *in = random_pixels(&seed, c.frames, c.inputs, layer.in_pitch);
+    float *in = alloc_zeroed(conv_whole_runs(c.frames), layer.in_pitch * sizeof *in);
+    fill_pixels(&seed, in, c.frames, c.inputs, layer.in_pitch);
+    if (c.relu)
+        rectify(in, (size_t)c.frames * layer.in_pitch);
     for (int i = 0; c.extreme && i < c.taps * c.inputs * layer.out_pitch; i++)
         plain[i] = 1;
     for (int i = 0; c.extreme && i < c.frames * layer.in_pitch; i++)
         in[i] = 1;
-    float *out = alloc_array(c.frames, layer.out_pitch * sizeof *out);
+    float *out = alloc_array(conv_whole_runs(c.frames), layer.out_pitch * sizeof *out);
     float *packed = alloc_array(frame_packed_size(&layer), sizeof *packed);
     float *scratch = alloc_array(frame_scratch_size(&layer, c.frames), sizeof *scratch);
     bool is_plain = kernels == &plain_kernels;
@@ -311,9 +331,9 @@ static void check_frames_case(const conv_kernels *kernels, frames_case c)
 {
     bool is_scalar = kernels == &conv_scalar;
     float *want = run_frames_case(is_scalar ? &plain_kernels : &conv_scalar, c), *got = run_frames_case(kernels, c);
-    /* The weights of a sum share 17 bits. Their errors add up at random, unless all are alike. */
+    /* The errors add up at random, unless all are alike. */
     float terms = (float)(c.taps * c.inputs);
-    float tolerance = is_scalar ? (1e-4F + 6e-6F * terms) * (c.extreme ? terms : sqrtf(terms)) : 0;
+    float tolerance = is_scalar ? BYTE_ERROR * (c.extreme ? terms : sqrtf(terms)) : 0;
     for (int i = 0; i < c.frames * c.outputs; i++)
         if (!(fabsf(got[i] - want[i]) <= tolerance))
             fail_msg("%s, %d taps %d apart, %d to %d channels, %d frames: value %d is %g, not %g", kernels->name,
@@ -334,6 +354,7 @@ static void check_frame_layers(const conv_kernels *kernels)
     for (int inputs = 1; inputs <= 33; inputs++)
         check_frames_case(kernels, (frames_case){1 + inputs % 2 * 2, 1, inputs, 5, 7});
     check_frames_case(kernels, (frames_case){3, 4, 192, 48, 13});
+    check_frames_case(kernels, (frames_case){3, 4, 6, 6, 300, .residual = true});
     check_frames_case(kernels, (frames_case){3, 1, 4096, 3, 3, .extreme = true});
     check_frames_case(kernels, (frames_case){1, 1, 1, 3, 3, .extreme = true});
 }

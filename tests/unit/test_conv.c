@@ -31,11 +31,11 @@ static void row_kernels_match(void **state)
 static void check_one_rounding(const conv_kernels *kernels)
 {
     enum { PITCH = 16 };
-    float plain[PITCH] = {0x1.fffffcp-25F}, packed[PITCH], bias[PITCH] = {0x1.000002p0F}, out[PITCH];
-    const float in = 0x1.000002p0F;
-    const conv_layer layer = {1, 1, 1, 1, PITCH, false, packed, bias};
+    float plain[PITCH] = {0x1.fffffcp-25F}, packed[PITCH], bias[PITCH] = {0x1.000002p0F}, out[CONV_RUN * PITCH];
+    const float in[CONV_RUN * PICTURE_STRIDE] = {0x1.000002p0F};
+    const conv_layer layer = {1, PICTURE_STRIDE, 1, 1, PITCH, false, packed, bias, .reads_picture = true};
     kernels->pack(&layer, plain, packed);
-    kernels->convolve(&layer, &(conv_band){{&in, &in, &in, &in}, {0}, {out, out, out, out}, 1, 1}, NULL);
+    kernels->convolve(&layer, &(conv_band){{in, in, in, in, in, in, in}, {0}, {out, out, out, out}, 1, 1}, NULL);
     assert_true(out[0] == bias[0]);
 }
 

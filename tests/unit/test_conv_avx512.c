@@ -11,10 +11,12 @@
 #include <simde/x86/avx512/fmadd.h>
 #include <simde/x86/avx512/loadu.h>
 #include <simde/x86/avx512/madd.h>
+#include <simde/x86/avx512/maddubs.h>
 #include <simde/x86/avx512/max.h>
 #include <simde/x86/avx512/min.h>
 #include <simde/x86/avx512/set1.h>
 #include <simde/x86/avx512/slli.h>
+#include <simde/x86/avx512/srli.h>
 #include <simde/x86/avx512/storeu.h>
 
 /* SIMDe 0.7 lacks three conversions. Each is its AVX2 form on both halves. */
@@ -40,7 +42,15 @@ typedef union halves {
 #define _mm512_cvtps_epi32(v) \
     (halves) EACH_HALF(whole_half, _mm256_cvtps_epi32, real_half, (halves){.reals = (v)}).whole
 
-/* It lacks this as well. */
+/* It lacks these as well. */
+static __m128i low_bytes(simde__m512i v)
+{
+    uint8_t bytes[16];
+    for (int i = 0; i < 16; i++)
+        bytes[i] = ((const uint8_t *)&v)[4 * i];
+    return _mm_loadu_si128((const __m128i *)bytes);
+}
+
 static float largest_lane(simde__m512 v)
 {
     float largest = v[0];
@@ -49,6 +59,8 @@ static float largest_lane(simde__m512 v)
     return largest;
 }
 
+#undef _mm512_cvtepi32_epi8
+#define _mm512_cvtepi32_epi8 low_bytes
 #undef _mm512_reduce_max_ps
 #define _mm512_reduce_max_ps largest_lane
 // NOLINTEND(bugprone-reserved-identifier)

@@ -62,8 +62,8 @@ static void check_stored_case(builtin *net, const char *path)
     ocrprep_view image = {(uint8_t *)file.data + sizeof sizes, sizes[0], sizes[1], sizes[2], sizes[0] * sizes[2]};
     const uint8_t *at = view_row(image, image.height);
 
-    /* Half a step is rounding; the rest is for Winograd's products of 16-bit numbers. */
-    const float most_steps = 1.5F, most_share = 0.01F;
+    /* A step is 1/16 of a logit. Half of one is rounding; the rest is for the layers that multiply in 8 bits. */
+    const float most_steps = 4, most_share = 0.03F;
     int8_t *got = detect(net, NULL, image);
     double total = 0;
     for (size_t i = 0; i < maps_size(image); i++) {
@@ -74,7 +74,7 @@ static void check_stored_case(builtin *net, const char *path)
             fail_msg("%s: value %zu is %d, not %g", path, i, got[i], want);
         total += off;
     }
-    assert_true(total < 0.3 * maps_size(image)); /* rounding alone gives a quarter of a step */
+    assert_true(total < 0.5 * maps_size(image)); /* rounding alone gives a quarter of a step */
 
     float *windows = alloc_array(sizes[3], WINDOW_SIZE * sizeof *windows);
     float *logits = alloc_array(sizes[3], sizeof *logits);

@@ -163,9 +163,9 @@ static void check_reader(const void *bytes, size_t size, int width)
             sum += exp(logits[i]);
             greatest = fmax(greatest, exp(logits[i]));
         }
-        assert_true(fabs(got[x].probabilities[0] - greatest / sum) < 0.02);
+        assert_true(fabs(got[x].probabilities[0] - greatest / sum) < 0.05); /* the layers multiply in 8 bits */
         for (int i = 0; i < READER_CHOICES && got[x].probabilities[i] > 0; i++)
-            assert_true(fabs(log(got[x].probabilities[i]) - (logits[got[x].classes[i]] - log(sum))) < 0.15);
+            assert_true(fabs(log(got[x].probabilities[i]) - (logits[got[x].classes[i]] - log(sum))) < 0.35);
     }
     for (cpu_level level = CPU_SCALAR + 1; level < CPU_LEVEL_COUNT; level++) {
         if (!cpu_supports(level))

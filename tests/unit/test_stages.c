@@ -223,7 +223,7 @@ static void tiles_leave_no_seam(void **state)
         worst = abs(whole[i] - tiled->text.logits[i]) > worst ? abs(whole[i] - tiled->text.logits[i]) : worst;
         text += whole[i] > 0;
     }
-    assert_in_range(worst, 0, 1);
+    assert_in_range(worst, 0, 4); /* sixteenths of a logit: a tile rounds other groups of values to 8 bits together */
     assert_true(text > 3 * WIDTH);
     ocrprep_maps_free(tiled);
     ocrprep_engine_free(engine);
