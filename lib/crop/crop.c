@@ -92,12 +92,31 @@ static ocrprep_status check_shape(const crop_settings *settings, ocrprep_view pa
     return OCRPREP_OK;
 }
 
+/* Sampling a level box whose corners are whole pixels would give those pixels, at far more cost. `corner` is where the
+ * source's own top left lies. False for any other box. */
+static bool copy_if_whole(ocrprep_view source, ocrprep_point corner, const ocrprep_point quad[4], ocrprep_image *crop)
+{
+    const float left = quad[0].x, top = quad[0].y, right = left + crop->width, bottom = top + crop->height;
+    const ocrprep_point whole[4] = {{floorf(left), floorf(top)}, {right, top}, {right, bottom}, {left, bottom}};
+    for (int i = 0; i < 4; i++)
+        if (quad[i].x != whole[i].x || quad[i].y != whole[i].y)
+            return false;
+    if (left < corner.x || top < corner.y || right - corner.x > source.width || bottom - corner.y > source.height)
+        return false;
+    source = view_part(source, (int)(left - corner.x), (int)(top - corner.y), crop->width, crop->height);
+    for (int y = 0; y < crop->height; y++)
+        memcpy(image_row(crop, y), view_row(source, y), (size_t)crop->width * crop->channels);
+    return true;
+}
+
 /* `origin` is where the centre of the source's first pixel lies among the region's coordinates. */
 static void cut_quad(ocrprep_view source, ocrprep_point origin, double centre, const ocrprep_region *region,
                      ocrprep_image *crop)
 {
     ocrprep_point quad[4];
     clockwise_corners(region, quad);
+    if (copy_if_whole(source, (ocrprep_point){origin.x - (float)centre, origin.y - (float)centre}, quad, crop))
+        return;
     homography to_page, to_centres = homography_shift(centre, centre),
                         to_source = homography_shift(-origin.x, -origin.y);
     if (polygon_area(quad, 4) == 0 || !homography_from_rectangle(crop->width, crop->height, quad, &to_page))

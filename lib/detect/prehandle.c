@@ -6,8 +6,9 @@
 #include "core/memory.h"
 #include "image/resize.h"
 
-#define AREA_BELOW 0.7 /* below this scale, linear sampling would miss thin strokes */
-#define FRAME 8        /* pixels of background around the input: the network misses text that touches its edge */
+#define AREA_BELOW 0.7  /* below this scale, linear sampling would miss thin strokes */
+#define ROWS_AVERAGED 4 /* the least for one row of the input; where a page has twice as many, some are passed over */
+#define FRAME 8         /* pixels of background around the input: the network misses text that touches its edge */
 
 /* The median of the image's outermost pixels, channel by channel. */
 static void edge_colour(raster image, uint8_t colour[3])
@@ -40,14 +41,25 @@ static void fill_frame(ocrprep_image *image, const uint8_t colour[3])
     }
 }
 
+/* One row in every `step`, spread evenly about the middle. */
+static raster thinned(raster image, int step)
+{
+    const int count = (image.height + step / 2) / step;
+    image = raster_part(image, 0, (image.height - 1 - (count - 1) * step) / 2, image.width, count);
+    image.stride *= step;
+    return image;
+}
+
 ocrprep_status prehandle_by_scale(const void *steps, const ocrprep_look *look, thread_pool *pool, ocrprep_input *input,
                                   ocrprep_error *error)
 {
     (void)steps;
     pixel_area part = look->part;
+    raster source = raster_part(raster_of_view(look->page), part.x, part.y, part.width, part.height);
+    source = thinned(source, (int)CLAMP(1 / (look->scale * ROWS_AVERAGED), 1, part.height));
     resize_spec spec = {
-        .source_width = part.width,
-        .source_height = part.height,
+        .source_width = source.width,
+        .source_height = source.height,
         .width = CLAMP(resize_side(part.width, look->scale), 1, INT32_MAX - 2 * FRAME),
         .height = CLAMP(resize_side(part.height, look->scale), 1, INT32_MAX - 2 * FRAME),
         .channels = look->page.channels,
@@ -55,7 +67,6 @@ ocrprep_status prehandle_by_scale(const void *steps, const ocrprep_look *look, t
         .filter = look->scale < AREA_BELOW ? FILTER_AREA : FILTER_LINEAR,
     };
     TRY(ocrprep_image_new(spec.width + 2 * FRAME, spec.height + 2 * FRAME, spec.channels, &input->image, error));
-    raster source = raster_part(raster_of_view(look->page), part.x, part.y, part.width, part.height);
     raster inner = raster_part(raster_of_image(input->image), FRAME, FRAME, spec.width, spec.height);
     TRY(resize_whole(&spec, source, inner, pool, error));
     uint8_t colour[3];

@@ -10,6 +10,8 @@
 #define LEAST_MARGIN 0.06f /* kept however close the next line is */
 #define ROOM_BESIDE 0.17f  /* added to the ends of a box that fits its ink, since the network's own boxes have it */
 
+#define LEAST_SNAPPED 10 /* pixels: half a pixel would matter in a smaller box */
+
 #define PARALLEL 0.99f /* a cosine */
 #define LOOSE_EDGE \
     0.2f /* the share of a box's height, at top and bottom, that may be given up if it does not fit its ink */
@@ -70,6 +72,16 @@ static void widen_band(polygon *band, float margin)
     }
 }
 
+/* The crop of a level box with whole corners is the page's own pixels, with none of the blur of sampling between them.
+ */
+static void snap_if_level(const oriented_box *box, ocrprep_point corners[4])
+{
+    if (box->axis.x * box->axis.y != 0 || fminf(box->length, box->height) < LEAST_SNAPPED)
+        return;
+    for (int i = 0; i < 4; i++)
+        corners[i] = (ocrprep_point){rintf(corners[i].x), rintf(corners[i].y)};
+}
+
 static ocrprep_status add_region(const text_page *found, const text_box *text, ocrprep_page *page, ocrprep_error *error)
 {
     ocrprep_region *region = page_add_region(page);
@@ -85,6 +97,8 @@ static ocrprep_status add_region(const text_page *found, const text_box *text, o
         region->flags |= REGION_CURVED;
     }
     box_corners(&box, region->points);
+    if (text->is_clean)
+        snap_if_level(&box, region->points);
     if (found->options->clamps_corners)
         clamp_points(&(polygon){region->points, 4}, found->pixels.width, found->pixels.height);
     else if (!is_curved(text))

@@ -19,6 +19,8 @@
 #define MOST_CHANGE 4     /* that a second opinion is expected to make */
 #define KNOWN_SCRIPT 1.0f /* the least mean, either way, of the windows of a script that the network has learnt */
 
+#define TRIMMED 0.06f /* of a box's height, at top and bottom: the network is surer where text fills its window */
+
 #define LEVEL 0.7f        /* a cosine: within 45 degrees */
 #define LEAST_LINES 3     /* from which a mean tells an unknown script from one that is hard to make out */
 #define LONGEST_COUNTED 8 /* text heights, beyond which a region weighs no more in the page's direction */
@@ -36,8 +38,10 @@ typedef struct upright_job {
 /* The middle of a region; of a curved one, the middle of its band. */
 static oriented_box middle_box(const ocrprep_region *region)
 {
-    if (!(region->flags & REGION_CURVED) || region->outline.count < 6)
-        return box_of_corners(region->points);
+    if (!(region->flags & REGION_CURVED) || region->outline.count < 6) {
+        oriented_box box = box_of_corners(region->points);
+        return box_grown(&box, 0, -TRIMMED * box.height);
+    }
     const ocrprep_point *band = region->outline.items;
     size_t last = region->outline.count - 1, middle = region->outline.count / 4;
     ocrprep_point piece[4] = {band[middle - 1], band[middle + 1], band[last - middle - 1], band[last - middle + 1]};

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/error.h"
 #include "core/memory.h"
@@ -19,20 +20,23 @@ ocrprep_status window_cut(ocrprep_view image, oriented_box box, float where, flo
     ocrprep_image *patch;
     TRY(patch_cut(image, &box, width, WINDOW_HEIGHT, &patch, error));
 
-    int sum = 0, squares = 0, start = (width - (WINDOW_WIDTH - width) / 2 % width) % width;
+    /* A short patch is repeated on both sides of its place in the middle. */
+    uint8_t pixels[WINDOW_SIZE] = {0};
+    int start = (width - (WINDOW_WIDTH - width) / 2 % width) % width;
     for (int y = 0; y < WINDOW_HEIGHT; y++) {
-        for (int x = 0, from = start; x < WINDOW_WIDTH; x++, from = from + 1 == width ? 0 : from + 1) {
-            int value = image_row(patch, y)[from];
-            values[y * WINDOW_WIDTH + x] = value;
-            sum += value;
-            squares += value * value;
-        }
+        for (int x = 0, from = start; x < WINDOW_WIDTH; x += width - from, from = 0)
+            memcpy(pixels + y * WINDOW_WIDTH + x, image_row(patch, y) + from, MIN(width - from, WINDOW_WIDTH - x));
     }
     ocrprep_image_free(patch);
+    int sum = 0, squares = 0;
+    for (int i = 0; i < WINDOW_SIZE; i++) {
+        sum += pixels[i];
+        squares += pixels[i] * pixels[i];
+    }
     double mean = (double)sum / WINDOW_SIZE, deviation = sqrt(fmax((double)squares / WINDOW_SIZE - mean * mean, 0));
     float shift = mean, gain = 1 / (deviation + 4);
     for (int i = 0; i < WINDOW_SIZE; i++)
-        values[i] = (values[i] - shift) * gain;
+        values[i] = (pixels[i] - shift) * gain;
     return OCRPREP_OK;
 }
 

@@ -49,11 +49,15 @@ static void assert_from(const ocrprep_image *crop, int x, int y, double page_x, 
 static void whole_corners_copy_pixels_and_overhang_repeats_the_edge(void **state)
 {
     (void)state;
-    ocrprep_image *crop = cut((crop_settings){0}, box(-5, 190, 40, 210), 45, 20);
-    for (int y = 0; y < 20; y++)
-        for (int x = 0; x < 45; x++)
-            assert_from(crop, x, y, MAX(x - 5, 0), MIN(190 + y, HEIGHT - 1), 0);
-    ocrprep_image_free(crop);
+    const int corners[][2] = {{-5, 190}, {0, 0}, {205, 180}, {206, 30}};
+    for (size_t i = 0; i < COUNT_OF(corners); i++) {
+        const int left = corners[i][0], top = corners[i][1];
+        ocrprep_image *crop = cut((crop_settings){0}, box(left, top, left + 45, top + 20), 45, 20);
+        for (int y = 0; y < 20; y++)
+            for (int x = 0; x < 45; x++)
+                assert_from(crop, x, y, CLAMP(left + x, 0, WIDTH - 1), MIN(top + y, HEIGHT - 1), 0);
+        ocrprep_image_free(crop);
+    }
 }
 
 static void the_first_corner_is_the_top_left_and_nothing_is_mirrored(void **state)
