@@ -6,6 +6,7 @@
 
 #include "batch/batch.h"
 #include "batch/destinations.h"
+#include "batch/inputs/reviewed_pages.h"
 #include "batch/page_work.h"
 #include "batch/read/pdf_work.h"
 #include "batch/read/read_run.h"
@@ -80,8 +81,10 @@ static ocrprep_status settle_failure(input *source, ocrprep_error *error)
 
 static ocrprep_status open_input(ocrprep_batch *batch, input *source, ocrprep_error *error)
 {
-    if (batch->folder)
+    if (batch->folder) {
+        TRY(reviewed_page_keep_confirmed(batch->folder, source, error));
         TRY(output_take_up(batch->folder, &source->id, &source->pages, &source->replaced, error));
+    }
     if (source->pages.count > 0 && source->id.stamp == 0)
         return input_remark(source, error, "cannot be found now; the results of an earlier run stay");
     if (source->pages.count > 0)

@@ -1,5 +1,6 @@
 /* Deflate (RFC 1951) for a picture's filtered rows, which are runs of zeros and noise. It looks for no other matches,
- * and so is several times as fast as a general compressor, for files of about the same size. */
+ * and so is several times as fast as a general compressor, for scans' crops of the same size. Text that a
+ * program drew has letters that repeat exactly, and comes out about a sixth larger. */
 #ifndef CODECS_DEFLATE_H
 #define CODECS_DEFLATE_H
 

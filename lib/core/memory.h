@@ -11,6 +11,11 @@
 /* -1, 0 or 1, for sorting. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
+static inline int compare_floats(const void *a, const void *b)
+{
+    return ORDER(*(const float *)a, *(const float *)b);
+}
+
 /* False if the product overflows. */
 static inline bool size_multiply(size_t a, size_t b, size_t *product)
 {

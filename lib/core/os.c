@@ -36,10 +36,5 @@ void release_free_heap(void)
 
 int sync_file_system(int descriptor)
 {
-#ifdef __linux__
     return syncfs(descriptor);
-#else
-    sync();
-    return fsync(descriptor);
-#endif
 }

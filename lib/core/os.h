@@ -1,4 +1,4 @@
-/* The calls that differ between operating systems. A port rewrites os.c and nothing else. */
+/* Calls to Linux that have no portable form. */
 #ifndef CORE_OS_H
 #define CORE_OS_H
 

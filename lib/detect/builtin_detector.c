@@ -9,6 +9,10 @@
 #include "core/memory.h"
 #include "detect/prehandle.h"
 
+_Static_assert(LOGIT_STEPS == BUILTIN_LOGIT_STEPS && DIRECTION_STEPS == BUILTIN_DIRECTION_STEPS &&
+                   DIRECTION_SHRINK == DETECTOR_SQUARE,
+               "the network writes its planes as score maps are read");
+
 /* In pixels, and multiples of the network's stride. Its work memory grows with the width alone. */
 #define TILE_WIDTH 2560
 #define TILE_HEIGHT 8192

@@ -7,7 +7,7 @@
 #include "image/resize.h"
 
 #define AREA_BELOW 0.7  /* below this scale, linear sampling would miss thin strokes */
-#define ROWS_AVERAGED 4 /* the least for one row of the input; where a page has twice as many, some are passed over */
+#define ROWS_AVERAGED 4 /* at least, for each row of the input; below a scale of 1/8, the others are skipped */
 #define FRAME 8         /* pixels of background around the input: the network misses text that touches its edge */
 
 /* The median of the image's outermost pixels, channel by channel. */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "detect/clip.h"
+#include "detect/layout/axis.h"
 #include "detect/outline.h"
 #include "detect/refine.h"
 
@@ -76,10 +77,12 @@ static void widen_band(polygon *band, float margin)
  */
 static void snap_if_level(const oriented_box *box, ocrprep_point corners[4])
 {
-    if (box->axis.x * box->axis.y != 0 || fminf(box->length, box->height) < LEAST_SNAPPED)
+    if (!axis_is_level(box->axis) || fminf(box->length, box->height) < LEAST_SNAPPED)
         return;
+    const bounds area = box_bounds(box);
     for (int i = 0; i < 4; i++)
-        corners[i] = (ocrprep_point){rintf(corners[i].x), rintf(corners[i].y)};
+        corners[i] = (ocrprep_point){rintf(corners[i].x < box->centre.x ? area.left : area.right),
+                                     rintf(corners[i].y < box->centre.y ? area.top : area.bottom)};
 }
 
 static ocrprep_status add_region(const text_page *found, const text_box *text, ocrprep_page *page, ocrprep_error *error)

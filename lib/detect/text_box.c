@@ -52,11 +52,6 @@ ocrprep_status text_boxes_index(const text_boxes *boxes, bounds_index *index, oc
     return text_boxes_index_near(boxes, (bounds){-INFINITY, -INFINITY, INFINITY, INFINITY}, index, error);
 }
 
-static int compare_floats(const void *a, const void *b)
-{
-    return ORDER(*(const float *)a, *(const float *)b);
-}
-
 ocrprep_status text_boxes_heights(const text_boxes *boxes, bool clean_only, height_list *heights, ocrprep_error *error)
 {
     *heights = (height_list){alloc_array(boxes->count, sizeof *heights->items)};

@@ -7,7 +7,6 @@
 #include "detect/window.h"
 #include "geometry/quad.h"
 
-#define BATCH 8     /* windows given to the network at once */
 #define SECTORS 360 /* into which directions are sorted for the vote */
 #define ALIKE 18    /* degrees within which two regions run the same way */
 
@@ -38,21 +37,25 @@ typedef struct upright_job {
 /* The middle of a region; of a curved one, the middle of its band. */
 static oriented_box middle_box(const ocrprep_region *region)
 {
-    if (!(region->flags & REGION_CURVED) || region->outline.count < 6) {
-        oriented_box box = box_of_corners(region->points);
-        return box_grown(&box, 0, -TRIMMED * box.height);
-    }
+    if (!(region->flags & REGION_CURVED) || region->outline.count < 6)
+        return box_of_corners(region->points);
     const ocrprep_point *band = region->outline.items;
     size_t last = region->outline.count - 1, middle = region->outline.count / 4;
     ocrprep_point piece[4] = {band[middle - 1], band[middle + 1], band[last - middle - 1], band[last - middle + 1]};
     return box_of_corners(piece);
 }
 
+static oriented_box window_box(const ocrprep_region *region)
+{
+    oriented_box box = middle_box(region);
+    return box_grown(&box, 0, -TRIMMED * box.height);
+}
+
 /* Looks at the region both ways up, and at a long one's ends as well as its middle. */
 static ocrprep_status reconsider(const upright_job *job, size_t index, float *windows, ocrprep_error *error)
 {
     const ocrprep_region *region = &job->page->regions.items[index];
-    oriented_box box = middle_box(region);
+    oriented_box box = window_box(region);
     float places[MOST_PLACES];
     size_t count = window_places(box, places);
     for (size_t i = 0; i < count; i++) {
@@ -75,7 +78,7 @@ static ocrprep_status judge_windows(const upright_job *job, size_t first, size_t
                                     ocrprep_error *error)
 {
     for (size_t i = 0; i < count; i++)
-        TRY(window_cut(job->image, middle_box(&job->page->regions.items[first + i]), 0.5f, windows + i * WINDOW_SIZE,
+        TRY(window_cut(job->image, window_box(&job->page->regions.items[first + i]), 0.5f, windows + i * WINDOW_SIZE,
                        error));
     TRY(job->classifier.classify(job->classifier.network, windows, count,
                                  (logit_lists){{job->own + first, job->leftward + first}}, error));
@@ -98,11 +101,12 @@ static ocrprep_status reconsider_if_unsure(void *context, size_t index, ocrprep_
 static ocrprep_status judge_batch(void *context, size_t index, ocrprep_error *error)
 {
     const upright_job *job = context;
-    float *windows = alloc_array(BATCH * WINDOW_SIZE, sizeof *windows);
+    float *windows = alloc_array(WINDOWS_AT_ONCE * WINDOW_SIZE, sizeof *windows);
     if (!windows)
         return FAIL_MEMORY(error);
-    size_t first = index * BATCH;
-    ocrprep_status status = judge_windows(job, first, MIN(BATCH, job->page->regions.count - first), windows, error);
+    size_t first = index * WINDOWS_AT_ONCE;
+    ocrprep_status status =
+        judge_windows(job, first, MIN(WINDOWS_AT_ONCE, job->page->regions.count - first), windows, error);
     free(windows);
     return status;
 }
@@ -249,7 +253,7 @@ static ocrprep_status judge_page(const text_finder *finder, ocrprep_view image, 
         job.own = logits;
         job.a_window = logits + count;
         job.leftward = logits + 2 * count;
-        status = parallel_for(finder->pool, (count + BATCH - 1) / BATCH, judge_batch, &job, error);
+        status = parallel_for(finder->pool, (count + WINDOWS_AT_ONCE - 1) / WINDOWS_AT_ONCE, judge_batch, &job, error);
     }
     if (status == OCRPREP_OK && finder->options.upright) {
         mark_unsure(&job);

@@ -7,9 +7,9 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "detect/ink/patch.h"
+#include "net/standardising.h"
 
 #define LONG_BOX 1.5f /* in lengths of a window */
-#define BATCH 6       /* windows given to the network at once */
 
 ocrprep_status window_cut(ocrprep_view image, oriented_box box, float where, float *values, ocrprep_error *error)
 {
@@ -33,10 +33,9 @@ ocrprep_status window_cut(ocrprep_view image, oriented_box box, float where, flo
         sum += pixels[i];
         squares += pixels[i] * pixels[i];
     }
-    double mean = (double)sum / WINDOW_SIZE, deviation = sqrt(fmax((double)squares / WINDOW_SIZE - mean * mean, 0));
-    float shift = mean, gain = 1 / (deviation + 4);
+    const standardising to = standardising_of(sum, squares, WINDOW_SIZE);
     for (int i = 0; i < WINDOW_SIZE; i++)
-        values[i] = (pixels[i] - shift) * gain;
+        values[i] = (pixels[i] - to.mean) * to.gain;
     return OCRPREP_OK;
 }
 
@@ -67,9 +66,9 @@ typedef struct judging {
 static ocrprep_status judge_batch(void *context, size_t index, ocrprep_error *error)
 {
     const judging *job = context;
-    judged_box *boxes = job->boxes->items + index * BATCH;
-    size_t count = MIN(BATCH, job->boxes->count - index * BATCH);
-    float logits[BATCH], *windows = alloc_array(count, WINDOW_SIZE * sizeof *windows);
+    judged_box *boxes = job->boxes->items + index * WINDOWS_AT_ONCE;
+    size_t count = MIN(WINDOWS_AT_ONCE, job->boxes->count - index * WINDOWS_AT_ONCE);
+    float logits[WINDOWS_AT_ONCE], *windows = alloc_array(count, WINDOW_SIZE * sizeof *windows);
     ocrprep_status status = windows ? OCRPREP_OK : FAIL_MEMORY(error);
     for (size_t i = 0; i < count && status == OCRPREP_OK; i++)
         status = window_cut(job->image, boxes[i].box, 0.5f, windows + i * WINDOW_SIZE, error);
@@ -87,7 +86,7 @@ ocrprep_status judge_boxes(window_classifier classifier, window_logit which, ocr
                            judged_boxes *boxes, ocrprep_error *error)
 {
     judging job = {classifier, which, image, boxes};
-    return parallel_for(pool, (boxes->count + BATCH - 1) / BATCH, judge_batch, &job, error);
+    return parallel_for(pool, (boxes->count + WINDOWS_AT_ONCE - 1) / WINDOWS_AT_ONCE, judge_batch, &job, error);
 }
 
 static void mirror_window(const float *window, float *mirrored)

@@ -82,6 +82,8 @@ ocrprep_status line_give_text(text_line *line, const crop_settings *cut, ocrprep
     ocrprep_status status = put_in_order(reading, &ordered, error);
     if (status == OCRPREP_OK)
         status = region_set_reading(region, buffer_text(&ordered.text), reading->score, reading->doubt, error);
+    if (reading->is_unlikely) /* a data set then takes it for a guess like any other */
+        region->text_is_requested = false;
     if (status == OCRPREP_OK)
         status = add_words(line, cut, &ordered, error);
     region_round(region);

@@ -30,7 +30,8 @@ typedef struct conv_layer {
     bool relu;
     const float *weights; /* from conv_kernels.pack */
     const float *bias;    /* out_pitch values */
-    bool reads_picture;   /* which has 1 or 3 channels; the stride is then PICTURE_STRIDE, with no residual */
+    /* The first layer: it has 1 or 3 inputs, a stride of PICTURE_STRIDE, and no residual. */
+    bool reads_picture;
 } conv_layer;
 
 /* Every pointer is to pixel 0 of the first image. Rows outside the map are rows of zeros. */

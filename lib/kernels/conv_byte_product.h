@@ -6,7 +6,7 @@
 #ifndef KERNELS_CONV_BYTE_PRODUCT_H
 #define KERNELS_CONV_BYTE_PRODUCT_H
 
-#include "kernels/conv_product.h"
+#include "kernels/conv_panels.h"
 
 enum { MOST_TAPS = 9, RUN_SUMS = CONV_RUN * MOST_VECTORS };
 
@@ -41,7 +41,7 @@ static void bytes_pack(byte_shape shape, const float *plain, float *packed)
     const ptrdiff_t pitch = shape.out_pitch, depth = shape.taps * shape.in_pitch / 4;
     for (ptrdiff_t column = 0; column < pitch; column += LANES) {
         const vec units = byte_weight_units(shape, plain + column), scale = 1 / units;
-        const ptrdiff_t step = panel_index(1, column, 1, pitch) - column;
+        const ptrdiff_t step = panel_index(1, column, 1, pitch) - column; /* the width of its panel */
         float *to = packed + 2 * pitch + panel_index(0, column, depth, pitch);
         vec total = vec_splat(0);
         for (ptrdiff_t tap = 0; tap < shape.taps; tap++) {
@@ -78,25 +78,25 @@ SPECIALISED void widen_range(input_range *range, const float *values, ptrdiff_t 
         *range = (input_range){vec_min(vec_load(values), range->least), vec_max(vec_load(values), range->greatest)};
 }
 
-/* An input is stored as value x scale + zero. After a ReLU none is negative, and all 8 bits serve the rest. */
-typedef struct input_code {
+/* An input is stored as value x scale + zero_point. After a ReLU none is negative, and all 8 bits serve the rest. */
+typedef struct quantization {
     float scale, unit;
-    int zero;
-} input_code;
+    int zero_point;
+} quantization;
 
-SPECIALISED input_code code_for(input_range range)
+SPECIALISED quantization choose_quantization(input_range range)
 {
     const bool has_negatives = vec_largest(-range.least) > 0;
     const float largest = vec_largest(vec_max(vec_max(range.greatest, -range.least), vec_splat(NEGLIGIBLE)));
     const float steps = has_negatives ? INT8_MAX : UINT8_MAX;
-    return (input_code){steps / largest, largest / steps, LEAST_BYTE + (has_negatives ? 128 : 0)};
+    return (quantization){steps / largest, largest / steps, LEAST_BYTE + (has_negatives ? 128 : 0)};
 }
 
 /* Rounds `count` pixels into the planes. */
-SPECIALISED void round_inputs(const float *from, ptrdiff_t count, ptrdiff_t pitch, input_code code, uint8_t *to,
-                              ptrdiff_t plane_size)
+SPECIALISED void quantize_inputs(const float *from, ptrdiff_t count, ptrdiff_t pitch, quantization inputs_as,
+                                 uint8_t *to, ptrdiff_t plane_size)
 {
-    const vec scale = vec_splat(code.scale), offset = vec_splat(ROUNDER + (float)code.zero);
+    const vec scale = vec_splat(inputs_as.scale), offset = vec_splat(ROUNDER + (float)inputs_as.zero_point);
     for (ptrdiff_t channel = 0; channel < pitch; channel += LANES, to += plane_size) {
 #pragma GCC unroll 4
         for (ptrdiff_t x = 0; x < count; x++)
@@ -109,7 +109,7 @@ typedef struct byte_product {
     const float *packed, *bias;
     float floor;
     ptrdiff_t plane_size, tap_offsets[MOST_TAPS]; /* bytes */
-    input_code code;
+    quantization inputs_as;
 } byte_product;
 
 /* CONV_RUN output pixels in a row. `in` is at the first one's first tap. `residual` may be NULL. */
@@ -126,7 +126,7 @@ SPECIALISED void store_sums(const byte_product *p, byte_run run, const ivec *sum
     const vec floor = vec_splat(p->floor);
     UNROLL (v, vectors) {
         const ptrdiff_t at = column + v * LANES;
-        const vec unit = vec_load(p->packed + at) * p->code.unit, bias = vec_load(p->bias + at);
+        const vec unit = vec_load(p->packed + at) * p->inputs_as.unit, bias = vec_load(p->bias + at);
         UNROLL (x, pixels) {
             vec value = vec_max(vec_fma(vec_of_sums(sums[x * vectors + v]), unit, bias), floor);
             if (run.residual)
@@ -142,7 +142,7 @@ SPECIALISED void byte_block(const byte_product *p, byte_run run, ptrdiff_t colum
     ivec sums[RUN_SUMS], w[MOST_VECTORS];
     UNROLL (v, vectors) {
         const ivec start =
-            sums_of_vec(vec_load(p->packed + shape.out_pitch + column + v * LANES) * (float)-p->code.zero);
+            sums_of_vec(vec_load(p->packed + shape.out_pitch + column + v * LANES) * (float)-p->inputs_as.zero_point);
         UNROLL (x, pixels)
             sums[x * vectors + v] = start;
     }

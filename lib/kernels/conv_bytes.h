@@ -23,31 +23,32 @@ static size_t bytes_scratch_size(const conv_layer *layer)
            sizeof(float);
 }
 
-static input_code round_tile(const conv_layer *layer, const conv_band *band, ptrdiff_t at, uint8_t *planes)
+static quantization quantize_tile(const conv_layer *layer, const conv_band *band, ptrdiff_t at, uint8_t *planes)
 {
     const ptrdiff_t rows = conv_input_rows(layer->size, layer->stride), columns = tile_columns(layer);
     const ptrdiff_t pitch = layer->in_pitch;
     input_range range = {0};
     for (ptrdiff_t y = 0; y < rows; y++)
         widen_range(&range, band->in[y] + at, columns * pitch);
-    const input_code code = code_for(range);
+    const quantization inputs_as = choose_quantization(range);
     for (ptrdiff_t y = 0; y < rows; y++)
-        round_inputs(band->in[y] + at, columns, pitch, code, planes + y * columns * LANES, rows * columns * LANES);
-    return code;
+        quantize_inputs(band->in[y] + at, columns, pitch, inputs_as, planes + y * columns * LANES,
+                        rows * columns * LANES);
+    return inputs_as;
 }
 
 static void bytes_convolve(const conv_layer *layer, const conv_band *band, float *scratch)
 {
     uint8_t *planes = (uint8_t *)scratch;
     const ptrdiff_t row_size = tile_columns(layer) * LANES, out_size = (ptrdiff_t)CONV_RUN * layer->out_pitch;
-    byte_product product = {layer_byte_shape(layer), layer->weights, layer->bias, layer_floor(layer),
+    byte_product product = {layer_byte_shape(layer), layer->weights, layer->bias, floor_of(layer->relu),
                             conv_input_rows(layer->size, layer->stride) * row_size};
     for (ptrdiff_t tap = 0; tap < product.shape.taps; tap++)
         product.tap_offsets[tap] = tap / layer->size * row_size + tap % layer->size * LANES;
     for (ptrdiff_t image = 0; image < band->images; image++) {
         for (ptrdiff_t x = 0; x < band->width;) {
             const tile_place tile = place_tile(layer, band, image, x, CONV_RUN);
-            product.code = round_tile(layer, band, tile.in, planes);
+            product.inputs_as = quantize_tile(layer, band, tile.in, planes);
             byte_run runs[CONV_BAND];
             for (ptrdiff_t y = 0; y < CONV_BAND; y++)
                 runs[y] = (byte_run){planes + y * layer->stride * row_size,

@@ -28,13 +28,13 @@ static void convolve_frames(const frame_layer *layer, const float *in, float *ou
     byte_product product = {frame_byte_shape(layer),
                             layer->weights,
                             layer->bias,
-                            layer->relu ? 0 : -INFINITY,
+                            floor_of(layer->relu),
                             ((ptrdiff_t)conv_whole_runs(count) + 2 * reach) * LANES,
-                            .code = code_for(range)};
+                            .inputs_as = choose_quantization(range)};
     for (ptrdiff_t tap = 0; tap < layer->taps; tap++)
         product.tap_offsets[tap] = tap * layer->dilation * LANES;
-    uint8_t *planes = memset(scratch, product.code.zero, frame_scratch_size(layer, count) * sizeof *scratch);
-    round_inputs(in, frames, layer->in_pitch, product.code, planes + reach * LANES, product.plane_size);
+    uint8_t *planes = memset(scratch, product.inputs_as.zero_point, frame_scratch_size(layer, count) * sizeof *scratch);
+    quantize_inputs(in, frames, layer->in_pitch, product.inputs_as, planes + reach * LANES, product.plane_size);
     for (ptrdiff_t x = 0; x < frames;) {
         byte_run runs[RUNS_AT_ONCE];
         int taken = 0;

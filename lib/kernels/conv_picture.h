@@ -4,7 +4,7 @@
 #ifndef KERNELS_CONV_PICTURE_H
 #define KERNELS_CONV_PICTURE_H
 
-#include "kernels/conv_product.h"
+#include "kernels/conv_panels.h"
 
 /* One vector of channels of CONV_RUN outputs, whose taps begin `at` floats along the rows `in`. */
 SPECIALISED void picture_run(conv_layer layer, const float *const *in, ptrdiff_t at, ptrdiff_t channel, float *out)
@@ -23,7 +23,7 @@ SPECIALISED void picture_run(conv_layer layer, const float *const *in, ptrdiff_t
             weights += pitch;
         }
     }
-    const vec floor = vec_splat(layer_floor(&layer));
+    const vec floor = vec_splat(floor_of(layer.relu));
     UNROLL (x, CONV_RUN)
         vec_store(out + x * pitch + channel, vec_max(sums[x], floor));
 }

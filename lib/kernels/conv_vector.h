@@ -14,7 +14,7 @@
 /* The choice goes by the layer alone, so that every level gives the same bits. */
 typedef enum conv_method { IN_FLOATS, IN_BYTES, BY_WINOGRAD } conv_method;
 
-/* Winograd's weights take eight times the memory of bytes. With more inputs than this, a layer waits for them. */
+/* With more inputs, Winograd's weights (8 times the size) no longer fit the cache, and the direct method is faster. */
 enum { MOST_WINOGRAD_CHANNELS = 64 };
 
 static conv_method method_of(const conv_layer *layer)

@@ -72,7 +72,7 @@ SPECIALISED void scatter_tile(const conv_layer *layer, const conv_band *band, pt
                               float unit)
 {
     const ptrdiff_t pitch = layer->out_pitch;
-    const vec floor = vec_splat(layer_floor(layer));
+    const vec floor = vec_splat(floor_of(layer->relu));
     float units[2 * TILE - 1] = {unit}; /* by x + y */
     UNROLL (i, 2 * TILE - 2)
         units[i + 1] = units[i] * ROOT_HALF;

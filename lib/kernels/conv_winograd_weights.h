@@ -5,8 +5,8 @@
 #ifndef KERNELS_CONV_WINOGRAD_WEIGHTS_H
 #define KERNELS_CONV_WINOGRAD_WEIGHTS_H
 
-#include "kernels/conv_product.h"
 #include "kernels/conv_transforms.h"
+#include "kernels/conv_winograd_product.h"
 
 /* In floats. */
 static ptrdiff_t point_size(const conv_layer *layer)

@@ -9,7 +9,6 @@
 #include "net/network.h"
 
 enum {
-    WINDOWS_AT_ONCE = 6,   /* enough tiles for the smallest maps; few enough for the cache */
     PAGE_FLOATS = 8 << 20, /* holds a page 2048 wide, so that a larger page seldom needs a new block */
 };
 

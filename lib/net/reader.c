@@ -7,11 +7,10 @@
 #include "core/memory.h"
 #include "core/utf8.h"
 #include "net/network.h"
+#include "net/standardising.h"
 
 /* A longer line is run in pieces that overlap as far as the network sees, so that work memory has a bound. */
 #define PIECE_FRAMES 512
-/* In grey levels. It is added to a line's deviation, so that the noise of blank paper is not magnified. */
-#define DEVIATION_FLOOR 4
 /* A class whose logit is this far below the greatest has less than a millionth of its probability. */
 #define NEGLIGIBLE_LOGIT 14
 
@@ -169,7 +168,7 @@ const reader_facts *reader_facts_of(const reader_net *net)
 typedef struct line_piece {
     const reader_net *net;
     ocrprep_view line;
-    float mean, gain; /* which standardise the whole line */
+    standardising tones; /* of the whole line */
     int first, count;
     float *values; /* the first layer's inputs */
 } line_piece;
@@ -184,9 +183,7 @@ static void measure_line(line_piece *piece)
             squares += (uint64_t)row[x] * row[x];
         }
     }
-    double count = (double)piece->line.width * piece->line.height, mean = (double)sum / count;
-    piece->mean = (float)mean;
-    piece->gain = (float)(1 / (sqrt(fmax((double)squares / count - mean * mean, 0)) + DEVIATION_FLOOR));
+    piece->tones = standardising_of((double)sum, (double)squares, (double)piece->line.width * piece->line.height);
 }
 
 static void read_line_row(void *context, int index, int y, float *row)
@@ -196,7 +193,7 @@ static void read_line_row(void *context, int index, int y, float *row)
     int left = piece->first * piece->net->facts.frame_width, width = piece->count * piece->net->facts.frame_width;
     int inside = MIN(width, piece->line.width - left);
     const uint8_t *pixels = view_row(piece->line, y) + left;
-    const float mean = piece->mean, gain = piece->gain;
+    const float mean = piece->tones.mean, gain = piece->tones.gain;
     for (int x = 0; x < inside; x++)
         row[x] = ((float)pixels[x] - mean) * gain;
     memset(row + inside, 0, (width - inside) * sizeof *row);
@@ -268,7 +265,7 @@ static ocrprep_status run_piece(reader_net *net, line_piece piece, int from, int
     if (!block)
         return FAIL_MEMORY(error);
     float *maps[2] = {block->floats, block->floats + map_size}, *scratch = block->floats + 2 * map_size;
-    piece.values = memset(maps[0], 0, sizeof(float) * piece.count * net->layers[0].in_pitch);
+    piece.values = memset(maps[0], 0, sizeof(float) * conv_whole_runs(piece.count) * net->layers[0].in_pitch);
     network_job job = {
         piece.count * net->facts.frame_width, READER_HEIGHT, 1, 1, &piece, read_line_row, write_frames_row};
     ocrprep_status status = network_run(&net->stem, &job, NULL, &net->stem_store, error);

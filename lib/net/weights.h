@@ -19,6 +19,7 @@ enum {
     WINDOW_HEIGHT = 32, /* of a classifier's picture */
     WINDOW_WIDTH = 128,
     WINDOW_SIZE = WINDOW_HEIGHT * WINDOW_WIDTH,
+    WINDOWS_AT_ONCE = 6, /* through a classifier: enough tiles for the smallest maps, and few enough for the cache */
 
     READER_HEIGHT = 32,         /* of the reader's picture */
     READER_MOST_LAYERS = 32,    /* along the frames */

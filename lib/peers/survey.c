@@ -26,11 +26,6 @@ static float thickness(const ocrprep_region *region)
     return fminf(box.length, box.height);
 }
 
-static int compare_floats(const void *a, const void *b)
-{
-    return ORDER(*(const float *)a, *(const float *)b);
-}
-
 ocrprep_status survey_scales(const ocrprep_page *survey, double least, double scales[MOST_SCALES], size_t *count,
                              ocrprep_error *error)
 {

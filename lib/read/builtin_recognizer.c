@@ -157,7 +157,9 @@ ocrprep_status builtin_decode(const reader_facts *facts, const reader_frame *fra
         for (size_t i = word.first; i < word.end; i++)
             reading->items[i].word_score = score;
     }
-    return score_span(facts, frames, count, reading, (word_span){0, reading->count}, &reading->score, error);
+    TRY(score_span(facts, frames, count, reading, (word_span){0, reading->count}, &reading->score, error));
+    reading->is_unlikely = reading->score < 0.5F;
+    return OCRPREP_OK;
 }
 
 typedef struct page_lines {

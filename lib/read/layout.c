@@ -73,11 +73,6 @@ static bool starts_block(const text_row *rows, size_t count, size_t i, float usu
     return gap > expected + EXTRA_GAP * height || gap > WIDEST_GAP * height || is_indented(rows, count, i);
 }
 
-static int compare_floats(const void *first, const void *second)
-{
-    return ORDER(*(const float *)first, *(const float *)second);
-}
-
 typedef struct layout {
     ocrprep_page *page;
     int blocks;     /* so far */

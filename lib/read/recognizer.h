@@ -22,6 +22,7 @@ typedef struct line_reading {
     size_t count, capacity;
     float score;
     const char *doubt; /* why this cannot be a label, or NULL */
+    bool is_unlikely;  /* more likely wrong than right; only a calibrated score can tell */
 } line_reading;
 
 typedef struct text_line {

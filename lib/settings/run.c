@@ -61,7 +61,7 @@ static const setting rows[] = {
      SETTING_SWITCH,
      AT(resume),
      .incidental = true},
-    {{"shard", "K/N", NULL, "do only share K of N of the inputs; 'ocrprep merge' then finishes the folder"},
+    {{"shard", "K/N", NULL, "do only share K of N of the inputs; 'ocrprep merge' then finishes a folder of crops"},
      SETTING_TEXT,
      AT(shard),
      .incidental = true,

@@ -12,15 +12,19 @@
 
 typedef struct search {
     const char *name;
-    bool only_copies, is_found;
+    uint64_t content; /* of the file now */
+    bool only_copies, is_found, is_recorded, is_unchanged;
 } search;
 
 static ocrprep_status note_line(void *context, const recorded_file *file, ocrprep_error *error)
 {
     (void)error;
     search *wanted = context;
-    if (file->kind < RECORDED_INPUT && strcmp(file->name, wanted->name) == 0)
-        wanted->is_found = file->content != CONTENT_NONE && (!wanted->only_copies || file->kind == RECORDED_COPY);
+    if (file->kind >= RECORDED_INPUT || strcmp(file->name, wanted->name) != 0)
+        return OCRPREP_OK;
+    wanted->is_found = file->content != CONTENT_NONE && (!wanted->only_copies || file->kind == RECORDED_COPY);
+    wanted->is_recorded = file->content > CONTENT_OTHER;
+    wanted->is_unchanged |= file->content == wanted->content;
     return OCRPREP_OK;
 }
 
@@ -31,32 +35,35 @@ static bool is_reserved(const char *name)
 }
 
 /* `name` leads from the folder to the file. The results of `convert`, `read` and `transform` each stand alone, so no
- * folder needs those. */
-static ocrprep_status is_needed_by(const char *folder, const char *name, bool exists, bool *is_needed,
-                                   ocrprep_error *error)
+ * folder needs those, but someone may have corrected one. */
+static ocrprep_status check_in(const char *folder, search wanted, const char *path, ocrprep_error *error)
 {
+    bool exists = path_exists(path);
     bool is_output = folder_holds(folder, RUN_FILE, NULL) &&
                      (folder_holds(folder, JOURNAL_FOLDER, NULL) || folder_holds(folder, MANIFEST_FILE, NULL));
-    search wanted = {name, !is_output};
+    wanted.only_copies = !is_output;
     if (exists)
         TRY(file_record_visit(folder, FILE_RECORD, note_line, &wanted, error));
     if (exists && is_output && !wanted.is_found)
         TRY(file_record_visit(folder, PAGE_RECORD, note_line, &wanted, error));
-    *is_needed = wanted.is_found || (is_output && is_reserved(name)) || name_is_record(name);
+    if (wanted.is_found || (is_output && is_reserved(wanted.name)) || name_is_record(wanted.name))
+        return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                    "%s is part of a folder that ocrprep made, and would be lost: choose another output", path);
+    if (wanted.is_recorded && wanted.content > CONTENT_OTHER && !wanted.is_unchanged)
+        return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                    "%s has been changed since ocrprep wrote it to that folder: choose another output, or remove it",
+                    path);
     return OCRPREP_OK;
 }
 
 /* Cuts `folder`, a copy of `place`, back by one name at a time. */
 static ocrprep_status check_folders_above(const char *path, const char *place, char *folder, ocrprep_error *error)
 {
-    bool exists = path_exists(place);
+    uint64_t content;
+    TRY(content_of_file(place, &content, error));
     for (char *slash; (slash = strrchr(folder, '/')) && slash > folder;) {
         *slash = '\0';
-        bool is_needed;
-        TRY(is_needed_by(folder, place + (slash - folder) + 1, exists, &is_needed, error));
-        if (is_needed)
-            return FAIL(error, OCRPREP_BAD_ARGUMENT,
-                        "%s is part of a folder that ocrprep made, and would be lost: choose another output", path);
+        TRY(check_in(folder, (search){place + (slash - folder) + 1, content}, path, error));
     }
     return OCRPREP_OK;
 }

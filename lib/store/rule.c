@@ -40,7 +40,8 @@ static ocrprep_status check_way(ocrprep_store *store, const char *path, const fo
     TRY(store_spare_input(store, path, error));
     if (path_is_folder(path))
         return FAIL(error, OCRPREP_BAD_ARGUMENT, "%s already exists, and is a folder: choose another output", path);
-    bool is_others = found->recorded.source != source && !((store->flags & STORE_ANY_SOURCE) && found->recorded.source);
+    bool is_same = found->recorded.source == source && source != SOURCE_PIPE;
+    bool is_others = !is_same && !((store->flags & STORE_ANY_SOURCE) && found->recorded.source);
     const char *reason = found->state == FILE_FOREIGN ? "ocrprep has no record of writing it"
                          : is_others                  ? "it was made from another input"
                          : found->state == FILE_EDITED && !(store->flags & STORE_FOR_BATCH) ? "it has been edited"

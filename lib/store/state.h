@@ -56,4 +56,7 @@ void changes_drop(ocrprep_store *store);
 
 ocrprep_status removal_remove(ocrprep_store *store, const char *name, const char *path, ocrprep_error *error);
 
+/* The source of a result of standard input. No two such results count as being of the same input. */
+enum { SOURCE_PIPE = 1 };
+
 #endif

@@ -100,8 +100,10 @@ ocrprep_status store_spare_input(ocrprep_store *store, const char *path, ocrprep
 ocrprep_status store_source(const ocrprep_store *store, const char *input, uint64_t *source, ocrprep_error *error)
 {
     *source = 0;
-    if (!input || strcmp(input, "-") == 0)
+    if (!input || strcmp(input, "-") == 0) {
+        *source = input ? SOURCE_PIPE : 0;
         return OCRPREP_OK;
+    }
     char *place = place_of_file(input);
     char *relative = place ? place_from(store->place, place) : NULL;
     free(place);

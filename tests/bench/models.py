@@ -8,26 +8,20 @@ import os
 import statistics
 import sys
 
+from peers import rapidocr_script
 from timing import OURS, compare, corpus_pages, run_program  # isort: skip (it finds the modules below)
 
 import peer_models
 import support
 
 BATCH_STEP = 12
-# Given a path, RapidOCR takes a palette's indexes for grey levels and finds nothing to read.
-RAPIDOCR = """
-import sys, cv2, rapidocr
-engine = rapidocr.RapidOCR(params={"Global.log_level": "error"})
-for path in sys.argv[1:]:
-    print(engine(cv2.imread(path)).txts)
-"""
 
 
 def race(title, pages, rounds):
     detect = [support.PROGRAM, "detect", *peer_models.AS_RAPIDOCR, *pages]
     commands = {
         OURS: detect,
-        "RapidOCR": [sys.executable, "-c", RAPIDOCR, *pages],
+        "RapidOCR": [sys.executable, "-c", rapidocr_script(), *pages],
         "--arithmetic float": [*detect, "--arithmetic", "float"],
     }
     sides = {name: lambda command=command: run_program(command)[0] for name, command in commands.items()}
@@ -40,7 +34,7 @@ def race(title, pages, rounds):
 def run(options):
     os.environ["OCRPREP_ONNXRUNTIME"] = str(peer_models.RUNTIME)
     pages = corpus_pages(options.corpus, options.every)
-    run_program([sys.executable, "-c", RAPIDOCR, min(pages, key=os.path.getsize)])  # compiles its bytecode
+    run_program([sys.executable, "-c", rapidocr_script(), min(pages, key=os.path.getsize)])  # compiles its bytecode
     first_of_folder = {page.parent: page for page in reversed(pages)}
     for page in sorted(first_of_folder.values()):
         race(f"cold start, {page.parent.name}/{page.name}", [page], options.rounds)

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from models import RAPIDOCR
+from peers import rapidocr_script
 from timing import OURS, ROOT, compare, compare_calls, corpus_pages, run_program
 
 import support  # isort: skip (timing finds it)
@@ -42,7 +42,7 @@ def run(options):
         link_package(Path(folder))
         sys.path.insert(0, folder)
         for page in sorted(first_of_folder.values()):
-            commands = {OURS: ["-c", READ, folder, page], "RapidOCR": ["-c", RAPIDOCR, page]}
+            commands = {OURS: ["-c", READ, folder, page], "RapidOCR": ["-c", rapidocr_script(), page]}
             sides = {
                 name: lambda given=given: run_program([sys.executable, *given])[0] for name, given in commands.items()
             }

@@ -8,6 +8,7 @@ import sys
 import tempfile
 from functools import partial
 
+from peers import rapidocr_script
 from timing import OURS, compare, corpus_pages, run_program
 
 # isort: split
@@ -19,13 +20,6 @@ import sys, pathlib, faster_paddle
 engine = faster_paddle.OcrEngine(model_size="tiny", threads=1)
 for path in sys.argv[1:]:
     print(engine.ocr(pathlib.Path(path).read_bytes())["text"])
-"""
-RAPIDOCR = """
-import sys, cv2, rapidocr
-cv2.setNumThreads(1)
-engine = rapidocr.RapidOCR(params={"Global.log_level": "error", "EngineConfig.onnxruntime.intra_op_num_threads": 1})
-for path in sys.argv[1:]:
-    print(engine(cv2.imread(path)).txts)
 """
 
 
@@ -58,4 +52,4 @@ def against_the_fast(options):
 
 
 def against_rapidocr(options):
-    against({"RapidOCR": partial(in_python, RAPIDOCR)}, options)
+    against({"RapidOCR": partial(in_python, rapidocr_script(one_thread=True))}, options)

@@ -62,7 +62,7 @@ class BadDecoderTest(BatchTest):
         self.assertEqual((self.dir / "all.txt").read_text(), (self.dir / "wanted").read_text())
         options = self.with_stand_in("sleep 6")
         result = self.ocrprep("read", *self.names, "-o", "out", "--decode-timeout", 1, "-j1", status=1, **options)
-        self.assertRegex(result.stderr, "(?s)bad.pdf: decoding takes too long.*an earlier run read 1")
+        self.assertRegex(result.stderr, "(?s)bad.pdf: decoding takes too long.*1 file was already read")
         self.assertEqual(sorted(os.listdir(self.dir / "out")), [".ocrprep-files", "a.txt", "c.txt"])
 
     def test_a_list_from_a_pipe_gets_past_the_page_by_resuming(self):

@@ -112,6 +112,14 @@ class Upright(FindingTest):
                 self.assert_angles(regions[:2], 0)
                 self.assert_angles(regions[2:], -90)
 
+    def test_a_level_or_sideways_box_has_whole_corners(self):
+        for angle in (0, 90, 180):
+            with self.subTest(angle=angle):
+                regions = self.find_each(turned_page(900, angle, ORDINARY))
+                self.assertEqual(
+                    {value % 1 for region in regions for point in region["points"] for value in point}, {0}
+                )
+
     def test_a_number_that_reads_both_ways_is_left_alone(self):
         self.assert_angles(self.find_each(Page(400, 120).text(60, 70, 36, "689-906")), 0)
 

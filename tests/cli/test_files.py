@@ -78,6 +78,12 @@ class SingleCommands(ProjectTest):
             command = [PROGRAM, "convert", "-", "--to", "paddle", "-o", "Label.txt"]
             self.assertEqual(subprocess.run(command, cwd=self.dir, stdin=labels, capture_output=True).returncode, 2)
 
+    def test_each_piped_image_is_another_input(self):
+        command = "transform", "small.yaml", "-", "-o", "tensors"
+        for _ in range(2):
+            self.ocrprep(*command, stdin=noise_png("first"))
+        self.assertIn("another input", self.ocrprep(*command, stdin=noise_png("second"), status=2).stderr)
+
     def test_a_named_output_is_no_part_of_one_of_our_folders(self):
         self.ocrprep(*PADDLE, "--draw", "drawn")
         self.ocrprep("review", "set", "-o", "review")
@@ -190,6 +196,20 @@ class OutputFolders(ProjectTest):
                 self.assertEqual(texts, ["CORRECTED", "of scans/b.png", "of c"])
                 self.assertIn("C\n", self.text(f"{layout}/dict.txt"))
 
+    def test_a_typo_in_an_edited_list_is_named_and_can_be_mended(self):
+        for layout, name, typo, cause in [
+            ("paddle-rec", "train.txt", b"\xf6", "UTF-8"),
+            ("doctr", "train/labels.json", b'"', "line 2: not valid JSON"),
+            ("imagefolder", "train/metadata.jsonl", b'"', "line 1: not valid JSON"),
+        ]:
+            with self.subTest(layout):
+                self.ocrprep("crop", "--labels", "Label.txt", "-o", layout, "--layout", layout)
+                written = (self.dir / layout / name).read_bytes()
+                self.put(f"{layout}/{name}", written.replace(b"of scans/a.png", b"CORRECTED" + typo))
+                self.assertRegex(self.ocrprep("merge", layout).stderr, f"not all of your edits .*{name}.*{cause}")
+                self.put(f"{layout}/{name}", written.replace(b"of scans/a.png", b"CORRECTED"))
+                self.assertIn("1 corrected text taken up", self.ocrprep("merge", layout).stderr)
+
     def test_a_damaged_list_of_corrections_undoes_none(self):
         self.ocrprep(*PADDLE)
         self.edit("set/train.txt", "of scans/a.png", "CORRECTÉ")
@@ -198,8 +218,8 @@ class OutputFolders(ProjectTest):
         self.add_scan()
         for damaged, complaint in [
             (line.encode("latin-1"), "UTF-8"),
-            (b"\n" + line[:-5].encode(), ":2: "),
-            (line.replace("was", "is").encode(), ":1: a correction needs"),
+            (b"\n" + line[:-5].encode(), ": line 2: "),
+            (line.replace("was", "is").encode(), ": line 1: a correction needs"),
         ]:
             with self.subTest(damaged):
                 self.put("set/corrections.list", damaged)

@@ -205,6 +205,16 @@ class Reader(ReadTest):
         )
         self.assertEqual(list(self.dir.glob("out/**/*.gt.txt")), [])
 
+    def test_a_reading_that_is_probably_wrong_is_no_label(self):
+        page = Page(500, 200).text(40, 60, 24, "Plain words here")
+        for row in range(2):  # two lines printed over each other
+            page.text(40, 150, 24, ["Quartz figs vex my job", "Bright wombats sculled"][row])
+        page.save(self.dir / "a.png")
+        self.ocrprep("detect", "a.png", "--recognizer", "builtin", "-o", "out", "--layout", "paddle-rec")
+        plain, garbled = self.manifest("out")[0]["regions"]
+        self.assertLess(garbled["text_score"], 0.5)
+        self.assertEqual((self.dir / "out/train.txt").read_text(), f"{plain['crop']}\tPlain words here\n")
+
     def test_options_of_onnx_recognisers_are_refused(self):
         self.assertIn(
             "not for the built-in reader", self.ocrprep("read", "a.png", "--piece-width", 99, status=2).stderr
@@ -257,9 +267,10 @@ class Files(ReadTest):
         self.assertIn("b.txt", self.ocrprep("read", "in/a.png", "in/deep", "-o", "out", status=2).stderr)
         self.assertEqual(self.files("out"), ["b.txt"])
         self.assertIn(
-            "an earlier run read 1", self.ocrprep("read", "in/a.png", "in/deep", "-o", "out", "--resume").stderr
+            "1 file was already read", self.ocrprep("read", "in/a.png", "in/deep", "-o", "out", "--resume").stderr
         )
         self.assertIn("0 pages read", self.ocrprep("read", "in/a.png", "in/deep", "-o", "out", "--resume").stderr)
+        self.assertIn("has been changed", self.ocrprep("read", "in/a.png", "-o", "out/b.txt", status=2).stderr)
         self.assertEqual((self.dir / "out/b.txt").read_text(), "corrected")
         self.ocrprep("read", "in/deep", "-o", "out", "--overwrite")
         self.assertEqual((self.dir / "out/b.txt.edited").read_text(), "corrected")

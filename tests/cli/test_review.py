@@ -119,6 +119,14 @@ class ReviewTest(BatchTest):
         (self.dir / "july/origins.list").unlink()
         self.assertIn("which document", self.ocrprep("crop", "--labels", "july/Label.txt").stderr)
 
+    def test_a_later_proposal_for_a_page_leaves_its_correction(self):
+        self.put_results([0.9])
+        for month in ["july", "august"]:
+            self.review(month)
+        self.ocrprep("crop", "--labels", self.confirm("july", "july"), "-o", "set", "--resume")
+        self.assertIn("earlier review stay", self.ocrprep("crop", "--labels", "august", "-o", "set", "--resume").stderr)
+        self.assertEqual([record["regions"][0]["text"] for record in self.manifest("set")], ["july"])
+
     def test_a_page_in_two_reviews_is_taken_once(self):
         self.put_results([0.9])
         for saved, month in enumerate(["july", "august", "september"]):

@@ -86,7 +86,7 @@ def train_classifier(name: str, plan: ClassifierPlan, prepare: Callable[[], tupl
     for _ in loop.steps():
         chosen = torch.multinomial(priority, plan.batch, replacement=True)
         windows, answers = (part.to(plan.device) for part in lesson(chosen))
-        with torch.autocast(plan.device, torch.bfloat16, enabled=plan.bfloat16):
+        with torch.autocast(plan.device, torch.bfloat16, enabled=plan.bfloat16 or plan.device == "cuda"):
             logits = network(windows)
         losses = (excess_entropy(logits.float(), answers.nan_to_num()) * ~answers.isnan()).sum(1)
         weights = (1 / priority[chosen]).to(plan.device)

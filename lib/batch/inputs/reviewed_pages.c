@@ -72,6 +72,27 @@ ocrprep_status reviewed_pages_choose(const reviewed_pages *pages, input *source,
                         pages->items[place - 1].is_confirmed && !is_confirmed(source->labels) ? "confirmed" : "later");
 }
 
+ocrprep_status reviewed_page_keep_confirmed(output_folder *folder, input *source, ocrprep_error *error)
+{
+    if (!source->is_page_image || !source->labels || is_confirmed(source->labels))
+        return OCRPREP_OK;
+    ocrprep_page *earlier = NULL;
+    json_t *notes = NULL;
+    uint64_t stamp = 0;
+    TRY(output_recall(folder, source->id.key, 0, &earlier, &notes, &stamp, error));
+    bool has_label = false;
+    for (size_t i = 0; earlier && i < earlier->regions.count; i++) {
+        const ocrprep_region *region = &earlier->regions.items[i];
+        has_label |= region->text && strcmp(region_origin(region), ORIGIN_LABELS) == 0;
+    }
+    ocrprep_page_free(earlier);
+    json_decref(notes);
+    if (!has_label || stamp == source->id.stamp)
+        return OCRPREP_OK;
+    source->id.stamp = stamp;
+    return input_remark(source, error, "nobody has confirmed its labels, so those of an earlier review stay");
+}
+
 void reviewed_pages_free(reviewed_pages *pages)
 {
     for (size_t i = 0; i < pages->count; i++)

@@ -4,6 +4,7 @@
 #define BATCH_INPUTS_REVIEWED_PAGES_H
 
 #include "batch/inputs/input.h"
+#include "dataset/folder/output.h"
 
 /* Start with {0}. */
 typedef struct reviewed_pages {
@@ -16,6 +17,9 @@ typedef struct reviewed_pages {
 ocrprep_status reviewed_pages_note(void *context, input *source, ocrprep_error *error);
 /* Passes the input over if another image of its page has better labels. */
 ocrprep_status reviewed_pages_choose(const reviewed_pages *pages, input *source, ocrprep_error *error);
+/* Likewise from one run to the next: makes the folder's page count as done if people labelled it, and the input is only
+ * a proposal for it. */
+ocrprep_status reviewed_page_keep_confirmed(output_folder *folder, input *source, ocrprep_error *error);
 void reviewed_pages_free(reviewed_pages *pages);
 
 #endif

@@ -37,7 +37,7 @@ static const char *format_of_extension(const char *path)
     for (size_t i = 0; path && i < COUNT_OF(own_formats); i++)
         if (strcasecmp(own_formats[i].extension, path_extension(path)) == 0)
             return own_formats[i].name;
-    return NULL;
+    return path && strcasecmp(path_extension(path), ".hocr") == 0 ? "hocr" : NULL;
 }
 
 static bool is_named_as_results(const char *path)
@@ -63,8 +63,8 @@ static ocrprep_status choose_format(destination *to, const ocrprep_read_options 
                                     : label_format_has_extension(labels, file));
     if (file && !is_one_file && is_named_as_results(file))
         return FAIL(error, OCRPREP_BAD_ARGUMENT,
-                    "the ending of '%s' does not suit the format %s (name the format with -f, or end the name with / "
-                    "for a folder)",
+                    "the ending of '%s' does not suit the format %s (change it or -f, or end the name with / for a "
+                    "folder)",
                     file, to->format);
     to->place = !options->output ? PLACE_CALLER
                 : is_one_file    ? PLACE_ONE_FILE

@@ -242,8 +242,8 @@ ocrprep_status read_run_finish(ocrprep_batch *batch, ocrprep_error *error)
     size_t resumed = run->resumed, read_again = run->read_again;
     TRY(end_file(batch, error));
     if (resumed > 0)
-        TRY(text_list_printf(batch_summaries(batch), error, "an earlier run read %zu of the files passed over",
-                             resumed));
+        TRY(text_list_printf(batch_summaries(batch), error, "%zu file%s already read by an earlier run", resumed,
+                             resumed == 1 ? " was" : "s were"));
     if (read_again > 0)
         TRY(text_list_printf(&batch->messages, error, "%zu file%s read again, since the earlier run had other options",
                              read_again, read_again == 1 ? " was" : "s were"));

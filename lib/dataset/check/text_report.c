@@ -42,7 +42,7 @@ static void add_findings(buffer *out, const ocrprep_check *check)
             buffer_printf(out, "    and %zu more (--list names all)\n", tally->count - EXAMPLES_SHOWN);
     }
     if (!ocrprep_check_finding_count(check))
-        buffer_add_text(out, "\nNothing would be lost.\n");
+        buffer_add_text(out, "\nNothing would be lost within the limits that were checked.\n");
 }
 
 static void add_lengths(buffer *out, const ocrprep_check *check)

@@ -45,22 +45,9 @@ static const char *find_correction(corrections *known, const source_name *source
     return json_text_at(known->texts, buffer_text(&known->key));
 }
 
-/* Reads a file's text. One that cannot be understood gives no corrections; it is kept all the same. */
-static ocrprep_status read_leniently(const char *folder, const char *name, buffer *text, ocrprep_error *error)
+static ocrprep_status add_correction(void *context, const json_t *line, ocrprep_error *error)
 {
-    char *path = path_join(folder, name);
-    ocrprep_error fault;
-    ocrprep_status status = path ? text_file_read(path, NULL, LARGEST_FILE, text, &fault) : FAIL_MEMORY(&fault);
-    free(path);
-    if (status == OCRPREP_NO_MEMORY || status == OCRPREP_IO)
-        return FAIL(error, status, "%s/%s: %s", folder, name, fault.message);
-    if (status != OCRPREP_OK)
-        buffer_truncate(text, 0);
-    return OCRPREP_OK;
-}
-
-static ocrprep_status add_correction(corrections *known, const json_t *line, ocrprep_error *error)
-{
+    corrections *known = context;
     const char *box = json_text_at(line, "box"), *was = json_text_at(line, "was"), *text = json_text_at(line, "text");
     if (!box || !was || !text)
         return FAIL(error, OCRPREP_BAD_DATA, "a correction needs \"box\", \"was\" and \"text\"");
@@ -71,25 +58,6 @@ static ocrprep_status add_correction(corrections *known, const json_t *line, ocr
 }
 
 /* A line that is not understood is an error: to pass over it would undo a correction without a word. */
-static ocrprep_status add_corrections(corrections *known, const char *lines, const char *path, ocrprep_error *error)
-{
-    for (size_t number = 1; *lines; number++) {
-        size_t size = strcspn(lines, "\n");
-        json_t *line = NULL;
-        bool is_blank = strspn(lines, " \t\r") == size;
-        ocrprep_status status = is_blank ? OCRPREP_OK : json_parse(lines, size, &line, NULL, error);
-        if (status == OCRPREP_OK && line)
-            status = add_correction(known, line, error);
-        json_decref(line);
-        if (status != OCRPREP_OK) {
-            error_prefix(error, "%s:%zu", path, number);
-            return status;
-        }
-        lines += size + (lines[size] == '\n');
-    }
-    return OCRPREP_OK;
-}
-
 static ocrprep_status read_list(corrections *known, const char *folder, ocrprep_error *error)
 {
     if (!folder_holds(folder, CORRECTIONS_FILE, NULL))
@@ -100,8 +68,8 @@ static ocrprep_status read_list(corrections *known, const char *folder, ocrprep_
     buffer text = {0};
     ocrprep_status status = text_file_read(path, NULL, LARGEST_FILE, &text, error);
     if (status == OCRPREP_OK)
-        status = add_corrections(known, buffer_text(&text), path, error);
-    else
+        status = json_lines_visit(buffer_text(&text), add_correction, known, error);
+    if (status != OCRPREP_OK)
         error_prefix(error, "%s", path);
     buffer_free(&text);
     free(path);
@@ -112,9 +80,8 @@ static ocrprep_status add_record(void *context, const json_t *line, ocrprep_erro
 {
     comparison *job = context;
     ocrprep_page *page;
-    ocrprep_status status = record_from_json(line, &page, NULL);
-    if (status != OCRPREP_OK)
-        return status == OCRPREP_NO_MEMORY ? FAIL_MEMORY(error) : OCRPREP_OK;
+    TRY(record_from_json(line, &page, error));
+    ocrprep_status status = OCRPREP_OK;
     for (size_t i = 0; i < page->regions.count && status == OCRPREP_OK; i++) {
         const ocrprep_region *region = &page->regions.items[i];
         const char *key = box_key(&job->scratch, page->source, page->number, region);
@@ -126,18 +93,35 @@ static ocrprep_status add_record(void *context, const json_t *line, ocrprep_erro
     return status;
 }
 
+static ocrprep_status read_edits(comparison *job, const char *name, const char *path, ocrprep_error *error)
+{
+    buffer text = {0};
+    ocrprep_status status = text_file_read(path, NULL, LARGEST_FILE, &text, error);
+    if (status == OCRPREP_OK && text.size > 0)
+        status = strcmp(name, MANIFEST_FILE) == 0 ? json_lines_visit(text.data, add_record, job, error)
+                                                  : job->pass->layout->read_texts(text.data, &job->by_crop, error);
+    buffer_free(&text);
+    return status;
+}
+
+/* A file that cannot be understood is only a warning, so that one that was cut short can be made again. */
 static ocrprep_status read_if_edited(comparison *job, const char *name, ocrprep_error *error)
 {
     found_state found;
     TRY(store_inspect(job->pass->page_files->store, name, &found, error));
     if (found.state != FILE_EDITED)
         return OCRPREP_OK;
-    buffer text = {0};
-    ocrprep_status status = read_leniently(job->pass->folder, name, &text, error);
-    if (status == OCRPREP_OK && text.size > 0)
-        status = strcmp(name, MANIFEST_FILE) == 0 ? json_lines_visit(text.data, add_record, job, error)
-                                                  : job->pass->layout->read_texts(text.data, &job->by_crop, error);
-    buffer_free(&text);
+    char *path = path_join(job->pass->folder, name);
+    if (!path)
+        return FAIL_MEMORY(error);
+    ocrprep_error fault;
+    ocrprep_status status = read_edits(job, name, path, &fault);
+    if (status == OCRPREP_NO_MEMORY || status == OCRPREP_IO)
+        status = FAIL(error, status, "%s: %s", path, fault.message);
+    else if (status != OCRPREP_OK)
+        status = text_list_printf(job->pass->messages, error, "not all of your edits could be taken up from %s: %s",
+                                  path, fault.message);
+    free(path);
     return status;
 }
 
@@ -238,7 +222,7 @@ static ocrprep_status compare(comparison *job, const char *journals, const journ
     if (job->lines.size == 0)
         return OCRPREP_OK;
     TRY(add_to_list(job->pass->folder, &job->lines, error));
-    return add_corrections(job->known, job->lines.data, CORRECTIONS_FILE, error);
+    return json_lines_visit(job->lines.data, add_correction, job->known, error);
 }
 
 ocrprep_status corrections_load(corrections *known, index_files *pass, const char *journals, const journal_list *list,

@@ -36,9 +36,10 @@ static ocrprep_status finish(void *state, index_files *pass, ocrprep_error *erro
 static ocrprep_status read_texts(char *list, json_t **texts, ocrprep_error *error)
 {
     json_t *labels = NULL;
-    if (json_parse(list, strlen(list), &labels, NULL, NULL) == OCRPREP_NO_MEMORY)
-        return FAIL_MEMORY(error);
-    ocrprep_status status = OCRPREP_OK;
+    size_t line = 0;
+    ocrprep_status status = json_parse(list, strlen(list), &labels, &line, error);
+    if (line > 0)
+        error_prefix(error, "line %zu", line);
     for (void *at = json_object_iter(labels); at && status == OCRPREP_OK; at = json_object_iter_next(labels, at))
         if (json_is_string(json_object_iter_value(at)))
             status = texts_set(texts, json_object_iter_key(at), json_string_value(json_object_iter_value(at)), error);

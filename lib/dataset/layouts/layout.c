@@ -46,20 +46,6 @@ ocrprep_status texts_set(json_t **texts, const char *key, const char *text, ocrp
     return json_object_set_new_nocheck(*texts, key, json_string_nocheck(text)) ? FAIL_MEMORY(error) : OCRPREP_OK;
 }
 
-ocrprep_status json_lines_visit(const char *text, json_visitor *visit, void *context, ocrprep_error *error)
-{
-    for (size_t size; *(text += strspn(text, "\n")); text += size) {
-        json_t *value = NULL;
-        size = strcspn(text, "\n");
-        if (json_parse(text, size, &value, NULL, NULL) == OCRPREP_NO_MEMORY)
-            return FAIL_MEMORY(error);
-        ocrprep_status status = value ? visit(context, value, error) : OCRPREP_OK;
-        json_decref(value);
-        TRY(status);
-    }
-    return OCRPREP_OK;
-}
-
 char *flat_crop_name(const page_output *output, size_t index, const char *before, const char *after)
 {
     return text_format("%s%s%s%s-p%d-%04zu.%s", before, after ? split_names[split_of(output->page)] : "",

@@ -66,10 +66,6 @@ const char *const *layout_fixed_names(const layout *chosen);
 
 /* For `read_texts`: sets a member of an object, which is made if it is NULL. */
 ocrprep_status texts_set(json_t **texts, const char *key, const char *text, ocrprep_error *error);
-typedef ocrprep_status json_visitor(void *context, const json_t *value, ocrprep_error *error);
-/* Visits each line of a text that is JSON, and passes over the others. */
-ocrprep_status json_lines_visit(const char *text, json_visitor *visit, void *context, ocrprep_error *error);
-
 /* These return new strings, or NULL if memory ran out. */
 
 /* The layout's name for a crop or, if that lacks a label that it needs, one in UNLABELLED_FOLDER. */

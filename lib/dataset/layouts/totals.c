@@ -154,7 +154,7 @@ static ocrprep_status report_set_apart(const totals *found, index_files *pass, o
             snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", *names ? "," : "", origin_names[i]);
     if (found->unaccepted > 0)
         TRY(text_list_printf(pass->messages, error,
-                             "%zu crop%s with a text that is not confirmed or not asked for" SET_APART
+                             "%zu crop%s with a text that is unconfirmed, unlikely or not asked for" SET_APART
                              " (--accept-origin %s takes such texts as labels)",
                              found->unaccepted, plural(found->unaccepted), pass->folder, names));
     return OCRPREP_OK;

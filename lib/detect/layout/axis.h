@@ -2,6 +2,8 @@
 #ifndef DETECT_LAYOUT_AXIS_H
 #define DETECT_LAYOUT_AXIS_H
 
+#include <math.h>
+
 #include "ocrprep/core.h"
 
 #define AXIS_DOUBT 25.0f /* divided by a blob's stretch, the degrees by which its axis may be off */
@@ -24,6 +26,12 @@ void axis_votes_add(axis_votes *votes, ocrprep_point along, float stretch);
 float axis_votes_for(const axis_votes *votes, ocrprep_point axis);
 /* Removes the votes for the heaviest direction, and returns their weight. With no votes, *axis is level. */
 float axis_votes_take(axis_votes *votes, ocrprep_point *axis);
+
+/* Whether it runs exactly along the page's rows or its columns. */
+static inline bool axis_is_level(ocrprep_point axis)
+{
+    return fabsf(axis.x * axis.y) < 1e-6f;
+}
 
 static inline ocrprep_point quarter_turned(ocrprep_point axis)
 {

@@ -51,7 +51,8 @@ static ocrprep_status split_box(text_page *page, size_t at, const bounds_list *r
     page->boxes.items[at].state = BOX_REMOVED;
     for (size_t i = 0; i <= ruling->count; i++) {
         text_box part = ruling_part(&whole, ruling, i);
-        bool is_cut = part.box.length<whole.box.length - 1, is_most = part.box.length> MOST * whole.box.length;
+        bool is_cut = part.box.length < whole.box.length - 1;
+        bool is_most = part.box.length > MOST * whole.box.length;
         if ((!is_most && part.box.length < SLIVER * whole.height) || (is_cut && is_blank(page, &whole, &part)))
             continue;
         if (page->boxes.items[at].state == BOX_REMOVED)

@@ -137,7 +137,7 @@ static void choose_directions(const page_tilts *page, int *chosen)
 static void tilt(text_box *text, ocrprep_point direction)
 {
     text->box.axis = nearest_side(direction, text->box.axis);
-    text->is_level = fabsf(direction.x * direction.y) < 1e-6f;
+    text->is_level = axis_is_level(direction);
 }
 
 ocrprep_status snap_tilts(text_page *found, ocrprep_error *error)

@@ -181,6 +181,12 @@ static ocrprep_status check_loose_match(search *look, file_name image, bool warn
                             image.path, own);
 }
 
+/* A PDF often shares its stem with an image that was made from it, or with an unrelated one. */
+static bool is_pdf(const char *path)
+{
+    return strcasecmp(path_extension(path), ".pdf") == 0;
+}
+
 static ocrprep_status try_index(search *look, const name_index *index, file_name name, ocrprep_error *error)
 {
     size_t position;
@@ -195,6 +201,9 @@ static ocrprep_status try_index(search *look, const name_index *index, file_name
         TRY(check_loose_match(look, image, !is_beside, error));
     if (look->match != MATCH_NONE)
         TRY(is_offered ? accept_path(look, image.path, error) : accept_if_unchanged(look, image.path, error));
+    if (look->match == MATCH_ONE && name.stem_only && !is_offered && !is_beside && is_pdf(image.path))
+        TRY(page_warn(look->item->page, error, "taken for %s by its name alone; if that is wrong, give the right image",
+                      look->item->file));
     if (look->match == MATCH_ONE && !name.stem_only && strcasecmp(path_name(image.path), path_name(name.path)) != 0)
         TRY(page_warn(look->item->page, error, "the labels name %s, which was not found", look->item->name));
     return OCRPREP_OK;

@@ -110,6 +110,27 @@ ocrprep_status json_parse(const char *text, size_t size, json_t **value, size_t 
     return json_parse_with(JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, text, size, value, line, error);
 }
 
+ocrprep_status json_lines_visit(const char *text, json_visitor *visit, void *context, ocrprep_error *error)
+{
+    ocrprep_status first = OCRPREP_OK;
+    for (size_t number = 1, size; *text; number++, text += size + (text[size] == '\n')) {
+        size = strcspn(text, "\n");
+        if (strspn(text, " \t\r") == size)
+            continue;
+        json_t *value = NULL;
+        ocrprep_error fault;
+        ocrprep_status status = json_parse(text, size, &value, NULL, &fault);
+        if (status == OCRPREP_OK)
+            status = visit(context, value, &fault);
+        json_decref(value);
+        if (status != OCRPREP_OK && status != OCRPREP_BAD_DATA)
+            return FAIL(error, status, "%s", fault.message);
+        if (status != OCRPREP_OK && first == OCRPREP_OK)
+            first = FAIL(error, status, "line %zu: %s", number, fault.message);
+    }
+    return first;
+}
+
 const char *json_text_at(const json_t *object, const char *key)
 {
     return json_string_value(json_object_get(object, key));

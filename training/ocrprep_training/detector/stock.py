@@ -15,7 +15,7 @@ from .targets import ANGLE, quarter_turned, tile_of
 
 PAGE_SIDES = 4 / 3  # of a tile's
 ZOOMS = (0.8, 1.35)
-QUARTER_TURNED = 0.16  # a share of the tiles, beside the pages that were drawn at an angle
+QUARTER_TURNED = 0.64  # tiles, for each page that is drawn at an angle: a turn makes a kept page new again
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,8 @@ class Stock:
         filters = [cv2.INTER_NEAREST_EXACT if plane == ANGLE else cv2.INTER_LINEAR for plane in range(len(page))]
         planes = zip(page[:, y : y + piece, x : x + piece], filters, strict=True)
         tile = np.array([cv2.resize(plane, (side, side), interpolation=how) for plane, how in planes])
-        return quarter_turned(tile, choice([1, 1, 2, 3, 3])) if chance(QUARTER_TURNED) else tile
+        is_turned = chance(QUARTER_TURNED * self.generator.turned)
+        return quarter_turned(tile, choice([1, 1, 2, 3, 3])) if is_turned else tile
 
     def _page(self, kind: str, number: int) -> Array:
         path = self.folder / f"{kind}-{number}.npy"

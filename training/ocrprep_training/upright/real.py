@@ -13,6 +13,7 @@ from ..generator.dice import chance, reseed
 from ..records import Region, read_records
 from .windows import HEIGHT, WIDTH, quantised, window
 
+SEEN_MARGIN = MARGIN - 0.06 * (1 + 2 * MARGIN)  # `detect` trims 6% of a region's height from its top and bottom
 MOST_BOXES = 30  # from one page, or a few dense ones would swamp the rest
 MOST_WINDOWS = 3  # from one box
 
@@ -37,9 +38,9 @@ def labelled_bands(labels: Path) -> Iterator[tuple[Array, list[Array]]]:
 
 
 def labelled_windows(labels: Path) -> Array:
-    """For measuring: the middle of each box, with `detect`'s margin."""
+    """For measuring: the middle of each box, with what `detect` leaves of its margin."""
     pages = labelled_bands(labels)
-    return np.array([window(grey, outline(with_margin(band, MARGIN))) for grey, bands in pages for band in bands])
+    return np.array([window(grey, outline(with_margin(band, SEEN_MARGIN))) for grey, bands in pages for band in bands])
 
 
 def training_windows(files: list[Path], margin: float, seed: int) -> Array:

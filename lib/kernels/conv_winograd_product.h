@@ -1,53 +1,21 @@
-/* How a matrix of weights is laid out, and the matrix product in 16-bit integers. Part of conv_vector.h. */
-#ifndef KERNELS_CONV_PRODUCT_H
-#define KERNELS_CONV_PRODUCT_H
+/* The matrix product at each of Winograd's points, in 16-bit integers. Part of conv_vector.h. */
+#ifndef KERNELS_CONV_WINOGRAD_PRODUCT_H
+#define KERNELS_CONV_WINOGRAD_PRODUCT_H
 
-#include <math.h>
-
-#include "kernels/conv.h"
-#include "kernels/inline.h"
+#include "kernels/conv_panels.h"
 
 enum {
-    MOST_VECTORS = 3,
     MOST_ROWS = 6,
     MOST_SUMS = MOST_ROWS * MOST_VECTORS,
     FETCH_LINES = 2,           /* cache lines of weights that are fetched ahead for each vector of inputs */
     MOST_TILES = 18,           /* multiplied at once: more would leave the cache, fewer would wait for the weights */
     SLOT = MOST_TILES * LANES, /* a vector of channels for each of those tiles */
-    LEAST_DEPTH = 8,           /* a wider vector of channels is left at this many if the rest are spare */
 };
-
-static inline float layer_floor(const conv_layer *layer)
-{
-    return layer->relu ? 0 : -INFINITY;
-}
-
-/* A matrix of weights is stored as panels of whole columns. This is the width, in vectors, of the one at `column`. */
-static inline int panel_vectors(ptrdiff_t column, ptrdiff_t pitch)
-{
-    ptrdiff_t left = (pitch - column) / LANES;
-    return left % 2 == 0 ? 2 : left > MOST_VECTORS ? MOST_VECTORS : (int)left;
-}
-
-/* Where the vector at row `k` and `column` lies in such a matrix. */
-static inline ptrdiff_t panel_index(ptrdiff_t k, ptrdiff_t column, ptrdiff_t depth, ptrdiff_t pitch)
-{
-    for (ptrdiff_t first = 0, width;; first += width) {
-        width = panel_vectors(first, pitch) * LANES;
-        if (column < first + width)
-            return first * depth + k * width + column - first;
-    }
-}
 
 /* In 16 bits, an input is no larger than LARGEST_VALUE, and the weights of one sum add up to WEIGHTS_TOTAL in size.
  * Even once they are rounded, the product is below 2^31, so no sum overflows. This split errs least on pages. */
 #define LARGEST_VALUE 16383.F
 #define WEIGHTS_TOTAL 130000.F
-/* Stands in for a largest value of 0, which cannot be scaled. */
-#define NEGLIGIBLE 1e-15F
-
-/* Adding this to a number under 2^22 in size rounds it, and leaves the whole number in the float's last bits. */
-#define ROUNDER 0x1.8p23F
 
 /* out[tile][:] = units * the sum over channels k of in[tile][k] * weights[k][:]
  * The tiles' vectors of channels are adjacent. The next vector of channels lies a step further on, in `in` and in
