@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "batch/destinations.h"
+#include "batch/folders.h"
 #include "batch/ordered.h"
 #include "batch/read/read_run.h"
 #include "core/file.h"
@@ -53,18 +53,13 @@ void ocrprep_batch_stop(ocrprep_batch *batch)
     batch->stop = true;
 }
 
-static ocrprep_status check_stop(const ocrprep_batch *batch, ocrprep_error *error)
-{
-    return batch->stop ? FAIL(error, OCRPREP_CANCELLED, "stopped") : OCRPREP_OK;
-}
-
 static ocrprep_status next_input(void *context, void **item, ocrprep_error *error)
 {
     ocrprep_batch *batch = context;
     input *source;
-    TRY(check_stop(batch, error));
+    TRY(batch_check_stop(batch, error));
     TRY(feed_next(&batch->inputs, &source, error));
-    ocrprep_status status = destinations_protect(batch, source, error);
+    ocrprep_status status = folders_protect(batch, source, error);
     if (status == OCRPREP_OK && batch->folder)
         status = identities_settle(&batch->known, source, error);
     if (status == OCRPREP_OK)
@@ -85,7 +80,7 @@ static ocrprep_status open_input(void *batch, void *item, size_t *page_count, oc
 static ocrprep_status do_page(void *batch, void *item, size_t index, void **result, ocrprep_error *error)
 {
     input *source = item;
-    TRY(check_stop(batch, error));
+    TRY(batch_check_stop(batch, error));
     *result = calloc(1, sizeof(page_result));
     return *result ? worker_do_page(batch, source, source->pages.items[index], *result, error) : FAIL_MEMORY(error);
 }
@@ -94,7 +89,7 @@ static ocrprep_status deliver(void *batch, void *source, void *result, ocrprep_e
 {
     /* The signal that stopped us may also have ended a decoder's child process, which is no fault of the page. */
     if (result && ((page_result *)result)->page->error)
-        TRY(check_stop(batch, error));
+        TRY(batch_check_stop(batch, error));
     return result ? report_page(batch, source, result, error) : report_input(batch, source, error);
 }
 
@@ -211,14 +206,14 @@ static ocrprep_status start(ocrprep_batch *batch, ocrprep_error *error)
         TRY(watchdog_new(settings->run.decode_timeout, report_stuck, batch, &batch->watchdog, error));
     if (settings->output.folder || batch->reading)
         TRY(stamp_basis_init(&batch->stamps, settings, batch->texts, batch->dictionary, error));
-    TRY(destinations_open(batch, error));
-    TRY(destinations_report(batch, error));
+    TRY(folders_open(batch, error));
+    TRY(folders_report(batch, error));
     report_messages(batch);
     if (batch->reading)
         TRY(read_run_start(batch, error));
     batch->known = (identities){&batch->inputs, batch->folder, batch->engine, &batch->stamps};
     if (batch->folder)
-        TRY(identities_prepare(&batch->known, destinations_protect, batch, error));
+        TRY(identities_prepare(&batch->known, folders_protect, batch, error));
     if (batch->callbacks.progress)
         batch->input_count = feed_count(&batch->inputs);
     if (batch->callbacks.started)
@@ -251,7 +246,7 @@ static ocrprep_status run(ocrprep_batch *batch, ocrprep_error *error)
     TRY(lap(&watch, STAGE_START, start(batch, error)));
     ordered_work work = {batch, next_input, open_input, do_page, close_input, deliver, free_input, free_result};
     TRY(ordered_run(batch->engine->pool, &work, error));
-    TRY(check_stop(batch, error));
+    TRY(batch_check_stop(batch, error));
     const text_list *warnings = batch->inputs.labels ? label_reader_warnings(batch->inputs.labels) : &(text_list){0};
     for (size_t i = 0; i < warnings->count; i++)
         TRY(text_list_add(&batch->messages, warnings->items[i], error));
@@ -262,7 +257,7 @@ static ocrprep_status run(ocrprep_batch *batch, ocrprep_error *error)
     TRY(report_other_scripts(batch, error));
     if (batch->reading)
         TRY(read_run_finish(batch, error));
-    TRY(destinations_finish(batch, error));
+    TRY(folders_finish(batch, error));
     watch = stopwatch_start(&batch->profile);
     if (batch->folder)
         TRY(lap(&watch, STAGE_LAST_PASS, finish_folder(batch, error)));
@@ -285,14 +280,14 @@ ocrprep_status ocrprep_batch_run(ocrprep_batch *batch, ocrprep_error *error)
     ocrprep_status status = run(batch, error);
     if (status == OCRPREP_OK && !batch->settings->run.shard && !batch->counted.counts[OCRPREP_PAGES_REUSED])
         status = text_source_finish(batch->texts, &batch->messages, error);
-    ocrprep_status reported = destinations_report(batch, status == OCRPREP_OK ? error : NULL);
+    ocrprep_status reported = folders_report(batch, status == OCRPREP_OK ? error : NULL);
     report_messages(batch);
     watchdog_free(batch->watchdog);
     identities_free(&batch->known);
     text_source_free(batch->texts);
     free(batch->dictionary);
     feed_free(&batch->inputs);
-    destinations_free(batch);
+    folders_free(batch);
     ocrprep_engine_free(batch->engine);
     return status == OCRPREP_OK ? reported : status;
 }

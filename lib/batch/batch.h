@@ -46,6 +46,11 @@ struct ocrprep_batch {
     profile profile;
 };
 
+static inline ocrprep_status batch_check_stop(const ocrprep_batch *batch, ocrprep_error *error)
+{
+    return batch->stop ? FAIL(error, OCRPREP_CANCELLED, "stopped") : OCRPREP_OK;
+}
+
 /* Fails if the batch has run before. */
 ocrprep_status batch_use_up(ocrprep_batch *batch, ocrprep_error *error);
 

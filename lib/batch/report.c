@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "batch/batch.h"
-#include "batch/destinations.h"
+#include "batch/folders.h"
 #include "batch/read/read_run.h"
 
 uint64_t ocrprep_batch_count(const ocrprep_batch *batch, ocrprep_count what)
@@ -88,7 +88,7 @@ ocrprep_status report_page(ocrprep_batch *batch, input *source, const page_resul
     TRY(report_failure(batch, page, numbered, error));
     if (batch->callbacks.page)
         TRY(batch->callbacks.page(batch->callbacks.context, page, error));
-    destinations_begin_page(batch, source, page->number);
+    folders_begin_page(batch, source, page->number);
     if (batch->printer)
         TRY(label_writer_add(batch->printer, page, NULL, error));
     show_progress(batch, (double)source->position + (double)++source->delivered / (double)source->pages.count);

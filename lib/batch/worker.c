@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "batch/batch.h"
-#include "batch/destinations.h"
+#include "batch/folders.h"
 #include "batch/inputs/reviewed_pages.h"
 #include "batch/page_work.h"
 #include "batch/read/pdf_work.h"
@@ -94,8 +94,7 @@ static ocrprep_status open_input(ocrprep_batch *batch, input *source, ocrprep_er
         TRY(open_document(batch, source, error));
     if (source->document)
         return select_pages(source, error);
-    if (batch->stop) /* the signal that stopped us may be what failed a decoder's child process */
-        return FAIL(error, OCRPREP_CANCELLED, "stopped");
+    TRY(batch_check_stop(batch, error)); /* the signal that stopped us may be what failed a decoder's child process */
     if (batch->folder)
         TRY(output_forget(batch->folder, &source->id, error));
     return settle_failure(source, error);
@@ -198,7 +197,7 @@ static ocrprep_status make_page(ocrprep_batch *batch, page_work *work, buffer *d
     else if (source->labels && source->labels->faults > 0)
         TRY(page_output_note(&work->output, FAULTS_NOTE, json_integer((json_int_t)source->labels->faults), error));
     if (failure.status == OCRPREP_OK && batch->settings->output.draw)
-        TRY(destinations_write_drawing(batch, source, work->output.page->number, drawing, error));
+        TRY(folders_write_drawing(batch, source, work->output.page->number, drawing, error));
     entry_kind outcome = crashed ? ENTRY_CRASHED : failure.status != OCRPREP_OK ? ENTRY_FAILED : ENTRY_DONE;
     if (!batch->folder)
         return OCRPREP_OK;

@@ -13,6 +13,7 @@
 #include "labels/fields/origin.h"
 #include "labels/folders/origin_file.h"
 #include "labels/images/image_name.h"
+#include "labels/losses.h"
 
 struct label_writer {
     const label_format *format;
@@ -29,30 +30,6 @@ struct label_writer {
     json_t *names;        /* of files or images so far, as keys */
     key_map last_numbers; /* that were put after each stem */
     key_map sources;      /* of the pages' files so far */
-};
-
-static const char *const loss_wordings[FACT_COUNT][2] = {
-    [FACT_TEXT] = {"transcriptions", "left out"},
-    [FACT_SCORE] = {"the scores of regions", "left out"},
-    [FACT_TEXT_SCORE] = {"the scores of transcriptions", "left out"},
-    [FACT_TYPE] = {"region types", "left out"},
-    [FACT_IGNORE] = {"regions marked to be ignored", "left out"},
-    [FACT_OUTLINE] = {"polygons", "written as their boxes"},
-    [FACT_BASELINE] = {"baselines", "left out"},
-    [FACT_TILT] = {"tilted boxes", "written level"},
-    [FACT_FRACTION] = {"fractions of a pixel", "regions rounded"},
-    [FACT_OVERHANG] = {"points off the page", "regions cut at its edge"},
-    [FACT_PAGE_NUMBER] = {"page numbers", "pages name only their document"},
-    [FACT_EMPTY_PAGE] = {"pages without text", "left out"},
-    [FACT_SKIPPED] = {"skipped regions", "left out"},
-    [FACT_ORIGIN] = {"the origins of texts", "read by OCR will pass for people's"},
-    [FACT_DOUBT] = {"doubts about texts", "left out"},
-    [FACT_BLOCK] = {"the grouping of lines in blocks", "regions written without it"},
-    [FACT_WORDS] = {"the boxes of a line's words", "lines written without them"},
-    [FACT_CHARACTER] = {"some characters or spacing", "texts changed"},
-    [FACT_MARK] = {"texts that equal its own marks, such as ###", "will be read as marks"},
-    [FACT_NAME] = {"image names with control characters or bytes that are not UTF-8", "changed"},
-    [FACT_SAME_NAME] = {"two pages under one name", "given a number"},
 };
 
 ocrprep_status label_writer_new(const char *format, const ocrprep_settings *settings, label_output output,
@@ -225,62 +202,11 @@ static ocrprep_status claim_name(label_writer *writer, const char *prefix, const
     }
 }
 
-static unsigned shape_facts(const ocrprep_region *region, const ocrprep_page *page)
-{
-    unsigned facts = 0;
-    size_t count;
-    const ocrprep_point *points = region_shape(region, &count);
-    for (size_t i = 0; i < count; i++) {
-        ocrprep_point p = points[i];
-        if (p.x != rintf(p.x) || p.y != rintf(p.y))
-            facts |= HOLDS(FRACTION);
-        if (p.x < 0 || p.y < 0 || (page->width && (p.x > page->width || p.y > page->height)))
-            facts |= HOLDS(OVERHANG);
-    }
-    return facts | (region->outline.count ? HOLDS(OUTLINE) : 0) | (region->baseline.count ? HOLDS(BASELINE) : 0) |
-           (region_is_level_box(region) ? 0 : HOLDS(TILT));
-}
-
 static unsigned format_holds(const label_writer *writer)
 {
     const label_format *format = writer->format;
     return format->holds | (writes_origin_file(writer) ? HOLDS(ORIGIN) : 0) |
            (format->also_holds ? format->also_holds(writer->draft.settings) : 0);
-}
-
-static unsigned region_facts(const label_writer *writer, const ocrprep_region *region, const ocrprep_page *page)
-{
-    unsigned facts = shape_facts(region, page) | (isnan(region->score) ? 0 : HOLDS(SCORE)) |
-                     (isnan(region->text_score) ? 0 : HOLDS(TEXT_SCORE)) | (region->type ? HOLDS(TYPE) : 0) |
-                     (region->block ? HOLDS(BLOCK) : 0) | (region->words.count ? HOLDS(WORDS) : 0);
-    if (!region->text || !*region->text)
-        return facts;
-    unsigned of_text =
-        (origin_is_guess(region_origin(region)) ? HOLDS(ORIGIN) : 0) | (region->doubt ? HOLDS(DOUBT) : 0);
-    return facts | HOLDS(TEXT) | (format_holds(writer) & HOLDS(TEXT) ? of_text : 0);
-}
-
-/* Counts those of `facts` that the format cannot hold, and is true if there are any. */
-static bool loses(label_writer *writer, unsigned facts)
-{
-    facts &= ~format_holds(writer);
-    for (int fact = 0; fact < FACT_COUNT; fact++)
-        writer->draft.lost[fact] += (facts >> fact) & 1;
-    return facts != 0;
-}
-
-/* Fills `kept`, which has room, with borrowed copies of the regions to write. */
-static void keep_regions(label_writer *writer, const ocrprep_page *page, ocrprep_page *kept)
-{
-    kept->regions.count = 0;
-    for (size_t i = 0; i < page->regions.count; i++) {
-        const ocrprep_region *region = &page->regions.items[i];
-        bool only_ignored = region->ignore && (!region->skipped || strcmp(region->skipped, SKIPPED_IGNORE) == 0);
-        if (loses(writer, only_ignored ? HOLDS(IGNORE) : region->skipped ? HOLDS(SKIPPED) : 0))
-            continue;
-        loses(writer, region_facts(writer, region, page));
-        kept->regions.items[kept->regions.count++] = *region;
-    }
 }
 
 static ocrprep_status start_page(label_writer *writer, const ocrprep_page *page, const char *image,
@@ -368,10 +294,11 @@ ocrprep_status label_writer_add(label_writer *writer, const ocrprep_page *page, 
                                         writer->draft.settings->labels.image_paths);
     ocrprep_status status = kept.regions.items && name ? OCRPREP_OK : FAIL_MEMORY(error);
     if (status == OCRPREP_OK) {
-        keep_regions(writer, page, &kept);
+        losses_keep_regions(&writer->draft, format_holds(writer), page, &kept);
         writer->draft.failed |= format->groups_blocks && !sort_by_block(&kept);
-        if (kept.regions.count || !loses(writer, HOLDS(EMPTY_PAGE))) {
-            loses(writer, (page->number > 1 ? HOLDS(PAGE_NUMBER) : 0) | (utf8_fault(name) ? HOLDS(NAME) : 0));
+        if (kept.regions.count || !losses_count(&writer->draft, format_holds(writer), HOLDS(EMPTY_PAGE))) {
+            losses_count(&writer->draft, format_holds(writer),
+                         (page->number > 1 ? HOLDS(PAGE_NUMBER) : 0) | (utf8_fault(name) ? HOLDS(NAME) : 0));
             status = write_named_page(writer, &kept, name, error);
         }
     }
@@ -434,12 +361,6 @@ ocrprep_status label_writer_finish(label_writer *writer, text_list *losses, ocrp
         TRY(write_types(writer, error));
     if (writer->output.adds_to_folder)
         TRY(store_remove(writer->output.store, is_superseded, writer, error));
-
-    for (int fact = 0; losses && fact < FACT_COUNT; fact++) {
-        if (!writer->draft.lost[fact] || (format->is_listing && !writer->output.converts))
-            continue;
-        TRY(text_list_printf(losses, error, "%s cannot hold %s: %zu %s", format->name, loss_wordings[fact][0],
-                             writer->draft.lost[fact], loss_wordings[fact][1]));
-    }
-    return OCRPREP_OK;
+    bool reports = losses && (!format->is_listing || writer->output.converts);
+    return reports ? losses_report(&writer->draft, format->name, losses, error) : OCRPREP_OK;
 }

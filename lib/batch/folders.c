@@ -1,4 +1,4 @@
-#include "batch/destinations.h"
+#include "batch/folders.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,12 +45,11 @@ static ocrprep_status lies_in_destination(const ocrprep_batch *batch, const char
 }
 
 /* Only those in danger are remembered, so that memory does not grow with the batch. */
-ocrprep_status destinations_protect(void *context, input *source, ocrprep_error *error)
+ocrprep_status folders_protect(void *context, input *source, ocrprep_error *error)
 {
     ocrprep_batch *batch = context;
     bool inside = source->file.kind == FOUND_STANDARD_INPUT;
-    if (batch->stop)
-        return FAIL(error, OCRPREP_CANCELLED, "stopped");
+    TRY(batch_check_stop(batch, error));
     if (!inside && (batch->folder || batch->drawings))
         TRY(lies_in_destination(batch, source->file.path, &inside, error));
     if (inside && source->file.kind == FOUND_IN_FOLDER) /* any other file there is passed over */
@@ -128,7 +127,7 @@ static ocrprep_status open_printer(ocrprep_batch *batch, ocrprep_error *error)
     return label_writer_new(settings->format, batch->settings, output, &batch->printer, error);
 }
 
-void destinations_begin_page(ocrprep_batch *batch, const input *source, int page)
+void folders_begin_page(ocrprep_batch *batch, const input *source, int page)
 {
     if (batch->printer)
         label_writer_set_sources(batch->printer, WHOLE_RUN, input_key(&source->name, page));
@@ -139,8 +138,8 @@ static char *drawing_name(const input *source, int page)
     return text_format("%s-p%d.png", source->name.text, page);
 }
 
-ocrprep_status destinations_write_drawing(ocrprep_batch *batch, const input *source, int page, const buffer *png,
-                                          ocrprep_error *error)
+ocrprep_status folders_write_drawing(ocrprep_batch *batch, const input *source, int page, const buffer *png,
+                                     ocrprep_error *error)
 {
     char *name = drawing_name(source, page);
     ocrprep_status status =
@@ -167,11 +166,11 @@ static ocrprep_status check_input(void *context, input *source, ocrprep_error *e
     ocrprep_batch *batch = context;
     int page = source->labels ? source->labels->page->number : 1;
     bool is_image = false;
-    TRY(destinations_protect(batch, source, error));
+    TRY(folders_protect(batch, source, error));
     if (!batch->settings->output.overwrite)
         TRY(input_is_image(source, &is_image, error));
     if (is_image && checks_labels(batch)) {
-        destinations_begin_page(batch, source, page);
+        folders_begin_page(batch, source, page);
         TRY(label_writer_check(batch->printer, source->file.path, page, error));
     }
     if (!is_image || !checks_drawings(batch))
@@ -209,7 +208,7 @@ static ocrprep_status clear_label_files(ocrprep_batch *batch, ocrprep_error *err
     return OCRPREP_OK;
 }
 
-ocrprep_status destinations_open(ocrprep_batch *batch, ocrprep_error *error)
+ocrprep_status folders_open(ocrprep_batch *batch, ocrprep_error *error)
 {
     TRY(open_stores(batch, error));
     if (!batch->reading)
@@ -224,7 +223,7 @@ ocrprep_status destinations_open(ocrprep_batch *batch, ocrprep_error *error)
     return batch->drawings ? folder_make(store_folder(batch->drawings), error) : OCRPREP_OK;
 }
 
-ocrprep_status destinations_finish(ocrprep_batch *batch, ocrprep_error *error)
+ocrprep_status folders_finish(ocrprep_batch *batch, ocrprep_error *error)
 {
     if (batch->printer)
         TRY(label_writer_finish(batch->printer, &batch->messages, error));
@@ -237,7 +236,7 @@ ocrprep_status destinations_finish(ocrprep_batch *batch, ocrprep_error *error)
                             store_folder(batch->label_files));
 }
 
-ocrprep_status destinations_report(ocrprep_batch *batch, ocrprep_error *error)
+ocrprep_status folders_report(ocrprep_batch *batch, ocrprep_error *error)
 {
     if (batch->label_files)
         TRY(store_take_messages(batch->label_files, &batch->messages, error));
@@ -246,7 +245,7 @@ ocrprep_status destinations_report(ocrprep_batch *batch, ocrprep_error *error)
     return output_report(batch->folder, &batch->messages, error);
 }
 
-void destinations_free(ocrprep_batch *batch)
+void folders_free(ocrprep_batch *batch)
 {
     label_writer_free(batch->printer);
     ocrprep_store_free(batch->label_files);
