@@ -45,6 +45,17 @@ class Rules(FindingTest):
                         xs = [x for x, _ in region["points"]]
                         self.assertEqual([x for x in rules if min(xs) < x + 0.5 < max(xs)], [])
 
+    def test_a_box_does_not_run_along_a_ragged_rule(self):
+        page = Page(700, 330)
+        for row in range(4):
+            y = 70 + 70 * row
+            page.text(40, y, 26, phrase(row, 1)).text(400, y, 26, "21.20").box(20, y - 24, 660, 2, BLACK)
+            for x in range(20, 680, 13):
+                page.box(x, y - 22, 8, 1, BLACK)
+        for region in self.find_each(page)[1::2]:
+            xs = [x for x, _ in region["points"]]
+            self.assertLess(max(xs) - min(xs), 95)
+
     def test_a_streak_through_words_parts_nothing(self):
         page = Page(600, 500)
         for row in range(10):

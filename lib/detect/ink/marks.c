@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/error.h"
 #include "core/memory.h"
@@ -11,6 +12,7 @@
 #define SAMPLES 22     /* to the text's height */
 #define ONE_TONE 0.08f /* of the way from the ground's tone to the ink's */
 #define UNDERLINE 1.6f /* in text heights */
+#define CRUMB_ROWS 2   /* of samples, from a ruled line */
 #define LONGEST_PATCH 16384
 #define BLOCK 32 /* loops of a fixed length are vectorised */
 
@@ -80,8 +82,9 @@ static void mask_row(const uint8_t *restrict row, int width, uint8_t flip, uint8
         mask[x] = (uint8_t)(row[x] ^ flip) > level;
 }
 
+/* Leaves out the strokes from the length `longest` on, and notes their rows. */
 static ocrprep_status find_strokes(const ink_patch *patch, ink_tones tones, float longest, span_list *strokes,
-                                   ocrprep_error *error)
+                                   bool *is_ruled, ocrprep_error *error)
 {
     uint8_t flip = tones.ink < tones.ground ? 255 : 0, mask[LONGEST_PATCH];
     uint8_t level = (uint8_t)ink_threshold(tones) ^ flip;
@@ -90,11 +93,30 @@ static ocrprep_status find_strokes(const ink_patch *patch, ink_tones tones, floa
         TRY(spans_add_row(strokes, y, mask, patch->image->width, error));
     }
     size_t kept = 0;
-    for (size_t i = 0; i < strokes->count; i++)
+    for (size_t i = 0; i < strokes->count; i++) {
         if ((strokes->items[i].last - strokes->items[i].first) * patch->x_step < longest)
             strokes->items[kept++] = strokes->items[i];
+        else
+            is_ruled[strokes->items[i].y] = true;
+    }
     strokes->count = kept;
     return OCRPREP_OK;
+}
+
+/* A ruled line leaves the crumbs of its ragged edges behind, which would pass for dashes and accents. */
+static void drop_crumbs(const ink_patch *patch, const bool *is_ruled, ink_marks *marks)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < marks->count; i++) {
+        const int top = (int)rintf((marks->items[i].area.top - patch->top) / patch->y_step);
+        const int bottom = (int)rintf((marks->items[i].area.bottom - patch->top) / patch->y_step) - 1;
+        bool is_crumb = false;
+        for (int y = MAX(bottom - CRUMB_ROWS, 0); y <= MIN(top + CRUMB_ROWS, patch->image->height - 1); y++)
+            is_crumb |= is_ruled[y];
+        if (!is_crumb)
+            marks->items[kept++] = marks->items[i];
+    }
+    marks->count = kept;
 }
 
 static int compare_marks(const void *first, const void *second)
@@ -149,13 +171,16 @@ ocrprep_status marks_find(ocrprep_view page, const oriented_box *frame, bounds e
     count_levels(&patch, own, inside);
     marks->tones = tones ? *tones : find_tones(around, inside);
     span_list strokes = {0};
+    bool is_ruled[LONGEST_PATCH];
+    memset(is_ruled, 0, patch.image->height);
     ocrprep_status status = OCRPREP_OK;
     if (abs(marks->tones.ink - marks->tones.ground) >= FAINTEST_INK) {
         marks->plainness = find_plainness(around, marks->tones);
-        status = find_strokes(&patch, marks->tones, tones ? INFINITY : UNDERLINE * height, &strokes, error);
+        status = find_strokes(&patch, marks->tones, tones ? INFINITY : UNDERLINE * height, &strokes, is_ruled, error);
     }
     if (status == OCRPREP_OK)
         status = gather_marks(&patch, &strokes, marks, error);
+    drop_crumbs(&patch, is_ruled, marks);
     spans_free(&strokes);
     ocrprep_image_free(patch.image);
     return status;

@@ -14,11 +14,12 @@
 #define TIGHT_SPACE 0.55f /* the same, where other rows share the gap */
 #define CELL_GAP 0.75f    /* a wider one parts pieces, if it repeats down the page */
 #define WIDE_GAP 1.15f    /* a wider one parts pieces, unless the line's other spaces are as wide */
+#define PROSE_SPACE 1.3f  /* the same, inside a paragraph */
 #define LONG_LINE 18      /* from this length, a line that the network saw whole may have gaps twice as wide */
 #define NARROW_GUTTER (PIECE_GAP * 0.9f)
 #define TEXT_BREAK 3        /* a gap at which running text ends */
 #define LETTER_SPACING 2.9f /* the widest in a letter-spaced heading */
-#define LOOSE_END 0.25f     /* by which a box that was not fitted to its ink reaches beyond it */
+#define LOOSE_END 0.17f     /* by which a box that was not fitted to its ink reaches beyond it */
 #define LETTER_WIDTH 1.3f
 
 /* The least widths of nearby gaps, as shares of a gap's own, at which they count as alike; and the most. */
@@ -111,6 +112,15 @@ static bool is_gutter(const line_gaps *job, size_t at, float height)
            reach_from(job, job->gaps[at].next, true) >= COLUMN_WIDTH * height;
 }
 
+/* In a line of this length that the network saw whole. In running text, and most of all in handwriting, a space may be
+ * much wider than in a form. */
+static float widest_space(const gap_survey *around, float length)
+{
+    if (around->parts_cells)
+        return WIDE_GAP;
+    return length > LONG_LINE ? 2 * WIDE_GAP : around->covered && around->aligned == 0 ? PROSE_SPACE : WIDE_GAP;
+}
+
 static bool line_goes_on(const line_gaps *job, size_t at)
 {
     const gap *own = &job->gaps[at];
@@ -133,9 +143,8 @@ static bool line_goes_on(const line_gaps *job, size_t at)
         return false;
     width += LOOSE_END * (!piece->is_clean + !next->is_clean);
     float widest = around->aligned < least_rows ? WORD_SPACE : TIGHT_SPACE;
-    /* In running text, and most of all in handwriting, a space may be much wider. */
     if (seen_as_one)
-        widest = length > LONG_LINE && !around->parts_cells ? 2 * WIDE_GAP : WIDE_GAP;
+        widest = widest_space(around, length);
     return width < widest || justified || (between_letters && count_alike(job, at, LETTER_SPACES, true) >= MANY_SPACES);
 }
 

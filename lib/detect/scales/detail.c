@@ -21,7 +21,7 @@
 
 /* In the detector's pixels. */
 #define TINY_TEXT 8
-#define CONTEXT 24 /* around what is to be looked at */
+#define CONTEXT 32 /* around what is to be looked at */
 #define PROBE_SIDE 384
 #define WORTH_A_PROBE (8.0 * PROBE_SIDE * PROBE_SIDE)
 
