@@ -11,7 +11,7 @@ enum { BEAM = 8 };
 #define LEAST_CHANCE 0.003F /* of a frame's choice that is followed */
 
 /* The language model has a light touch, so that it settles doubts and leaves codes and names as they are printed. */
-#define LANGUAGE_WEIGHT 0.35F
+#define LANGUAGE_WEIGHT 0.4F
 #define MOST_COST 6.5F    /* in nats, of the strangest character */
 #define CHARACTER_BONUS 5 /* likewise. It offsets the usual cost, and CTC's leaning to a blank where it is unsure */
 

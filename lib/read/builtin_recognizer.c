@@ -17,7 +17,11 @@
 #define MOST_STRAYS 3         /* a line is in another script if one of this many words has that class */
 #define LEAST_WIDTH 8         /* pixels, of a line as the network sees it */
 #define MOST_WIDTH 1048576
-#define SURE 0.9F /* a score */
+
+/* Scores. */
+#define SURE 0.9F
+#define UNLIKELY 0.5F
+#define LEAST_CHARACTER_SCORE 0.4F /* as a geometric mean over the line */
 
 /* In frames from one character to the next. */
 #define CROWDED 2.2
@@ -158,7 +162,7 @@ ocrprep_status builtin_decode(const reader_facts *facts, const reader_frame *fra
             reading->items[i].word_score = score;
     }
     TRY(score_span(facts, frames, count, reading, (word_span){0, reading->count}, &reading->score, error));
-    reading->is_unlikely = reading->score < 0.5F;
+    reading->is_unlikely = reading->score < UNLIKELY;
     return OCRPREP_OK;
 }
 
@@ -225,11 +229,19 @@ static ocrprep_status run_line(reader_net *net, ocrprep_view page, const text_li
     return status;
 }
 
+/* What the reader makes of a logo or a scribble. */
+static bool is_noise(const line_reading *reading)
+{
+    return !reading->doubt && reading->score < powf(LEAST_CHARACTER_SCORE, (float)reading->count);
+}
+
 static ocrprep_status read_line(void *context, size_t index, ocrprep_error *error)
 {
     const page_lines *work = context;
     attempt best;
     ocrprep_status status = run_line(work->net, work->page, work->lines[index], &best, error);
+    if (is_noise(&best.reading))
+        best.reading.count = 0;
     work->lines[index]->reading = best.reading;
     free(best.frames);
     return status;

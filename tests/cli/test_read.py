@@ -215,6 +215,14 @@ class Reader(ReadTest):
         self.assertLess(garbled["text_score"], 0.5)
         self.assertEqual((self.dir / "out/train.txt").read_text(), f"{plain['crop']}\tPlain words here\n")
 
+    def test_letters_that_would_mostly_be_wrong_are_left_out(self):
+        page = Page(500, 120)
+        for row, text in enumerate(["Quartz figs vex my job", "Bright wombats sculled", "Heavy oxen plough land"]):
+            page.text(40 + 3 * row, 70, 24, text)
+        page.save(self.dir / "a.png")
+        [region] = self.records("a.png")[0]["regions"]
+        self.assertEqual((region.get("text"), region["doubt"]), (None, "no text read"))
+
     def test_options_of_onnx_recognisers_are_refused(self):
         self.assertIn(
             "not for the built-in reader", self.ocrprep("read", "a.png", "--piece-width", 99, status=2).stderr
