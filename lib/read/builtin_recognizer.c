@@ -21,7 +21,8 @@
 /* Scores. */
 #define SURE 0.9F
 #define UNLIKELY 0.5F
-#define LEAST_CHARACTER_SCORE 0.4F /* as a geometric mean over the line */
+
+#define LEAST_CHANCE 0.4F /* of a character, as a geometric mean over its line */
 
 /* In frames from one character to the next. */
 #define CROWDED 2.2
@@ -163,6 +164,8 @@ ocrprep_status builtin_decode(const reader_facts *facts, const reader_frame *fra
     }
     TRY(score_span(facts, frames, count, reading, (word_span){0, reading->count}, &reading->score, error));
     reading->is_unlikely = reading->score < UNLIKELY;
+    reading->is_noise =
+        !reading->doubt && reading->score < powf(LEAST_CHANCE, (float)reading->count * facts->score_power);
     return OCRPREP_OK;
 }
 
@@ -229,18 +232,12 @@ static ocrprep_status run_line(reader_net *net, ocrprep_view page, const text_li
     return status;
 }
 
-/* What the reader makes of a logo or a scribble. */
-static bool is_noise(const line_reading *reading)
-{
-    return !reading->doubt && reading->score < powf(LEAST_CHARACTER_SCORE, (float)reading->count);
-}
-
 static ocrprep_status read_line(void *context, size_t index, ocrprep_error *error)
 {
     const page_lines *work = context;
     attempt best;
     ocrprep_status status = run_line(work->net, work->page, work->lines[index], &best, error);
-    if (is_noise(&best.reading))
+    if (best.reading.is_noise)
         best.reading.count = 0;
     work->lines[index]->reading = best.reading;
     free(best.frames);

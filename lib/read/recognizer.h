@@ -23,6 +23,7 @@ typedef struct line_reading {
     float score;
     const char *doubt; /* why this cannot be a label, or NULL */
     bool is_unlikely;  /* more likely wrong than right; only a calibrated score can tell */
+    bool is_noise;     /* so is each of its characters, as where a logo or a scribble was read */
 } line_reading;
 
 typedef struct text_line {

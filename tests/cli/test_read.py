@@ -208,20 +208,13 @@ class Reader(ReadTest):
     def test_a_reading_that_is_probably_wrong_is_no_label(self):
         page = Page(500, 200).text(40, 60, 24, "Plain words here")
         for row in range(2):  # two lines printed over each other
-            page.text(40, 150, 24, ["Quartz figs vex my job", "Bright wombats sculled"][row])
+            page.text(40, 150, 24, ["1234567890123", "8905312746058"][row])
         page.save(self.dir / "a.png")
         self.ocrprep("detect", "a.png", "--recognizer", "builtin", "-o", "out", "--layout", "paddle-rec")
         plain, garbled = self.manifest("out")[0]["regions"]
         self.assertLess(garbled["text_score"], 0.5)
+        self.assertNotIn("doubt", garbled)
         self.assertEqual((self.dir / "out/train.txt").read_text(), f"{plain['crop']}\tPlain words here\n")
-
-    def test_letters_that_would_mostly_be_wrong_are_left_out(self):
-        page = Page(500, 120)
-        for row, text in enumerate(["Quartz figs vex my job", "Bright wombats sculled", "Heavy oxen plough land"]):
-            page.text(40 + 3 * row, 70, 24, text)
-        page.save(self.dir / "a.png")
-        [region] = self.records("a.png")[0]["regions"]
-        self.assertEqual((region.get("text"), region["doubt"]), (None, "no text read"))
 
     def test_options_of_onnx_recognisers_are_refused(self):
         self.assertIn(

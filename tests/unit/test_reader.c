@@ -299,7 +299,8 @@ static void the_forward_algorithm_counts_every_alignment(void **state)
     }
 }
 
-/* A frame for each letter: - is the blank, ? another script, and a capital an `a` or `b` that is only 0.6 likely. */
+/* A frame for each letter: - is the blank, ? another script, and a capital an `a` or `b` that is only 0.6 likely.
+ * * is an `a` that is hardly likelier than the other classes. */
 static line_reading decode(const char *spelling, const char *want)
 {
     static const char letters[] = "- ab?";
@@ -309,6 +310,10 @@ static line_reading decode(const char *spelling, const char *want)
     int count = (int)strlen(spelling);
     for (int i = 0; i < count; i++) {
         bool unsure = spelling[i] == 'A' || spelling[i] == 'B';
+        if (spelling[i] == '*') {
+            frames[i] = (reader_frame){{2, 3, 0}, {0.35F, 0.33F, 0.32F}};
+            continue;
+        }
         int16_t class = (int16_t)(strchr(letters, spelling[i] + (unsure ? 'a' - 'A' : 0)) - letters);
         frames[i] = unsure ? (reader_frame){{class, 4}, {0.6F, 0.4F}} : (reader_frame){{class}, {1}};
     }
@@ -320,6 +325,17 @@ static line_reading decode(const char *spelling, const char *want)
     assert_string_equal(buffer_text(&text), want);
     buffer_free(&text);
     return reading;
+}
+
+static void a_reading_may_be_unlikely_or_mere_noise(void **state)
+{
+    (void)state;
+    line_reading readings[] = {decode("ab-ab", "abab"), decode("A-A-A", "aaa"), decode("*-*-*", "aaa")};
+    for (size_t i = 0; i < COUNT_OF(readings); i++) {
+        assert_int_equal(readings[i].is_unlikely, i >= 1);
+        assert_int_equal(readings[i].is_noise, i == 2);
+        free(readings[i].items);
+    }
 }
 
 static void words_are_scored_by_their_own_frames(void **state)
@@ -352,6 +368,7 @@ int main(void)
         cmocka_unit_test(a_file_takes_what_it_lacks_from_the_compiled_in_weights),
         cmocka_unit_test(a_damaged_reader_is_refused),
         cmocka_unit_test(the_forward_algorithm_counts_every_alignment),
+        cmocka_unit_test(a_reading_may_be_unlikely_or_mere_noise),
         cmocka_unit_test(words_are_scored_by_their_own_frames),
         cmocka_unit_test(letters_of_other_scripts_bring_a_doubt),
     };
