@@ -9,13 +9,11 @@ enum {
     MOST_AHEAD = 32, /* the bits in schedule_step.ahead */
     MOST_SPARE_BANDS = 6,
     SMALL_HALVINGS = 4,
-    BURST = 4, /* bands; more would lengthen the rings that bypass the small maps */
 };
 
 static schedule_step step_for(const map_recipe *map, int picture_height)
 {
     schedule_step step = {.height = picture_height >> map->halvings, .small = map->halvings >= SMALL_HALVINGS};
-    step.gathers = map->halvings == SMALL_HALVINGS && map->stride == 2;
     if (map->kind == MAP_CONVOLUTION) {
         int rows = conv_input_rows(map->size, map->stride);
         step.inputs[step.input_count++] = (band_input){map->source, CONV_BAND * map->stride, -(map->size / 2), rows};
@@ -29,11 +27,10 @@ static schedule_step step_for(const map_recipe *map, int picture_height)
 
 static bool inputs_are_ready(const schedule *plan, const schedule_step *step)
 {
-    int last = step->gathers ? step->started / BURST * BURST + BURST - 1 : step->started;
     for (int i = 0; i < step->input_count; i++) {
         const band_input *input = &step->inputs[i];
         const schedule_step *maker = &plan->steps[input->map];
-        int end = last * input->advance + input->first + input->count;
+        int end = step->started * input->advance + input->first + input->count;
         if (maker->finished * CONV_BAND < MIN(end, maker->height))
             return false;
     }

@@ -18,7 +18,6 @@ typedef struct schedule_step {
     int ring_rows;
     int last_reader; /* the latest step that reads its map, or 0 */
     bool small;      /* its map is 1/16 of the picture's size, or less */
-    bool gathers;    /* it is the way into the small maps, and waits until it can run several bands on end */
     int input_count;
     band_input inputs[2]; /* the source, then any map that is added */
 
