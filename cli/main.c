@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -52,8 +53,17 @@ static int run(int argc, char **argv)
     return EXIT_DONE;
 }
 
+/* Left to itself, glibc moves ever larger blocks to the heap, where pages of other sizes leave holes: a batch then
+ * takes a fifth more memory. */
+static void keep_pages_off_the_heap(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 2000000);
+    mallopt(M_TRIM_THRESHOLD, 4000000);
+}
+
 int main(int argc, char **argv)
 {
+    keep_pages_off_the_heap();
     terminal_guard();
     int status = run(argc, argv);
     terminal_flush();

@@ -18,7 +18,7 @@
 #define MOST_CHANGE 4     /* that a second opinion is expected to make */
 #define KNOWN_SCRIPT 1.0f /* the least mean, either way, of the windows of a script that the network has learnt */
 
-#define TRIMMED 0.06f /* of a box's height, at top and bottom: the network is surer where text fills its window */
+#define TRIMMED 0.03f /* of a box's height, at top and bottom: the network is surer where text fills its window */
 
 #define LEVEL 0.7f        /* a cosine: within 45 degrees */
 #define LEAST_LINES 3     /* from which a mean tells an unknown script from one that is hard to make out */

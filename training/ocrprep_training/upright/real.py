@@ -13,7 +13,7 @@ from ..generator.dice import chance, reseed
 from ..records import Region, read_records
 from .windows import HEIGHT, WIDTH, quantised, window
 
-SEEN_MARGIN = MARGIN - 0.06 * (1 + 2 * MARGIN)  # `detect` trims 6% of a region's height from its top and bottom
+SEEN_MARGIN = MARGIN - 0.03 * (1 + 2 * MARGIN)  # `detect` trims 3% of a region's height from its top and bottom
 MOST_BOXES = 30  # from one page, or a few dense ones would swamp the rest
 MOST_WINDOWS = 3  # from one box
 
