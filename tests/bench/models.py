@@ -9,8 +9,9 @@ import statistics
 import sys
 
 from peers import rapidocr_script
-from timing import OURS, compare, corpus_pages, run_program  # isort: skip (it finds the modules below)
+from timing import OURS, compare, corpus_pages, run_program
 
+# isort: split
 import peer_models
 import support
 
