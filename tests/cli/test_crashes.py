@@ -9,7 +9,7 @@ from image_files import pdf, scanned_page
 from support import json_lines
 
 # It gives no answer meanwhile, since the signal may reach another thread a little later.
-CRASH = "kill -ILL $PPID; cat >/dev/null"
+CRASH = "kill -ILL $PPID; while kill -0 $PPID 2>/dev/null; do sleep 0.05; done"
 
 
 class BadDecoderTest(BatchTest):
