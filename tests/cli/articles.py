@@ -12,16 +12,23 @@ Thursday Margaret Quebec 1874 42 3.5% ledger, winter. (north) well-kept yielded;
 WIDTH, HEIGHT = 480, 400  # points
 
 
-def article_lines(seed, rows=24):
+def new_text(rng, used):
+    """A line that is not among `used`: two alike could give the same crop, which a split would leave out."""
+    while True:
+        words, longest = [], rng.choice((12, 28, 30, 30))
+        while len(" ".join([*words, word := rng.choice(VOCABULARY.split())])) <= longest:
+            words.append(word)
+        if (text := " ".join(words)) not in used:
+            return text
+
+
+def article_lines(seed, rows=24, used=()):
     """Each line as (x, y, text), down the left column and then the right. y is the baseline, up from the bottom."""
     rng = random.Random(seed)
     lines = []
     for x in (30, 255):
         for row in range(rows):
-            words, longest = [], rng.choice((12, 28, 30, 30))
-            while len(" ".join([*words, word := rng.choice(VOCABULARY.split())])) <= longest:
-                words.append(word)
-            lines.append((x, HEIGHT - 45 - 13 * row, " ".join(words)))
+            lines.append((x, HEIGHT - 45 - 13 * row, new_text(rng, used)))
     return lines
 
 
@@ -37,7 +44,9 @@ def text_page(content, keys="", size=(WIDTH, HEIGHT)):
 
 def article(pages):
     """The PDF's bytes, and for each page its lines."""
-    lines = [article_lines(seed) for seed in range(pages)]
+    lines = []
+    for seed in range(pages):
+        lines.append(article_lines(seed, used={text for page in lines for _, _, text in page}))
     return pdf(*(text_page(show(page)) for page in lines)), lines
 
 
