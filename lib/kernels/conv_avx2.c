@@ -124,7 +124,7 @@ static inline void quads_store(void *to, const vec four[4])
 /* The same four bytes for every lane. */
 static inline ivec quad_splat(const uint8_t *from)
 {
-    return _mm256_broadcastd_epi32(_mm_loadu_si32(from));
+    return pair_splat((const int16_t *)from);
 }
 
 /* Adds to each sum the four products of those bytes and that lane's weights. */

@@ -126,9 +126,7 @@ static inline void quads_store(void *to, const vec four[4])
 
 static inline ivec quad_splat(const uint8_t *from)
 {
-    int32_t quad;
-    memcpy(&quad, from, sizeof quad);
-    return _mm512_set1_epi32(quad);
+    return pair_splat((const int16_t *)from);
 }
 
 static inline ivec quads_multiply_add(ivec quad, ivec weights, ivec sums)

@@ -12,7 +12,7 @@
 
 typedef struct search {
     const char *name;
-    uint64_t content; /* of the file now */
+    uint64_t content; /* of the file now; it is hashed only if it is on the record */
     bool only_copies, is_found, is_recorded, is_unchanged;
 } search;
 
@@ -34,36 +34,43 @@ static bool is_reserved(const char *name)
            place_is_within(JOURNAL_FOLDER, name);
 }
 
-/* `name` leads from the folder to the file. The results of `convert`, `read` and `transform` each stand alone, so no
- * folder needs those, but someone may have corrected one. */
-static ocrprep_status check_in(const char *folder, search wanted, const char *path, ocrprep_error *error)
+/* The results of `convert`, `read` and `transform` each stand alone, so no folder needs those, but someone may have
+ * corrected one. */
+static ocrprep_status check_unchanged(const char *folder, const char *name, const char *path, ocrprep_error *error)
 {
-    bool exists = path_exists(path);
+    search wanted = {name};
+    TRY(content_of_file(path, &wanted.content, error));
+    TRY(file_record_visit(folder, FILE_RECORD, note_line, &wanted, error));
+    if (wanted.content <= CONTENT_OTHER || wanted.is_unchanged)
+        return OCRPREP_OK;
+    return FAIL(error, OCRPREP_BAD_ARGUMENT,
+                "%s has been changed since ocrprep wrote it to that folder: choose another output, or remove it", path);
+}
+
+/* `name` leads from the folder to the file. */
+static ocrprep_status check_in(const char *folder, const char *name, const char *path, bool exists,
+                               ocrprep_error *error)
+{
     bool is_output = folder_holds(folder, RUN_FILE, NULL) &&
                      (folder_holds(folder, JOURNAL_FOLDER, NULL) || folder_holds(folder, MANIFEST_FILE, NULL));
-    wanted.only_copies = !is_output;
+    search wanted = {name, .only_copies = !is_output};
     if (exists)
         TRY(file_record_visit(folder, FILE_RECORD, note_line, &wanted, error));
     if (exists && is_output && !wanted.is_found)
         TRY(file_record_visit(folder, PAGE_RECORD, note_line, &wanted, error));
-    if (wanted.is_found || (is_output && is_reserved(wanted.name)) || name_is_record(wanted.name))
+    if (wanted.is_found || (is_output && is_reserved(name)) || name_is_record(name))
         return FAIL(error, OCRPREP_BAD_ARGUMENT,
                     "%s is part of a folder that ocrprep made, and would be lost: choose another output", path);
-    if (wanted.is_recorded && wanted.content > CONTENT_OTHER && !wanted.is_unchanged)
-        return FAIL(error, OCRPREP_BAD_ARGUMENT,
-                    "%s has been changed since ocrprep wrote it to that folder: choose another output, or remove it",
-                    path);
-    return OCRPREP_OK;
+    return wanted.is_recorded ? check_unchanged(folder, name, path, error) : OCRPREP_OK;
 }
 
 /* Cuts `folder`, a copy of `place`, back by one name at a time. */
 static ocrprep_status check_folders_above(const char *path, const char *place, char *folder, ocrprep_error *error)
 {
-    uint64_t content;
-    TRY(content_of_file(place, &content, error));
+    bool exists = path_exists(place);
     for (char *slash; (slash = strrchr(folder, '/')) && slash > folder;) {
         *slash = '\0';
-        TRY(check_in(folder, (search){place + (slash - folder) + 1, content}, path, error));
+        TRY(check_in(folder, place + (slash - folder) + 1, path, exists, error));
     }
     return OCRPREP_OK;
 }

@@ -28,12 +28,13 @@ void json_add_points(buffer *out, const ocrprep_point *points, size_t count);
 
 /* Every number is parsed as a real. On failure *line, unless `line` is NULL, is where the fault lies, from 1. */
 ocrprep_status json_parse(const char *text, size_t size, json_t **value, size_t *line, ocrprep_error *error);
-typedef ocrprep_status json_visitor(void *context, const json_t *value, ocrprep_error *error);
-/* Visits each line of JSON Lines. It goes on past lines that are bad data, and then fails with the first of them. */
-ocrprep_status json_lines_visit(const char *text, json_visitor *visit, void *context, ocrprep_error *error);
 /* The same, with Jansson's decoding flags. */
 ocrprep_status json_parse_with(size_t flags, const char *text, size_t size, json_t **value, size_t *line,
                                ocrprep_error *error);
+
+typedef ocrprep_status json_visitor(void *context, const json_t *value, ocrprep_error *error);
+/* Visits each line of JSON Lines. It goes on past lines that are bad data, and then fails with the first of them. */
+ocrprep_status json_lines_visit(const char *text, json_visitor *visit, void *context, ocrprep_error *error);
 
 /* NULL unless the member is a string. */
 const char *json_text_at(const json_t *object, const char *key);
